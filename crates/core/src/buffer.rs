@@ -1,0 +1,138 @@
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::RangeBounds;
+
+use bytemuck::Pod;
+
+use crate::gpu::GpuId;
+use crate::untyped::bytes_of;
+use crate::{Error, Gpu, Result, Slice, UntypedSlice, wgpu};
+
+/// `len` elements of `T` on the GPU. Clones share the memory.
+///
+/// `&buffer` goes wherever a [`Slice`] does.
+#[derive(Clone)]
+pub struct Buffer<T> {
+    raw: wgpu::Buffer,
+    len: usize,
+    owner: GpuId,
+    /// The bytes between the last element and the next multiple of 4 are ours to overwrite.
+    padded: bool,
+    element: PhantomData<fn() -> T>,
+}
+
+impl<T: Pod> Buffer<T> {
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The wgpu buffer, to draw from or to bind yourself.
+    pub fn raw(&self) -> &wgpu::Buffer {
+        &self.raw
+    }
+
+    /// All of the buffer.
+    pub fn as_slice(&self) -> Slice<'_, T> {
+        let whole = UntypedSlice::of::<T>(&self.raw, 0, self.len);
+        Slice::typed(whole.owned_by(self.owner, self.padded))
+    }
+
+    /// A range of elements. See [`Slice::slice`].
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<Slice<'_, T>> {
+        self.as_slice().slice(range)
+    }
+
+    /// The first `count` elements, where `count` is on the GPU. See [`Slice::counted`].
+    pub fn counted<'a>(&'a self, count: impl Into<Slice<'a, u32>>) -> Result<Slice<'a, T>> {
+        self.as_slice().counted(count)
+    }
+}
+
+impl<'a, T: Pod> From<&'a Buffer<T>> for Slice<'a, T> {
+    fn from(buffer: &'a Buffer<T>) -> Self {
+        buffer.as_slice()
+    }
+}
+
+impl<T> fmt::Debug for Buffer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct(&format!("Buffer<{}>", std::any::type_name::<T>()))
+            .field("len", &self.len)
+            .field("bytes", &bytes_of::<T>(self.len))
+            .finish()
+    }
+}
+
+/// Creates a [`Buffer`] with a label or with extra usages.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct BufferBuilder<'a> {
+    gpu: &'a Gpu,
+    label: &'a str,
+    usage: wgpu::BufferUsages,
+}
+
+impl<'a> BufferBuilder<'a> {
+    /// Names the buffer in errors and graphics debuggers.
+    pub fn label(mut self, label: &'a str) -> Self {
+        self.label = label;
+        self
+    }
+
+    /// Adds usages to `STORAGE`, `COPY_SRC` and `COPY_DST`, which every buffer has.
+    pub fn usage(mut self, usage: wgpu::BufferUsages) -> Self {
+        self.usage |= usage;
+        self
+    }
+
+    /// Creates `len` zeroed elements.
+    pub fn zeroed<T: Pod>(self, len: usize) -> Result<Buffer<T>> {
+        if self.usage.intersects(wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::MAP_WRITE) {
+            return Err(Error::invalid("usage", "a storage buffer cannot be mapped; read it back"));
+        }
+        let raw = self.gpu.allocate(self.label, bytes_of::<T>(len), self.usage)?;
+        Ok(Buffer { raw, len, owner: self.gpu.0.id, padded: true, element: PhantomData })
+    }
+
+    /// Creates a copy of `data`. See [`Gpu::write`] for when it arrives.
+    pub fn upload<T: Pod>(self, data: &[T]) -> Result<Buffer<T>> {
+        let gpu = self.gpu;
+        let buffer = self.zeroed(data.len())?;
+        gpu.write(&buffer, data)?;
+        Ok(buffer)
+    }
+}
+
+impl Gpu {
+    /// Starts a buffer with a label or with extra usages.
+    pub fn buffer(&self) -> BufferBuilder<'_> {
+        use wgpu::BufferUsages as U;
+        BufferBuilder { gpu: self, label: "buffer", usage: U::STORAGE | U::COPY_SRC | U::COPY_DST }
+    }
+
+    /// Creates `len` zeroed elements. Too large a buffer is an error, and the device lives on.
+    pub fn zeroed<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
+        self.buffer().zeroed(len)
+    }
+
+    /// Creates a copy of `data`. See [`Gpu::write`] for when it arrives.
+    pub fn upload<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
+        self.buffer().upload(data)
+    }
+
+    /// Views your own buffer as all the whole elements that it holds.
+    ///
+    /// wgpu shows only a buffer's size and usage. You see to it that it is from this device, and
+    /// neither mapped nor destroyed.
+    pub fn wrap<T: Pod>(&self, raw: wgpu::Buffer) -> Buffer<T> {
+        let len = raw.size().checked_div(size_of::<T>() as u64).unwrap_or(0);
+        let len = usize::try_from(len).unwrap_or(usize::MAX);
+        Buffer { raw, len, owner: self.0.id, padded: false, element: PhantomData }
+    }
+}

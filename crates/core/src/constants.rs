@@ -1,0 +1,52 @@
+//! Write-once space for small values that recorded commands read.
+//!
+//! A queue write lands before the whole next submit, so a reused location would show every
+//! command the last value written. Here no location is written twice: a full page is let go, and
+//! wgpu frees it after the last command that reads it.
+
+use std::sync::Mutex;
+
+use bytemuck::Pod;
+
+use crate::{Error, Gpu, Lease, Result, lock, wgpu};
+
+const PAGE_BYTES: u64 = 64 << 10;
+
+#[derive(Default)]
+pub(crate) struct Constants(Mutex<Option<Page>>);
+
+struct Page {
+    buffer: wgpu::Buffer,
+    used: u64,
+}
+
+impl Constants {
+    pub fn write<T: Pod>(&self, gpu: &Gpu, data: &[T]) -> Result<Lease<T>> {
+        let size = size_of_val(data) as u64;
+        Error::check_limit("the size of a constant", size, PAGE_BYTES, "64 KiB; use a buffer")?;
+        let mut bytes = bytemuck::cast_slice::<T, u8>(data).to_vec();
+        bytes.resize(bytes.len().next_multiple_of(4), 0);
+        let (buffer, offset) = self.reserve(gpu, bytes.len() as u64)?;
+        gpu.queue().write_buffer(&buffer, offset, &bytes);
+        Ok(Lease::new(gpu, buffer, offset, data.len()))
+    }
+
+    fn reserve(&self, gpu: &Gpu, size: u64) -> Result<(wgpu::Buffer, u64)> {
+        use wgpu::BufferUsages as U;
+        let limits = gpu.limits();
+        let alignment = limits
+            .min_uniform_buffer_offset_alignment
+            .max(limits.min_storage_buffer_offset_alignment);
+        let mut current = lock(&self.0);
+        let page = match &mut *current {
+            Some(page) if page.used + size <= PAGE_BYTES => page,
+            full => {
+                let usage = U::UNIFORM | U::STORAGE | U::COPY_SRC | U::COPY_DST;
+                full.insert(Page { buffer: gpu.allocate("constants", PAGE_BYTES, usage)?, used: 0 })
+            }
+        };
+        let offset = page.used;
+        page.used += size.next_multiple_of(alignment.into());
+        Ok((page.buffer.clone(), offset))
+    }
+}

@@ -1,0 +1,194 @@
+use std::fmt;
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::task::{Context, Poll, Waker};
+
+use bytemuck::Pod;
+
+use crate::constants::Constants;
+use crate::poller::Poller;
+use crate::staging::StagingPool;
+use crate::{Error, Readback, Recorder, Result, ScratchPool, Slice, version, wgpu};
+
+/// A device and its queue, with the pools that recordings share. Clones are cheap and equal.
+#[derive(Clone)]
+pub struct Gpu(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub id: GpuId,
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    // wgpu copies these out on every query, and each dispatch needs them.
+    limits: wgpu::Limits,
+    features: wgpu::Features,
+    info: wgpu::AdapterInfo,
+    scratch: ScratchPool,
+    pub constants: Constants,
+    pub staging: StagingPool,
+    pub poller: Arc<Poller>,
+}
+
+/// Tells our buffers apart, which wgpu 30 cannot do across instances.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct GpuId(u64);
+
+impl Gpu {
+    /// Works on your device, within its features and limits. Its error and device-lost callbacks
+    /// are left alone.
+    ///
+    /// Reads finish when you poll the device or submit, or when you [wait](Readback::wait). Adopt
+    /// a device once and clone the result: buffers of one `Gpu` are refused by another.
+    pub fn adopt(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self(Arc::new(Shared {
+            id: GpuId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
+            limits: device.limits(),
+            features: device.features(),
+            info: device.adapter_info(),
+            scratch: ScratchPool::new(),
+            constants: Constants::default(),
+            staging: StagingPool::default(),
+            poller: Arc::new(Poller::new(device.clone())),
+            device,
+            queue,
+        }))
+    }
+
+    /// Lets lanework poll an adopted device, as it does its own: from a thread while a read is
+    /// being awaited, and in [`Readback::try_take`].
+    #[must_use]
+    pub fn polled_in_background(self) -> Self {
+        self.0.poller.allow();
+        self
+    }
+
+    /// The wgpu device.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.0.device
+    }
+
+    /// The wgpu queue.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.0.queue
+    }
+
+    /// The device's limits.
+    pub fn limits(&self) -> &wgpu::Limits {
+        &self.0.limits
+    }
+
+    /// The device's features.
+    pub fn features(&self) -> wgpu::Features {
+        self.0.features
+    }
+
+    /// The adapter's name, backend and driver.
+    pub fn info(&self) -> &wgpu::AdapterInfo {
+        &self.0.info
+    }
+
+    /// The pool that [`Recorder::scratch`] draws from.
+    pub fn scratch(&self) -> &ScratchPool {
+        &self.0.scratch
+    }
+
+    /// Succeeds if the device has `features`, and is otherwise an error that says `what` needs them.
+    pub fn require(&self, features: wgpu::Features, what: &str) -> Result<()> {
+        let features = features - self.features();
+        if features.is_empty() {
+            return Ok(());
+        }
+        Err(Error::Unsupported { what: what.to_owned(), features })
+    }
+
+    /// Starts recording into your encoder. Drop the recorder before you finish the encoder.
+    pub fn recorder<'a>(&'a self, encoder: &'a mut wgpu::CommandEncoder) -> Recorder<'a> {
+        Recorder::new(self, encoder)
+    }
+
+    /// Records into a new encoder and submits it, without waiting. If `record` fails, nothing is
+    /// submitted.
+    pub fn run<R>(&self, record: impl FnOnce(&mut Recorder<'_>) -> Result<R>) -> Result<R> {
+        let mut encoder = self.device().create_command_encoder(&Default::default());
+        let result = record(&mut self.recorder(&mut encoder))?;
+        self.catch(|| version::submit(self.queue(), Some(encoder.finish())))?;
+        Ok(result)
+    }
+
+    /// Records and throws the commands away, which reserves all the scratch that they need. Call
+    /// it with your largest frame before the first real one.
+    pub fn rehearse<R>(&self, record: impl FnOnce(&mut Recorder<'_>) -> Result<R>) -> Result<()> {
+        let mut encoder = self.device().create_command_encoder(&Default::default());
+        record(&mut self.recorder(&mut encoder)).map(drop)
+    }
+
+    /// Submits a read of `source`, as it is after everything submitted so far.
+    pub fn read<'a, T: Pod>(&self, source: impl Into<Slice<'a, T>>) -> Result<Readback<T>> {
+        self.run(|rec| rec.read(source))
+    }
+
+    /// Frees the idle scratch and staging buffers. Work in flight is not disturbed.
+    pub fn trim(&self) {
+        self.0.scratch.trim();
+        self.0.staging.trim();
+    }
+
+    /// Runs `calls`, and returns the first error that wgpu raises in them.
+    ///
+    /// A browser reports errors too late for that; there they go to the device's own handler.
+    pub fn catch<R>(&self, calls: impl FnOnce() -> R) -> Result<R> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        if cfg!(target_family = "wasm") {
+            return Ok(calls());
+        }
+        let validation = self.device().push_error_scope(Validation);
+        let internal = self.device().push_error_scope(Internal);
+        let memory = self.device().push_error_scope(OutOfMemory);
+        let result = calls();
+        let mut context = Context::from_waker(Waker::noop());
+        let errors =
+            [memory, internal, validation].map(|scope| pin!(scope.pop()).poll(&mut context));
+        match errors.into_iter().find(|error| matches!(error, Poll::Ready(Some(_)))) {
+            Some(Poll::Ready(Some(wgpu::Error::OutOfMemory { .. }))) => Err(Error::OutOfMemory),
+            Some(Poll::Ready(Some(error))) => Err(Error::Device { reason: error.to_string() }),
+            _ => Ok(result),
+        }
+    }
+
+    /// Allocates `bytes`, padded to the 4 that wgpu copies and binds in.
+    pub(crate) fn allocate(
+        &self,
+        label: &str,
+        bytes: u64,
+        usage: wgpu::BufferUsages,
+    ) -> Result<wgpu::Buffer> {
+        let size = bytes.max(1).checked_next_multiple_of(4).unwrap_or(u64::MAX);
+        let limit = self.limits().max_buffer_size;
+        Error::check_limit(format_args!("the size of `{label}`"), size, limit, "max_buffer_size")?;
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        self.catch(|| self.device().create_buffer(&descriptor))
+    }
+}
+
+impl PartialEq for Gpu {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.id == other.0.id
+    }
+}
+
+impl Eq for Gpu {}
+
+impl fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Gpu({self})")
+    }
+}
+
+/// The adapter's name and backend.
+impl fmt::Display for Gpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({:?})", self.info().name, self.info().backend)
+    }
+}

@@ -1,0 +1,85 @@
+use std::ops::Range;
+
+use bytemuck::Pod;
+
+use crate::gpu::GpuId;
+use crate::{Buffer, Result, Slice, UntypedSlice, wgpu};
+
+/// A number of elements: known to the host, or held on the GPU and clamped to a capacity.
+#[derive(Clone, Copy, Debug)]
+pub struct Length<'a> {
+    capacity: usize,
+    count: Option<Count<'a>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Count<'a> {
+    buffer: &'a wgpu::Buffer,
+    owner: Option<GpuId>,
+    offset: u64,
+    skip: usize,
+}
+
+impl<'a> Length<'a> {
+    /// The one `u32` in `count`, read when the work runs and clamped to `capacity`.
+    pub fn on_gpu(count: impl Into<Slice<'a, u32>>, capacity: usize) -> Result<Self> {
+        let count = count.into().untyped();
+        count.check_capacity("count", 1)?;
+        let (buffer, owner, offset) =
+            (count.buffer(), count.owner(), count.word_range("count")?.start);
+        Ok(Self { capacity, count: Some(Count { buffer, owner, offset, skip: 0 }) })
+    }
+
+    /// The length if the host knows it, and otherwise the most that it can be.
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// The `u32` on the GPU that sets the length, if there is one. The length is then that count
+    /// less [`skip`](Self::skip), clamped to `0..=capacity`.
+    pub fn count(&self) -> Option<Slice<'a, u32>> {
+        let count = self.count?;
+        let word = UntypedSlice::of::<u32>(count.buffer, count.offset, 1);
+        Some(Slice::typed(count.owner.map_or(word, |owner| word.owned_by(owner, false))))
+    }
+
+    /// How many counted elements lie before the range that this is the length of.
+    pub fn skip(&self) -> usize {
+        self.count.map_or(0, |count| count.skip)
+    }
+
+    /// How many of these elements lie in `range`.
+    #[must_use]
+    pub fn within(self, range: Range<usize>) -> Self {
+        let skipped =
+            |count: Count<'a>| Count { skip: count.skip.saturating_add(range.start), ..count };
+        let capacity = range.end.min(self.capacity).saturating_sub(range.start);
+        Self { capacity, count: self.count.map(skipped) }
+    }
+}
+
+/// Lengths are equal when they are sure to be the same number.
+impl PartialEq for Length<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let place = |length: &Self| length.count.map(|at| (at.buffer, at.offset, at.skip));
+        self.capacity == other.capacity && place(self) == place(other)
+    }
+}
+
+impl From<usize> for Length<'_> {
+    fn from(capacity: usize) -> Self {
+        Self { capacity, count: None }
+    }
+}
+
+impl<'a, T: Pod> From<Slice<'a, T>> for Length<'a> {
+    fn from(slice: Slice<'a, T>) -> Self {
+        slice.length()
+    }
+}
+
+impl<'a, T: Pod> From<&'a Buffer<T>> for Length<'a> {
+    fn from(buffer: &'a Buffer<T>) -> Self {
+        buffer.len().into()
+    }
+}

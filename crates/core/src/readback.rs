@@ -1,0 +1,168 @@
+use std::fmt;
+use std::marker::PhantomData;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::Duration;
+
+use bytemuck::Pod;
+
+use crate::poller::{Outcome, Signal};
+use crate::staging::StagingPool;
+use crate::{Error, Gpu, ReadError, Recorder, Result, Slice, wgpu};
+
+/// The first staging buffer starts with the read's serial number, then the GPU count.
+const HEADER_BYTES: u64 = 16;
+const COUNT_AT: usize = 8;
+
+/// Data on its way from the GPU: `.await` it on any executor, [`wait`](Self::wait) for it, or
+/// call [`try_take`](Self::try_take) each frame.
+///
+/// It gives the true data or an error, never zeros or an earlier read's data. A slice with a GPU
+/// length is copied to staging memory at its capacity, and cut to its length on the host.
+#[must_use = "the data is dropped unless it is awaited, waited for or taken"]
+pub struct Readback<T> {
+    gpu: Gpu,
+    /// Staging buffers, each with how many of its bytes are in use. Empty once taken.
+    pieces: Vec<(wgpu::Buffer, u64)>,
+    signal: Arc<Signal>,
+    watched: bool,
+    /// wgpu maps a buffer even if the submit that should have filled it failed. This tells.
+    serial: u64,
+    /// Copies go in whole words, so up to 3 bytes may come before the first element.
+    lead: usize,
+    capacity: usize,
+    /// With a GPU length, how many counted elements lie before the slice.
+    skip: Option<usize>,
+    element: PhantomData<fn() -> T>,
+}
+
+impl<T: Pod> Readback<T> {
+    pub(crate) fn record(rec: &mut Recorder<'_>, source: Slice<'_, T>) -> Result<Self> {
+        let gpu = rec.gpu();
+        let (length, source) = (source.length(), source.untyped());
+        let count = length.count().map(Slice::untyped);
+        source.check(gpu, "source", wgpu::BufferUsages::COPY_SRC)?;
+        count.map_or(Ok(()), |count| count.check(gpu, "count", wgpu::BufferUsages::COPY_SRC))?;
+        let bytes = source.byte_range();
+        let (start, end) = (bytes.start / 4 * 4, bytes.end.next_multiple_of(4));
+        if end > source.buffer().size() {
+            let offset = bytes.end;
+            return Err(Error::Misaligned { argument: "source".into(), offset, alignment: 4 });
+        }
+
+        let (total, piece_bytes) = (HEADER_BYTES + end - start, StagingPool::piece_bytes(gpu));
+        let pieces = (0..total.div_ceil(piece_bytes))
+            .map(|index| piece_bytes.min(total - index * piece_bytes))
+            .map(|used| Ok((gpu.0.staging.take(gpu, used)?, used)))
+            .collect::<Result<Vec<_>>>()?;
+        let serial = gpu.0.staging.fresh_serial();
+        let stamp = rec.constant(&[serial])?;
+        let stamp = stamp.as_slice().untyped();
+
+        let encoder = rec.encoder();
+        let header = &pieces[0].0;
+        encoder.copy_buffer_to_buffer(stamp.buffer(), stamp.byte_range().start, header, 0, 8);
+        if let Some(count) = count {
+            let from = count.byte_range().start;
+            encoder.copy_buffer_to_buffer(count.buffer(), from, header, COUNT_AT as u64, 4);
+        }
+        let signal = Signal::new(pieces.len());
+        let (mut from, mut to) = (start, HEADER_BYTES);
+        for (piece, used) in &pieces {
+            encoder.copy_buffer_to_buffer(source.buffer(), from, piece, to, used - to);
+            encoder.map_buffer_on_submit(piece, wgpu::MapMode::Read, ..*used, signal.callback());
+            (from, to) = (from + used - to, 0);
+        }
+        Ok(Self {
+            gpu: gpu.clone(),
+            pieces,
+            signal,
+            watched: false,
+            serial,
+            lead: (bytes.start - start) as usize,
+            capacity: length.capacity(),
+            skip: count.map(|_| length.skip()),
+            element: PhantomData,
+        })
+    }
+
+    /// Blocks until the data is here. Fails, and does not hang, if the read has not been submitted.
+    pub fn wait(mut self) -> Result<Vec<T>> {
+        // Another thread's poll may have mapped the buffers and not yet run the callbacks.
+        const CALLBACK_GRACE: Duration = Duration::from_millis(250);
+        loop {
+            if let Some(outcome) = self.signal.outcome(None) {
+                return self.take(outcome);
+            }
+            if cfg!(target_family = "wasm") {
+                return Err(ReadError::CannotBlock.into());
+            }
+            self.gpu.0.poller.wait_for(None)?;
+            let mapped = || self.pieces[0].0.get_mapped_range(..HEADER_BYTES).is_ok();
+            if self.signal.outcome_within(CALLBACK_GRACE).is_none() && !mapped() {
+                return Err(ReadError::NotSubmitted.into());
+            }
+        }
+    }
+
+    /// The data if it is here, and `None` if it is still on its way. Never blocks.
+    pub fn try_take(&mut self) -> Result<Option<Vec<T>>> {
+        if self.signal.outcome(None).is_none() {
+            self.gpu.0.poller.nudge()?;
+        }
+        self.signal.outcome(None).map(|outcome| self.take(outcome)).transpose()
+    }
+
+    fn take(&mut self, outcome: Outcome) -> Result<Vec<T>> {
+        outcome?;
+        let data = self.decode();
+        for (piece, _) in self.pieces.drain(..) {
+            if self.gpu.catch(|| piece.unmap()).is_ok() && data.is_ok() {
+                self.gpu.0.staging.give_back(piece);
+            }
+        }
+        Ok(data?)
+    }
+
+    fn decode(&self) -> Result<Vec<T>, ReadError> {
+        let views = self.pieces.iter().map(|(piece, used)| piece.get_mapped_range(..*used));
+        let views: Vec<_> = views.collect::<Result<_, _>>().map_err(|_| ReadError::DeviceLost)?;
+        let header = views.first().ok_or(ReadError::Taken)?;
+        if header[..COUNT_AT] != self.serial.to_ne_bytes() {
+            return Err(ReadError::SubmitFailed);
+        }
+        let count = bytemuck::pod_read_unaligned::<u32>(&header[COUNT_AT..COUNT_AT + 4]) as usize;
+        let len = self.skip.map_or(self.capacity, |skip| count.saturating_sub(skip));
+
+        let mut data = bytemuck::zeroed_vec::<T>(len.min(self.capacity));
+        let mut unfilled: &mut [u8] = bytemuck::cast_slice_mut(&mut data);
+        let mut from = HEADER_BYTES as usize + self.lead;
+        for view in &views {
+            let (part, rest) = unfilled.split_at_mut(unfilled.len().min(view.len() - from));
+            part.copy_from_slice(&view[from..from + part.len()]);
+            (unfilled, from) = (rest, 0);
+        }
+        Ok(data)
+    }
+}
+
+impl<T: Pod> Future for Readback<T> {
+    type Output = Result<Vec<T>>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        if let Some(outcome) = self.signal.outcome(Some(context.waker())) {
+            return Poll::Ready(self.take(outcome));
+        }
+        if !std::mem::replace(&mut self.watched, true) {
+            self.gpu.0.poller.watch(&self.signal);
+        }
+        Poll::Pending
+    }
+}
+
+impl<T> fmt::Debug for Readback<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Readback").field("capacity", &self.capacity).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,117 @@
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::{Bound, RangeBounds};
+
+use bytemuck::Pod;
+
+use crate::untyped::bytes_of;
+use crate::{Error, Length, Result, UntypedSlice, wgpu};
+
+/// A run of elements in a buffer, with a length known to the host or held on the GPU.
+///
+/// A slice may start at any element. For elements that are no multiple of 4 bytes, a slice that is
+/// written, copied or cleared starts and ends on 4 bytes, except at the end of a
+/// [`Buffer`](crate::Buffer).
+#[derive(Clone, Copy)]
+pub struct Slice<'a, T> {
+    untyped: UntypedSlice<'a>,
+    element: PhantomData<fn() -> T>,
+}
+
+impl<'a, T: Pod> Slice<'a, T> {
+    pub(crate) fn typed(untyped: UntypedSlice<'a>) -> Self {
+        Self { untyped, element: PhantomData }
+    }
+
+    /// `len` elements of your own buffer, from `byte_offset`.
+    ///
+    /// wgpu shows only a buffer's size and usage. You see to it that it is from the right device,
+    /// and neither mapped nor destroyed.
+    pub fn from_raw(buffer: &'a wgpu::Buffer, byte_offset: u64, len: usize) -> Result<Self> {
+        let end = byte_offset.saturating_add(bytes_of::<T>(len));
+        if end > buffer.size() {
+            return Err(Error::OutOfRange { start: byte_offset, end, len: buffer.size() });
+        }
+        Ok(Self::typed(UntypedSlice::of::<T>(buffer, byte_offset, len)))
+    }
+
+    /// The number of elements if the host knows it, and otherwise the most that there can be.
+    pub fn capacity(&self) -> usize {
+        self.length().capacity()
+    }
+
+    /// The number of elements.
+    pub fn length(&self) -> Length<'a> {
+        self.untyped.length()
+    }
+
+    /// A range of the capacity. With a GPU length, it holds the counted elements in that range.
+    pub fn slice(self, range: impl RangeBounds<usize>) -> Result<Self> {
+        let start = match range.start_bound() {
+            Bound::Included(&start) => start as u64,
+            Bound::Excluded(&start) => (start as u64).saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let len = self.capacity() as u64;
+        let end = match range.end_bound() {
+            Bound::Included(&end) => (end as u64).saturating_add(1),
+            Bound::Excluded(&end) => end as u64,
+            Bound::Unbounded => len,
+        };
+        if start > end || end > len {
+            return Err(Error::OutOfRange { start, end, len });
+        }
+        Ok(Self::typed(self.untyped.within(start as usize..end as usize)))
+    }
+
+    /// The first `count` elements, where `count` is one `u32` on the GPU, at any 4-byte offset.
+    ///
+    /// The count is read when the work runs, and clamped to the capacity.
+    pub fn counted(self, count: impl Into<Slice<'a, u32>>) -> Result<Self> {
+        self.with_length(Length::on_gpu(count, self.capacity())?)
+    }
+
+    /// The first `length` elements, such as to match another slice.
+    pub fn with_length(self, length: Length<'a>) -> Result<Self> {
+        Ok(Self::typed(self.slice(..length.capacity())?.untyped.with_length(length)))
+    }
+
+    /// The slice at its capacity, with no GPU length.
+    #[must_use]
+    pub fn uncounted(self) -> Self {
+        Self::typed(self.untyped.uncounted())
+    }
+
+    /// The bytes of the whole capacity as elements of another type, with no GPU length.
+    ///
+    /// The padding at the end of a [`Buffer`](crate::Buffer) may complete the last element, so any
+    /// buffer of bytes can be seen as `u32`s.
+    pub fn cast<U: Pod>(self) -> Result<Slice<'a, U>> {
+        let size = size_of::<U>() as u64;
+        let exact = self.untyped.byte_range();
+        let padded = self.untyped.word_range("slice").unwrap_or(exact.clone());
+        let sizes = [exact.end - exact.start, padded.end - padded.start];
+        match sizes.into_iter().find(|bytes| bytes.checked_rem(size) == Some(0)) {
+            Some(bytes) => Ok(Slice::typed(self.untyped.recast::<U>((bytes / size) as usize))),
+            None => Err(Error::invalid(
+                "slice",
+                format!("its {} bytes are no whole number of {size}-byte elements", sizes[0]),
+            )),
+        }
+    }
+
+    /// Forgets the element type.
+    pub fn untyped(self) -> UntypedSlice<'a> {
+        self.untyped
+    }
+}
+
+impl<T> fmt::Debug for Slice<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct(&format!("Slice<{}>", std::any::type_name::<T>()))
+            .field("capacity", &self.untyped.length().capacity())
+            .field("bytes", &self.untyped.byte_range())
+            .field("counted", &self.untyped.length().count().is_some())
+            .finish()
+    }
+}

@@ -1,0 +1,138 @@
+use std::ops::Range;
+
+use crate::gpu::GpuId;
+use crate::{Error, Gpu, Length, Result, wgpu};
+
+/// A [`Slice`](crate::Slice) whose element type is known only by its size, for layers that handle
+/// slices of many types together.
+#[derive(Clone, Copy, Debug)]
+pub struct UntypedSlice<'a> {
+    buffer: &'a wgpu::Buffer,
+    owner: Option<GpuId>,
+    offset: u64,
+    element_size: u64,
+    length: Length<'a>,
+    /// The slice ends its buffer, and the bytes up to the next multiple of 4 are padding.
+    padded: bool,
+}
+
+/// The size of `len` elements. It saturates, so an overflow fails the next limit check.
+pub(crate) fn bytes_of<T>(len: usize) -> u64 {
+    (len as u64).saturating_mul(size_of::<T>() as u64)
+}
+
+impl<'a> UntypedSlice<'a> {
+    pub(crate) fn of<T>(buffer: &'a wgpu::Buffer, offset: u64, len: usize) -> Self {
+        let element_size = size_of::<T>() as u64;
+        Self { buffer, owner: None, offset, element_size, length: len.into(), padded: false }
+    }
+
+    pub(crate) fn owned_by(self, owner: GpuId, padded: bool) -> Self {
+        Self { owner: Some(owner), padded, ..self }
+    }
+
+    pub(crate) fn owner(&self) -> Option<GpuId> {
+        self.owner
+    }
+
+    pub(crate) fn with_length(self, length: Length<'a>) -> Self {
+        Self { length, ..self }
+    }
+
+    /// The same start, as `len` elements of `T`.
+    pub(crate) fn recast<T>(self, len: usize) -> Self {
+        Self { element_size: size_of::<T>() as u64, length: len.into(), ..self }
+    }
+
+    /// The buffer that the slice lies in.
+    pub fn buffer(&self) -> &'a wgpu::Buffer {
+        self.buffer
+    }
+
+    /// The size of one element in bytes.
+    pub fn element_size(&self) -> u64 {
+        self.element_size
+    }
+
+    /// The number of elements.
+    pub fn length(&self) -> Length<'a> {
+        self.length
+    }
+
+    /// The bytes of the buffer that the slice covers at its capacity.
+    pub fn byte_range(&self) -> Range<u64> {
+        self.offset..self.offset + self.length.capacity() as u64 * self.element_size
+    }
+
+    /// The elements in `range`, cut short where the slice ends.
+    #[must_use]
+    pub fn within(self, range: Range<usize>) -> Self {
+        let capacity = self.length.capacity();
+        Self {
+            offset: self.offset + range.start.min(capacity) as u64 * self.element_size,
+            padded: self.padded && range.end >= capacity,
+            length: self.length.within(range),
+            ..self
+        }
+    }
+
+    /// The slice at its capacity, with no GPU length.
+    #[must_use]
+    pub fn uncounted(self) -> Self {
+        self.with_length(self.length.capacity().into())
+    }
+
+    /// Whether the two have a byte in common.
+    pub fn overlaps(&self, other: &UntypedSlice<'_>) -> bool {
+        let (ours, theirs) = (self.byte_range(), other.byte_range());
+        self.buffer == other.buffer && ours.start.max(theirs.start) < ours.end.min(theirs.end)
+    }
+
+    /// Checks that the buffer belongs to `gpu`, as far as can be known, and has `usage`.
+    pub fn check(&self, gpu: &Gpu, argument: &str, usage: wgpu::BufferUsages) -> Result<()> {
+        if self.owner.is_some_and(|owner| owner != gpu.0.id) {
+            return Err(Error::ForeignGpu { argument: argument.to_owned() });
+        }
+        let usage = usage - self.buffer.usage();
+        if !usage.is_empty() {
+            return Err(Error::MissingUsage { argument: argument.to_owned(), usage });
+        }
+        Ok(())
+    }
+
+    /// Checks that the capacity is exactly `needed`.
+    pub fn check_capacity(&self, argument: &str, needed: usize) -> Result<()> {
+        match self.length.capacity() {
+            len if len == needed => Ok(()),
+            len => Err(Error::Length { argument: argument.to_owned(), len, needed }),
+        }
+    }
+
+    /// [`byte_range`](Self::byte_range) as whole 4-byte words, which is all that wgpu can write.
+    /// Fails if those words would hold a neighbour's bytes.
+    pub fn word_range(&self, argument: &str) -> Result<Range<u64>> {
+        let Range { start, end } = self.byte_range();
+        let end = if self.padded { end.next_multiple_of(4) } else { end };
+        match [start, end].into_iter().find(|offset| offset % 4 != 0) {
+            Some(offset) => {
+                Err(Error::Misaligned { argument: argument.into(), offset, alignment: 4 })
+            }
+            None => Ok(start..end),
+        }
+    }
+
+    /// The words that a copy command touches. Such a command cannot follow a GPU length.
+    pub(crate) fn copy_range(
+        &self,
+        gpu: &Gpu,
+        argument: &str,
+        usage: wgpu::BufferUsages,
+    ) -> Result<Range<u64>> {
+        self.check(gpu, argument, usage)?;
+        if self.length.count().is_some() {
+            let reason = "its length is on the GPU; pass `slice.uncounted()` to mean all of it";
+            return Err(Error::invalid(argument, reason));
+        }
+        self.word_range(argument)
+    }
+}

@@ -1,0 +1,40 @@
+//! Writing host data into buffers.
+
+use bytemuck::Pod;
+
+use crate::{Gpu, Result, Slice, version, wgpu};
+
+/// Running out of staging memory loses the device, so at most two pieces are staged at once.
+const PIECE_BYTES: usize = 16 << 20;
+
+impl Gpu {
+    /// Overwrites `target` with `data`, which must be as long.
+    ///
+    /// Like [`wgpu::Queue::write_buffer`], this lands before everything in the next submit. Data
+    /// over 16 MiB goes in pieces that are submitted and waited for, to bound staging memory.
+    pub fn write<'a, T: Pod>(&self, target: impl Into<Slice<'a, T>>, data: &[T]) -> Result<()> {
+        let target = target.into().untyped();
+        target.check_capacity("target", data.len())?;
+        let mut offset = target.copy_range(self, "target", wgpu::BufferUsages::COPY_DST)?.start;
+        let bytes: &[u8] = bytemuck::cast_slice(data);
+        let (words, tail) = bytes.split_at(bytes.len() / 4 * 4);
+
+        let mut in_flight = None;
+        for piece in words.chunks(PIECE_BYTES) {
+            self.catch(|| self.queue().write_buffer(target.buffer(), offset, piece))?;
+            offset += piece.len() as u64;
+            if words.len() > PIECE_BYTES {
+                let submitted = version::submit(self.queue(), None);
+                if let Some(earlier) = std::mem::replace(&mut in_flight, submitted) {
+                    self.0.poller.wait_for(Some(earlier))?;
+                }
+            }
+        }
+        if !tail.is_empty() {
+            let mut word = [0; 4];
+            word[..tail.len()].copy_from_slice(tail);
+            self.catch(|| self.queue().write_buffer(target.buffer(), offset, &word))?;
+        }
+        Ok(())
+    }
+}

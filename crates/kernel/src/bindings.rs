@@ -1,0 +1,159 @@
+use bytemuck::Pod;
+
+use crate::{Buffer, Lease, Length, Slice, UntypedSlice, wgpu};
+
+/// One thing to bind. Slices, buffers, lengths, texture views and samplers convert into it.
+#[derive(Clone, Copy, Debug)]
+pub struct Argument<'a>(pub(crate) Value<'a>);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Value<'a> {
+    Slice(UntypedSlice<'a>),
+    Length(Length<'a>),
+    Params(&'a [u8]),
+    Texture(&'a wgpu::TextureView),
+    Sampler(&'a wgpu::Sampler),
+    Absent,
+}
+
+impl<'a> Argument<'a> {
+    /// The value that a `params()` accessor returns. It is laid out as its WGSL struct would be in
+    /// a uniform buffer, and is copied when the call is recorded.
+    pub fn params<P: Pod>(params: &'a P) -> Self {
+        Self(Value::Params(bytemuck::bytes_of(params)))
+    }
+}
+
+impl Value<'_> {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Slice(_) => "a buffer",
+            Self::Length(_) => "a length",
+            Self::Params(_) => "parameters",
+            Self::Texture(_) => "a texture",
+            Self::Sampler(_) => "a sampler",
+            Self::Absent => "`None`",
+        }
+    }
+}
+
+impl<'a> From<UntypedSlice<'a>> for Argument<'a> {
+    fn from(slice: UntypedSlice<'a>) -> Self {
+        Self(Value::Slice(slice))
+    }
+}
+
+impl<'a, T: Pod> From<Slice<'a, T>> for Argument<'a> {
+    fn from(slice: Slice<'a, T>) -> Self {
+        slice.untyped().into()
+    }
+}
+
+impl<'a, T: Pod> From<&'a Buffer<T>> for Argument<'a> {
+    fn from(buffer: &'a Buffer<T>) -> Self {
+        buffer.as_slice().into()
+    }
+}
+
+impl<'a, T: Pod> From<&'a Lease<T>> for Argument<'a> {
+    fn from(lease: &'a Lease<T>) -> Self {
+        lease.as_slice().into()
+    }
+}
+
+/// `None` binds an empty slice, for an optional buffer that the kernel tests with `x_len()`.
+impl<'a, A: Into<Argument<'a>>> From<Option<A>> for Argument<'a> {
+    fn from(argument: Option<A>) -> Self {
+        argument.map_or(Self(Value::Absent), Into::into)
+    }
+}
+
+impl<'a> From<Length<'a>> for Argument<'a> {
+    fn from(length: Length<'a>) -> Self {
+        Self(Value::Length(length))
+    }
+}
+
+impl<'a> From<&'a wgpu::TextureView> for Argument<'a> {
+    fn from(view: &'a wgpu::TextureView) -> Self {
+        Self(Value::Texture(view))
+    }
+}
+
+impl<'a> From<&'a wgpu::Sampler> for Argument<'a> {
+    fn from(sampler: &'a wgpu::Sampler) -> Self {
+        Self(Value::Sampler(sampler))
+    }
+}
+
+/// What one call binds, by WGSL name or, converted from a tuple, by position.
+///
+/// Positions count what the entry point uses: its variables by group and binding, then its
+/// parameter accessors by name, then its other lengths by name. By name, you may also bind what
+/// only the program's other entry points use.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Bindings<'a> {
+    pub(crate) arguments: Vec<(Key<'a>, Value<'a>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Key<'a> {
+    Position(usize),
+    Name(&'a str),
+}
+
+impl<'a> Bindings<'a> {
+    /// Binds nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Binds the variable or accessor `name`.
+    pub fn bind(mut self, name: &'a str, argument: impl Into<Argument<'a>>) -> Self {
+        self.arguments.push((Key::Name(name), argument.into().0));
+        self
+    }
+
+    /// Binds what `params()` returns. See [`Argument::params`].
+    pub fn params<P: Pod>(self, params: &'a P) -> Self {
+        self.bind("params", Argument::params(params))
+    }
+
+    /// Whether nothing is bound.
+    pub fn is_empty(&self) -> bool {
+        self.arguments.is_empty()
+    }
+
+    /// The slices that are bound by name.
+    pub fn slices(&self) -> impl Iterator<Item = (&'a str, UntypedSlice<'a>)> {
+        self.arguments.iter().filter_map(|argument| match *argument {
+            (Key::Name(name), Value::Slice(slice)) => Some((name, slice)),
+            _ => None,
+        })
+    }
+}
+
+impl From<()> for Bindings<'_> {
+    fn from((): ()) -> Self {
+        Self::new()
+    }
+}
+
+macro_rules! from_tuples {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        impl<'a, $first: Into<Argument<'a>>, $($rest: Into<Argument<'a>>),*> From<($first, $($rest,)*)>
+            for Bindings<'a>
+        {
+            #[expect(non_snake_case, reason = "each value is named after its type")]
+            fn from(($first, $($rest,)*): ($first, $($rest,)*)) -> Self {
+                let values = [$first.into().0, $($rest.into().0),*];
+                Self { arguments: (0..).map(Key::Position).zip(values).collect() }
+            }
+        }
+        from_tuples!($($rest)*);
+    };
+}
+
+from_tuples!(A B C D E F G H I J K L);

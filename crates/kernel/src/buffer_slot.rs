@@ -1,0 +1,162 @@
+//! Fitting a slice to a WGSL buffer variable.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use crate::module::Parsed;
+use crate::wgpu::naga::{self, AddressSpace, ArraySize, StorageAccess, TypeInner};
+use crate::{Buffer, Error, Gpu, Result, UntypedSlice, binding_error, wgpu};
+
+pub(crate) struct BufferSlot {
+    usage: wgpu::BufferUsages,
+    pub is_written: bool,
+    /// The least that can be bound: the whole type, or one element of a runtime-sized array.
+    least_bytes: u64,
+    /// The sizes that a slice's elements may have. Empty if there is no telling.
+    element_sizes: Vec<u64>,
+    /// wgpu cannot bind nothing, so this stands in for an empty slice. Each variable has its own,
+    /// since browsers refuse writable bindings that overlap.
+    placeholder: OnceLock<Buffer<u8>>,
+}
+
+/// The part of a buffer to bind for a slice.
+#[derive(Clone)]
+pub(crate) struct Window<'a> {
+    pub buffer: &'a wgpu::Buffer,
+    pub bytes: Range<u64>,
+    /// How many elements lie between the binding's start and the slice's.
+    pub start: u32,
+}
+
+impl<'a> Window<'a> {
+    pub fn resource(&self) -> wgpu::BindingResource<'a> {
+        let size = wgpu::BufferSize::new(self.bytes.end - self.bytes.start);
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+            buffer: self.buffer,
+            offset: self.bytes.start,
+            size,
+        })
+    }
+
+    /// All of a slice that is known to be aligned.
+    pub fn of(slice: UntypedSlice<'a>) -> Self {
+        Self { buffer: slice.buffer(), bytes: slice.byte_range(), start: 0 }
+    }
+}
+
+impl BufferSlot {
+    pub fn reflect(parsed: &Parsed, variable: &naga::GlobalVariable) -> Self {
+        let least_bytes = parsed.size_of(variable.ty).into();
+        let is_unsized = |ty: naga::Handle<naga::Type>| {
+            parsed.ir.types[ty].inner.is_dynamically_sized(&parsed.ir.types)
+        };
+        let element_sizes = match parsed.ir.types[variable.ty].inner {
+            TypeInner::Array { stride, size: ArraySize::Dynamic, .. } => vec![stride.into()],
+            TypeInner::Array { stride, .. } => vec![stride.into(), least_bytes],
+            _ if is_unsized(variable.ty) => vec![],
+            _ => vec![least_bytes],
+        };
+        let (usage, is_written) = match variable.space {
+            AddressSpace::Storage { access } => {
+                (wgpu::BufferUsages::STORAGE, access.contains(StorageAccess::STORE))
+            }
+            _ => (wgpu::BufferUsages::UNIFORM, false),
+        };
+        Self { usage, is_written, least_bytes, element_sizes, placeholder: OnceLock::new() }
+    }
+
+    pub fn is_storage(&self) -> bool {
+        self.usage == wgpu::BufferUsages::STORAGE
+    }
+
+    /// Checks the buffer, and the size of its elements.
+    pub fn check_fits(&self, gpu: &Gpu, name: &str, slice: &UntypedSlice<'_>) -> Result<()> {
+        slice.check(gpu, name, self.usage)?;
+        let (size, bytes) = (slice.element_size(), slice.byte_range());
+        if let Some(wanted) =
+            self.element_sizes.first().filter(|_| !self.element_sizes.contains(&size))
+        {
+            let reason = format!("its elements are {wanted} bytes in WGSL, and {size} in Rust");
+            return Err(binding_error(name, reason));
+        }
+        if !bytes.is_empty() && bytes.end - bytes.start < self.least_bytes {
+            let reason =
+                format!("it needs {} bytes, and has {}", self.least_bytes, bytes.end - bytes.start);
+            return Err(binding_error(name, reason));
+        }
+        Ok(())
+    }
+
+    pub fn placeholder(&self, gpu: &Gpu) -> Result<Window<'_>> {
+        let buffer = match self.placeholder.get() {
+            Some(buffer) => buffer,
+            None => {
+                let bytes = self.least_bytes.next_multiple_of(4) as usize;
+                let buffer = gpu.buffer().label("placeholder").usage(self.usage).zeroed(bytes)?;
+                self.placeholder.get_or_init(|| buffer)
+            }
+        };
+        Ok(Window::of(buffer.as_slice().untyped()))
+    }
+
+    /// The window for a slice that is not empty. Only a kernel that `sees_start` can be given more
+    /// than the slice itself.
+    pub fn window<'a>(
+        &self,
+        gpu: &Gpu,
+        name: &str,
+        slice: &UntypedSlice<'a>,
+        sees_start: bool,
+    ) -> Result<Window<'a>> {
+        let limits = gpu.limits();
+        let (alignment, limit, limit_name) = match self.is_storage() {
+            true => (
+                limits.min_storage_buffer_offset_alignment,
+                limits.max_storage_buffer_binding_size,
+                "max_storage_buffer_binding_size",
+            ),
+            false => (
+                limits.min_uniform_buffer_offset_alignment,
+                limits.max_uniform_buffer_binding_size,
+                "max_uniform_buffer_binding_size",
+            ),
+        };
+        let alignment = u64::from(alignment);
+        let misaligned =
+            |offset, alignment| Error::Misaligned { argument: name.into(), offset, alignment };
+        let exact = slice.byte_range();
+        let bytes = match slice.word_range(name) {
+            Ok(words) => words,
+            // The rest of the last word is bound but, to a kernel that knows its bounds, not touched.
+            Err(_) if sees_start && exact.start % 4 == 0 => {
+                exact.start..exact.end.next_multiple_of(4)
+            }
+            Err(error) => return Err(error),
+        };
+        if bytes.end > slice.buffer().size() {
+            return Err(misaligned(exact.end, 4));
+        }
+
+        // The binding must begin both on the alignment and on an element.
+        let offsets =
+            (0..alignment).map_while(|start| bytes.start.checked_sub(start * slice.element_size()));
+        let Some((start, offset)) = (0..).zip(offsets).find(|(_, offset)| offset % alignment == 0)
+        else {
+            return Err(misaligned(bytes.start, slice.element_size()));
+        };
+        if start != 0 && !sees_start {
+            let reason = format!(
+                "the slice starts at byte {}, which is not a multiple of {alignment}; index from `{name}_start()`",
+                bytes.start
+            );
+            return Err(binding_error(name, reason));
+        }
+        Error::check_limit(
+            format_args!("the size of `{name}`"),
+            bytes.end - offset,
+            limit,
+            limit_name,
+        )?;
+        Ok(Window { buffer: slice.buffer(), bytes: offset..bytes.end, start })
+    }
+}

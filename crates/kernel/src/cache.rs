@@ -1,0 +1,243 @@
+use std::collections::HashMap;
+use std::fmt;
+use std::hash::Hash;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use lanework_shaders::variants;
+
+use crate::call::RESOLVED_WORDS;
+use crate::entry::Options;
+use crate::kernel::{LengthResolver, Pipeline};
+use crate::module::Module;
+use crate::{
+    CodePath, Element, Entry, Error, Gpu, Kernel, Operator, Program, Result, Tuning, device_tuning,
+    wgpu,
+};
+
+/// Compiles kernels, each once, and holds the [`Tuning`] that primitives are built with.
+///
+/// Kernels are known by their WGSL, entry point and overrides, and never by a label. Clones share
+/// them, across threads too.
+#[derive(Clone)]
+pub struct KernelCache {
+    shared: Arc<Shared>,
+    tuning: Tuning,
+}
+
+struct Shared {
+    gpu: Gpu,
+    modules: OnceMap<Source, Module>,
+    pipelines: OnceMap<(Source, Options), Pipeline>,
+    resolver: OnceMap<(), LengthResolver>,
+    hits: AtomicU64,
+    misses: AtomicU64,
+    #[cfg(not(target_family = "wasm"))]
+    disk: Option<crate::disk::DiskCache>,
+}
+
+/// The text of each fragment.
+type Source = Vec<String>;
+
+/// How often a [`KernelCache`] has had to compile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CacheStats {
+    /// Requests for a kernel that was already there.
+    pub hits: u64,
+    /// Requests that compiled one.
+    pub misses: u64,
+}
+
+impl KernelCache {
+    /// An empty cache, on the tuned path if the device has subgroups.
+    ///
+    /// `LANEWORK_PATH=portable` in the environment makes the portable path the default, so that
+    /// your users can work around a faulty driver.
+    pub fn new(gpu: &Gpu) -> Self {
+        Self::from_shared(Shared::new(gpu))
+    }
+
+    /// Like [`new`](Self::new), with the driver's compiled pipelines loaded from a file in `folder`.
+    ///
+    /// A file that is missing, damaged or from another driver is ignored, as is the folder on
+    /// devices without `PIPELINE_CACHE`. The driver runs what is in the file, so use a folder that
+    /// only your user can write. Nothing is written until [`save`](Self::save).
+    #[cfg(not(target_family = "wasm"))]
+    pub fn with_disk_cache(gpu: &Gpu, folder: impl AsRef<std::path::Path>) -> Self {
+        Self::from_shared(Shared {
+            disk: crate::disk::DiskCache::open(gpu, folder.as_ref()),
+            ..Shared::new(gpu)
+        })
+    }
+
+    /// Writes the disk cache, and returns whether it did. Two processes may do so at once; one
+    /// whole file wins.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn save(&self) -> bool {
+        self.shared.disk.as_ref().is_some_and(|disk| disk.save().is_ok())
+    }
+
+    /// Whether [`with_disk_cache`](Self::with_disk_cache) found a sound file.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn loaded_from_disk(&self) -> bool {
+        self.shared.disk.as_ref().is_some_and(|disk| disk.was_loaded)
+    }
+
+    fn from_shared(shared: Shared) -> Self {
+        let tuning =
+            device_tuning::tuning_for(&shared.gpu, device_tuning::default_path(&shared.gpu));
+        Self { shared: Arc::new(shared), tuning }
+    }
+
+    /// The same cache, building primitives for `path`.
+    pub fn with_path(&self, path: CodePath) -> Result<Self> {
+        self.with_tuning(device_tuning::tuning_for(self.gpu(), path))
+    }
+
+    /// The same cache, building primitives with a changed copy of [`tuning`](Self::tuning).
+    pub fn with_tuning(&self, tuning: Tuning) -> Result<Self> {
+        device_tuning::check(self.gpu(), &tuning)?;
+        Ok(Self { shared: self.shared.clone(), tuning })
+    }
+
+    /// The device that kernels are compiled for.
+    pub fn gpu(&self) -> &Gpu {
+        &self.shared.gpu
+    }
+
+    /// The code path and constants that primitives are built with.
+    pub fn tuning(&self) -> &Tuning {
+        &self.tuning
+    }
+
+    /// Compiles an entry point, or finds it compiled. `program` may be a plain string.
+    ///
+    /// A mistake in the WGSL is an [`Error::Shader`] with its line.
+    pub fn kernel(&self, program: impl Into<Program>, entry: impl Into<Entry>) -> Result<Kernel> {
+        let (shared, program, Entry { label, options }) =
+            (&self.shared, program.into(), entry.into());
+        let source: Source =
+            program.fragments().iter().map(|part| part.text().to_owned()).collect();
+        let mut counter = &shared.hits;
+        let pipeline = shared.pipelines.get((source.clone(), options.clone()), || {
+            counter = &shared.misses;
+            let module = shared.modules.get(source, || Module::new(&shared.gpu, &program))?;
+            shared.compile(&module, &options)
+        })?;
+        counter.fetch_add(1, Ordering::Relaxed);
+        let lengths = Some(shared.resolver.get((), || shared.compile_resolver())?);
+        Ok(Kernel { label: label.unwrap_or(options.name).into(), pipeline, lengths })
+    }
+
+    /// The workgroup scan and reduce of `operator`, to link into a kernel of your own with
+    /// `@workgroup_size(THREADS)`. `threads` is a multiple of 16. The program declares:
+    ///
+    /// ```wgsl
+    /// const THREADS: u32;
+    /// struct Thread;    // take one as a parameter of your entry point
+    /// fn thread_rank(thread: Thread) -> u32;
+    /// fn workgroup_reduce(thread: Thread, value: T) -> T;
+    /// fn workgroup_scan(thread: Thread, value: T) -> Scanned;    // .before and .total
+    /// ```
+    ///
+    /// Values are combined in the order of `thread_rank`, so index your data by it. Every thread
+    /// must make each call, in uniform control flow.
+    pub fn collectives<T: Element>(&self, operator: &Operator<T>, threads: u32) -> Result<Program> {
+        if threads == 0 || !threads.is_multiple_of(16) || threads > 1024 {
+            return Err(Error::invalid(
+                "threads",
+                format!("{threads} is not a multiple of 16 up to 1024"),
+            ));
+        }
+        Ok(variants::collectives(&self.tuning, &operator.resolve()?, threads))
+    }
+
+    /// The hits and misses so far.
+    pub fn stats(&self) -> CacheStats {
+        let Shared { hits, misses, .. } = &*self.shared;
+        CacheStats { hits: hits.load(Ordering::Relaxed), misses: misses.load(Ordering::Relaxed) }
+    }
+
+    /// Forgets every kernel. Those already handed out keep working.
+    pub fn clear(&self) {
+        self.shared.pipelines.clear();
+        self.shared.modules.clear();
+    }
+}
+
+impl fmt::Debug for KernelCache {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("KernelCache")
+            .field("path", &self.tuning.path)
+            .field("stats", &self.stats())
+            .finish()
+    }
+}
+
+impl Shared {
+    fn new(gpu: &Gpu) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            modules: OnceMap::new(),
+            pipelines: OnceMap::new(),
+            resolver: OnceMap::new(),
+            hits: AtomicU64::new(0),
+            misses: AtomicU64::new(0),
+            #[cfg(not(target_family = "wasm"))]
+            disk: None,
+        }
+    }
+
+    fn compile(&self, module: &Module, options: &Options) -> Result<Pipeline> {
+        #[cfg(not(target_family = "wasm"))]
+        let driver_cache = self.disk.as_ref().map(|disk| &disk.cache);
+        #[cfg(target_family = "wasm")]
+        let driver_cache = None;
+        Pipeline::new(&self.gpu, module, options, driver_cache)
+    }
+
+    fn compile_resolver(&self) -> Result<LengthResolver> {
+        let module = Module::new(&self.gpu, &variants::resolve_length())?;
+        let options = Entry::new("resolve_length").options;
+        let pipeline = Arc::new(self.compile(&module, &options)?);
+        let no_lengths =
+            self.gpu.buffer().usage(wgpu::BufferUsages::UNIFORM).zeroed(RESOLVED_WORDS)?;
+        Ok(LengthResolver {
+            kernel: Kernel { label: options.name.into(), pipeline, lengths: None },
+            no_lengths,
+        })
+    }
+}
+
+/// Builds each key's value once, while other keys build in parallel. Failures are not kept, since
+/// their messages hold the names that the key leaves out.
+struct OnceMap<K, V>(Mutex<HashMap<K, Arc<Cell<V>>>>);
+
+type Cell<V> = Mutex<Option<Arc<V>>>;
+
+impl<K: Clone + Eq + Hash, V> OnceMap<K, V> {
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    fn get(&self, key: K, build: impl FnOnce() -> Result<V>) -> Result<Arc<V>> {
+        let cell = lock(&self.0).entry(key.clone()).or_default().clone();
+        let mut value = lock(&cell);
+        match &*value {
+            Some(built) => Ok(built.clone()),
+            None => {
+                let built = build().inspect_err(|_| drop(lock(&self.0).remove(&key)))?;
+                Ok(value.insert(Arc::new(built)).clone())
+            }
+        }
+    }
+
+    fn clear(&self) {
+        lock(&self.0).clear();
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

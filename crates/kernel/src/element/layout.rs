@@ -1,0 +1,152 @@
+//! Compares a user's Rust struct with its WGSL definition.
+
+use lanework_shaders::types::{Leaf, Scalar, Type};
+use lanework_shaders::variants::LARGEST_ELEMENT;
+
+use crate::module::Parsed;
+use crate::wgpu::naga::{self, ArraySize, Handle, ScalarKind, TypeInner};
+use crate::{Error, Fragment, Program, Result};
+
+/// Where Rust has a member.
+#[derive(Clone, Debug)]
+pub(super) struct Field {
+    pub path: String,
+    pub offset: usize,
+    pub size: usize,
+}
+
+pub(super) fn check_size(ty: &Type, rust_size: usize) -> Result<()> {
+    let reason = if ty.size as usize != rust_size {
+        format!("it is {} bytes in WGSL and {rust_size} in Rust; pad the Rust struct", ty.size)
+    } else if !ty.size.is_multiple_of(4) && ty.number.is_none() {
+        format!("its {} bytes are not a multiple of 4; pad both structs", ty.size)
+    } else {
+        return Ok(());
+    };
+    Err(Error::Layout { type_name: ty.name.clone(), reason })
+}
+
+pub(super) fn reflect(name: String, definition: Fragment, fields: &[Field]) -> Result<Type> {
+    let parsed = Parsed::new(&Program::new(definition.clone()))?;
+    let refuse = |reason| Error::Layout { type_name: name.clone(), reason };
+    let is_it = |ty: &naga::Type| {
+        ty.name.as_ref() == Some(&name) && matches!(ty.inner, TypeInner::Struct { .. })
+    };
+    let Some((handle, _)) = parsed.ir.types.iter().find(|(_, ty)| is_it(ty)) else {
+        return Err(refuse(format!("the WGSL declares no `struct {name}`")));
+    };
+    let size = parsed.size_of(handle);
+    Error::check_limit(
+        format_args!("the size of `{name}`"),
+        size.into(),
+        LARGEST_ELEMENT.into(),
+        "lanework's largest element",
+    )?;
+
+    let mut leaves = Vec::new();
+    add_leaves(&parsed, handle, String::new(), 0, &mut leaves).map_err(refuse)?;
+    compare_members(&parsed, handle, "", 0, fields).map_err(refuse)?;
+    let mut layouter = naga::proc::Layouter::default();
+    layouter.update(parsed.ir.to_ctx()).map_err(|error| refuse(error.to_string()))?;
+    let align = layouter[handle].alignment * 1;
+    Ok(Type { name, definition: Some(definition), size, align, leaves, number: None })
+}
+
+fn compare_members(
+    parsed: &Parsed,
+    ty: Handle<naga::Type>,
+    prefix: &str,
+    base: usize,
+    fields: &[Field],
+) -> Result<(), String> {
+    let TypeInner::Struct { members, .. } = &parsed.ir.types[ty].inner else { return Ok(()) };
+    for member in members {
+        let path = format!("{prefix}{}", member.name.as_deref().unwrap_or_default());
+        let (offset, size) = (base + member.offset as usize, parsed.size_of(member.ty) as usize);
+        let field = fields.iter().find(|field| field.path == path);
+        if let Some(field) = field.filter(|field| (field.offset, field.size) != (offset, size)) {
+            return Err(format!(
+                "`{path}` is {size} bytes at offset {offset} in WGSL, and {} bytes at offset {} in Rust",
+                field.size, field.offset
+            ));
+        }
+        // The same size says nothing of where a nested struct has its padding.
+        match &parsed.ir.types[member.ty].inner {
+            TypeInner::Struct { .. } if field.is_none() || is_padded(parsed, member.ty) => {
+                compare_members(parsed, member.ty, &format!("{path}."), offset, fields)?;
+            }
+            _ if field.is_none() => {
+                return Err(format!("the WGSL member `{path}` is not among the listed fields"));
+            }
+            TypeInner::Array { base, .. } if is_padded(parsed, *base) => {
+                return Err(format!(
+                    "`{path}` is an array of padded structs; declare their padding as members"
+                ));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Whether a struct in `ty` has a gap before or between its members.
+fn is_padded(parsed: &Parsed, ty: Handle<naga::Type>) -> bool {
+    match &parsed.ir.types[ty].inner {
+        TypeInner::Array { base, .. } => is_padded(parsed, *base),
+        TypeInner::Struct { members, .. } => {
+            members.iter().any(|member| is_padded(parsed, member.ty))
+                || members
+                    .windows(2)
+                    .any(|pair| pair[0].offset + parsed.size_of(pair[0].ty) != pair[1].offset)
+        }
+        _ => false,
+    }
+}
+
+fn add_leaves(
+    parsed: &Parsed,
+    ty: Handle<naga::Type>,
+    path: String,
+    offset: u32,
+    leaves: &mut Vec<Leaf>,
+) -> Result<(), String> {
+    let mut add = |scalar: naga::Scalar, suffix: String, index: u32| {
+        let leaf_scalar = match (scalar.kind, scalar.width) {
+            (ScalarKind::Uint, 4) => Scalar::U32,
+            (ScalarKind::Sint, 4) => Scalar::I32,
+            (ScalarKind::Uint, 8) => Scalar::U64,
+            (ScalarKind::Sint, 8) => Scalar::I64,
+            (ScalarKind::Float, 2) => Scalar::F16,
+            (ScalarKind::Float, 4) => Scalar::F32,
+            (ScalarKind::Float, 8) => Scalar::F64,
+            _ => return Err(format!("`{}` has a type that buffers cannot hold", &path[1..])),
+        };
+        let offset = offset + index * leaf_scalar.size();
+        leaves.push(Leaf { path: format!("{path}{suffix}"), scalar: leaf_scalar, offset });
+        Ok(())
+    };
+    match parsed.ir.types[ty].inner {
+        TypeInner::Scalar(scalar) => add(scalar, String::new(), 0),
+        TypeInner::Vector { size, scalar } => {
+            (0..size as u32).try_for_each(|at| add(scalar, format!("[{at}]"), at))
+        }
+        TypeInner::Matrix { columns, rows, scalar } => (0..columns as u32 * rows as u32)
+            .try_for_each(|at| {
+                let (column, row) = (at / rows as u32, at % rows as u32);
+                add(
+                    scalar,
+                    format!("[{column}][{row}]"),
+                    column * (rows as u32).next_power_of_two() + row,
+                )
+            }),
+        TypeInner::Array { base, size: ArraySize::Constant(len), stride } => (0..len.get())
+            .try_for_each(|at| {
+                add_leaves(parsed, base, format!("{path}[{at}]"), offset + at * stride, leaves)
+            }),
+        TypeInner::Struct { ref members, .. } => members.iter().try_for_each(|member| {
+            let path = format!("{path}.{}", member.name.as_deref().unwrap_or_default());
+            add_leaves(parsed, member.ty, path, offset + member.offset, leaves)
+        }),
+        _ => Err(format!("`{}` is not plain data of a fixed size", &path[1..])),
+    }
+}

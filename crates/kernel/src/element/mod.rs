@@ -1,0 +1,106 @@
+//! The Rust types that have a WGSL twin.
+
+mod indexed;
+mod layout;
+mod number;
+
+use bytemuck::Pod;
+use lanework_shaders::types::Type;
+
+pub use indexed::Indexed;
+pub use number::{Integer, Number, Scalar};
+
+use crate::{Fragment, Result};
+
+/// A type that operators, maps and predicates can work on, of at most 256 bytes.
+///
+/// | Rust | WGSL |
+/// |---|---|
+/// | `u32`, `i32`, `f32` | the same |
+/// | `[u32; 2]`, `[f32; 4]` and so on | `vec2<u32>`, `vec4<f32>` and so on |
+/// | `u64`, `i64` | `vec2<u32>`, low word first, on every device |
+/// | `f64`, [`f16`](struct@crate::f16) | the same, on devices that have them |
+/// | your struct | your definition; see [`element!`](crate::element!) |
+pub trait Element: Pod {
+    /// The type in WGSL.
+    fn wgsl_type() -> WgslType;
+}
+
+/// What an [`Element`] is in WGSL.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct WgslType(Kind);
+
+#[derive(Clone, Debug)]
+enum Kind {
+    BuiltIn(Type),
+    Struct { name: String, definition: Fragment, fields: Vec<layout::Field> },
+}
+
+impl WgslType {
+    /// The struct `name` in `definition`. Follow with a [`field`](Self::field) for each member.
+    pub fn structure(name: &str, definition: impl Into<Fragment>) -> Self {
+        Self(Kind::Struct {
+            name: name.to_owned(),
+            definition: definition.into(),
+            fields: Vec::new(),
+        })
+    }
+
+    /// Says where Rust has the member `path`, which is a name or, in a nested struct, `outer.inner`.
+    pub fn field(mut self, path: &str, offset: usize, size: usize) -> Self {
+        if let Kind::Struct { fields, .. } = &mut self.0 {
+            fields.push(layout::Field {
+                path: path.replace(char::is_whitespace, ""),
+                offset,
+                size,
+            });
+        }
+        self
+    }
+
+    /// The type as the shader library takes it, once it is known to be laid out as `T` is.
+    #[doc(hidden)]
+    pub fn resolve<T>(self) -> Result<Type> {
+        let ty = match self.0 {
+            Kind::BuiltIn(ty) => ty,
+            Kind::Struct { name, definition, fields } => {
+                layout::reflect(name, definition, &fields)?
+            }
+        };
+        layout::check_size(&ty, size_of::<T>())?;
+        Ok(ty)
+    }
+}
+
+/// Makes a `#[repr(C)]` [`Pod`] struct an [`Element`].
+///
+/// List the fields that the WGSL struct of the same name has, and leave out Rust's padding. Their
+/// offsets and sizes are compared when a primitive is built, so a mismatch is an
+/// [`Error::Layout`](crate::Error::Layout) and never wrong data.
+///
+/// ```
+/// # use lanework_kernel::element;
+/// #[repr(C)]
+/// #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+/// struct Particle {
+///     position: [f32; 3],
+///     life: f32,
+/// }
+/// element!(Particle { position, life } = "struct Particle { position: vec3f, life: f32 }");
+/// ```
+#[macro_export]
+macro_rules! element {
+    ($name:ident { $($($field:ident).+),+ $(,)? } = $definition:expr) => {
+        impl $crate::Element for $name {
+            fn wgsl_type() -> $crate::WgslType {
+                let zeroed = <$name as $crate::bytemuck::Zeroable>::zeroed();
+                $crate::WgslType::structure(stringify!($name), $definition)$(.field(
+                    stringify!($($field).+),
+                    ::core::mem::offset_of!($name, $($field).+),
+                    ::core::mem::size_of_val(&{ zeroed.$($field).+ }),
+                ))+
+            }
+        }
+    };
+}

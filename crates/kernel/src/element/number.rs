@@ -1,0 +1,61 @@
+use bytemuck::Pod;
+use half::f16;
+use lanework_shaders::types::{self, Type};
+
+use super::{Element, Kind, WgslType};
+
+/// A scalar, or a vector of 2 or 4 32-bit scalars: what the built-in arithmetic operators take.
+pub trait Number: Element + sealed::Number {}
+
+/// A [`Number`] made of integers: what the bitwise operators take.
+pub trait Integer: Number {}
+
+/// A [`Number`] that is not a vector: what argmin and argmax take.
+pub trait Scalar: Number + sealed::Scalar {}
+
+pub(super) mod sealed {
+    pub trait Number {}
+
+    pub trait Scalar {
+        const KIND: super::types::Scalar;
+        /// The unsigned integer that the scalar is padded to in an `Indexed`.
+        type Word: super::Pod;
+    }
+}
+
+macro_rules! number {
+    ($($ty:ty: $kind:ident x $components:literal),+) => {$(
+        impl Element for $ty {
+            fn wgsl_type() -> WgslType {
+                WgslType(Kind::BuiltIn(Type::number(types::Scalar::$kind, $components)))
+            }
+        }
+        impl sealed::Number for $ty {}
+        impl Number for $ty {}
+    )+};
+}
+
+macro_rules! scalar {
+    ($($ty:ty: $kind:ident in $word:ty),+) => {$(
+        number!($ty: $kind x 1);
+        impl sealed::Scalar for $ty {
+            const KIND: types::Scalar = types::Scalar::$kind;
+            type Word = $word;
+        }
+        impl Scalar for $ty {}
+    )+};
+}
+
+scalar!(u32: U32 in u32, i32: I32 in u32, f32: F32 in u32, f16: F16 in u32);
+scalar!(u64: U64 in u64, i64: I64 in u64, f64: F64 in u64);
+number!([u32; 2]: U32 x 2, [i32; 2]: I32 x 2, [f32; 2]: F32 x 2);
+number!([u32; 4]: U32 x 4, [i32; 4]: I32 x 4, [f32; 4]: F32 x 4);
+
+impl Integer for u32 {}
+impl Integer for i32 {}
+impl Integer for u64 {}
+impl Integer for i64 {}
+impl Integer for [u32; 2] {}
+impl Integer for [i32; 2] {}
+impl Integer for [u32; 4] {}
+impl Integer for [i32; 4] {}

@@ -1,0 +1,54 @@
+use std::collections::BTreeMap;
+
+/// An entry point, and how to compile it. A `&str` converts into one with the defaults.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Entry {
+    pub(crate) label: Option<String>,
+    pub(crate) options: Options,
+}
+
+/// All that decides the compiled code. Override values are held as bits, so that they can be a key.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Options {
+    pub name: String,
+    pub overrides: BTreeMap<String, u64>,
+    pub zeroes_workgroup_memory: bool,
+}
+
+impl Entry {
+    /// The `@compute` function called `name`.
+    pub fn new(name: &str) -> Self {
+        let options = Options {
+            name: name.to_owned(),
+            overrides: BTreeMap::new(),
+            zeroes_workgroup_memory: true,
+        };
+        Self { label: None, options }
+    }
+
+    /// What profiles and debuggers call the kernel, in place of the function's name.
+    pub fn label(mut self, label: &str) -> Self {
+        self.label = Some(label.to_owned());
+        self
+    }
+
+    /// Sets an `override` constant.
+    pub fn with_override(mut self, name: &str, value: impl Into<f64>) -> Self {
+        self.options.overrides.insert(name.to_owned(), value.into().to_bits());
+        self
+    }
+
+    /// Saves zeroing workgroup memory, for a kernel that writes it before reading it. Browsers
+    /// zero it regardless.
+    pub fn without_zeroed_workgroup_memory(mut self) -> Self {
+        self.options.zeroes_workgroup_memory = false;
+        self
+    }
+}
+
+impl From<&str> for Entry {
+    fn from(name: &str) -> Self {
+        Self::new(name)
+    }
+}

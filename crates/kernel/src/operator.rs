@@ -1,0 +1,106 @@
+use std::marker::PhantomData;
+
+use lanework_shaders::operation::{self, Operation};
+
+use crate::{Element, Fragment, Indexed, Integer, Number, Result, Scalar};
+
+/// An associative way to combine `In`s into an `Out`.
+///
+/// Integer sums and products wrap. Vectors combine component by component.
+///
+/// For floats, `min`, `max`, `argmin` and `argmax` follow one rule on every backend: NaN wins. So
+/// the minimum or maximum is NaN if any element is, and the index is that of the first NaN.
+/// `-0.0` is less than `0.0`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Operator<In, Out = In> {
+    operation: Operation,
+    types: PhantomData<fn(In) -> Out>,
+}
+
+impl<In: Element, Out: Element> Operator<In, Out> {
+    fn of(operation: Operation) -> Self {
+        Self { operation, types: PhantomData }
+    }
+
+    /// The operator as the shader library takes it, with its types' layouts checked.
+    #[doc(hidden)]
+    pub fn resolve(&self) -> Result<operation::Operator> {
+        let (operand, value) =
+            (In::wgsl_type().resolve::<In>()?, Out::wgsl_type().resolve::<Out>()?);
+        Ok(operation::Operator { operation: self.operation.clone(), operand, value })
+    }
+}
+
+impl<T: Element> Operator<T> {
+    /// Your own operator. `source` declares, for `T`'s WGSL type:
+    ///
+    /// ```wgsl
+    /// fn identity() -> T
+    /// fn combine(a: T, b: T) -> T
+    /// ```
+    ///
+    /// `combine` must be associative. It need not commute: `a` always comes before `b`.
+    pub fn wgsl(source: impl Into<Fragment>) -> Self {
+        Self::of(Operation::Custom { source: source.into(), commutes: false })
+    }
+
+    /// Promises that `combine(a, b)` equals `combine(b, a)`, which saves some work.
+    pub fn commutative(mut self) -> Self {
+        if let Operation::Custom { commutes, .. } = &mut self.operation {
+            *commutes = true;
+        }
+        self
+    }
+}
+
+impl<T: Number> Operator<T> {
+    /// Adds. The identity is 0.
+    pub fn sum() -> Self {
+        Self::of(Operation::Sum)
+    }
+
+    /// Multiplies. The identity is 1.
+    pub fn product() -> Self {
+        Self::of(Operation::Product)
+    }
+
+    /// Takes the least. The identity is the type's maximum, or infinity.
+    pub fn min() -> Self {
+        Self::of(Operation::Min)
+    }
+
+    /// Takes the greatest. The identity is the type's minimum, or minus infinity.
+    pub fn max() -> Self {
+        Self::of(Operation::Max)
+    }
+}
+
+impl<T: Integer> Operator<T> {
+    /// Bitwise and. The identity is all ones.
+    pub fn and() -> Self {
+        Self::of(Operation::And)
+    }
+
+    /// Bitwise or. The identity is 0.
+    pub fn or() -> Self {
+        Self::of(Operation::Or)
+    }
+
+    /// Bitwise exclusive or. The identity is 0.
+    pub fn xor() -> Self {
+        Self::of(Operation::Xor)
+    }
+}
+
+impl<T: Scalar> Operator<T, Indexed<T>> {
+    /// Finds the least element and its index. The lowest index wins a tie.
+    pub fn argmin() -> Self {
+        Self::of(Operation::ArgMin)
+    }
+
+    /// Finds the greatest element and its index. The lowest index wins a tie.
+    pub fn argmax() -> Self {
+        Self::of(Operation::ArgMax)
+    }
+}

@@ -1,0 +1,134 @@
+//! Scan and reduce over runs of neighbouring keys with the same bytes.
+
+use std::marker::PhantomData;
+
+use lanework_shaders::variants;
+
+use crate::plumbing::{Arguments, Ends, Engine, Relay, ScanEngines, check_room, traffic, type_of};
+use crate::{Argument, Element, Fold, Input, KernelCache, Length, Prefix, Recorder, Result, Slice};
+
+/// Combines the values of each run of neighbouring keys with the same bytes.
+///
+/// Keys `[1, 1, 5]` and values `[2, 3, 4]` sum to the keys `[1, 5]` and the totals `[5, 4]`.
+///
+/// - **Order:** kept. Floats are the same bits on every run.
+/// - **Aliasing:** the outputs are in other buffers than the inputs. `count` may be anywhere outside them.
+/// - **Size:** each slice fits one binding.
+/// - **Scratch:** under 1% of the input, or at most 2,048 values.
+#[derive(Clone, Debug)]
+pub struct ReduceByKey<K, In, Out = In> {
+    engine: Engine,
+    relay: Relay<u32>,
+    types: PhantomData<fn(K, In) -> Out>,
+}
+
+impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
+    /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
+    pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
+        let variant =
+            variants::reduce_by_key(kernels.tuning(), &type_of::<K>()?, &fold.into().resolved?);
+        Ok(Self {
+            engine: Engine::new(kernels, &variant)?,
+            relay: Relay::new(kernels)?,
+            types: PhantomData,
+        })
+    }
+
+    /// Reduces `input` by `keys`, which has the same capacity; the shorter GPU length counts. Returns
+    /// `unique_keys` and `output` with `count` as their GPU length.
+    ///
+    /// An output that is too small gets as many runs as fit, and `count` exceeds its capacity.
+    pub fn record<'a>(
+        &self,
+        rec: &mut Recorder<'_>,
+        keys: impl Into<Slice<'a, K>>,
+        input: impl Into<Input<'a, In>>,
+        unique_keys: impl Into<Slice<'a, K>>,
+        output: impl Into<Slice<'a, Out>>,
+        count: impl Into<Slice<'a, u32>>,
+    ) -> Result<(Slice<'a, K>, Slice<'a, Out>)> {
+        let (keys, input, count) = (keys.into(), input.into(), count.into());
+        let (unique_keys, output) = (unique_keys.into().uncounted(), output.into().uncounted());
+        let length = keyed_length(keys, input.slice)?;
+        let arguments =
+            (Arguments::default().reads("keys", keys).reads("input", input.slice).extras(&input))
+                .writes("unique_keys", unique_keys)
+                .writes("output", output)
+                .check(rec.gpu())?
+                .check_fits_bindings(rec.gpu())?;
+        rec.batch("reduce_by_key", None, |rec| {
+            self.relay.record(rec, &arguments, ("count", Ends::to(count)), 1, |rec, _, count| {
+                let bindings = (input.bindings())
+                    .bind("keys", keys.uncounted())
+                    .bind("input", input.slice.uncounted())
+                    .bind("items", input.slice.length())
+                    .bind("unique_keys", unique_keys)
+                    .bind("output", output)
+                    .bind("count", count.to);
+                self.engine.record(rec, bindings, length)
+            })
+        })?;
+        Ok((unique_keys.counted(count)?, output.counted(count)?))
+    }
+}
+
+/// A scan that starts afresh wherever the key's bytes change.
+///
+/// Keys `[1, 1, 5]` and values `[2, 3, 4]` sum inclusively to `[2, 5, 4]`.
+///
+/// - **Order:** kept. Floats are the same bits on every run.
+/// - **Aliasing:** `output` is in a buffer of its own, or starts at the same element as `input`.
+/// - **Size:** each slice fits one binding.
+/// - **Scratch:** under 1% of the input, or at most 2,048 values.
+#[derive(Clone, Debug)]
+pub struct ScanByKey<K, In, Out = In> {
+    engines: ScanEngines,
+    types: PhantomData<fn(K, In) -> Out>,
+}
+
+impl<K: Element, In: Element, Out: Element> ScanByKey<K, In, Out> {
+    /// Compiles a scan by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
+    pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
+        let (key, fold) = (type_of::<K>()?, fold.into().resolved?);
+        let variant = |source| variants::scan_by_key(kernels.tuning(), &key, &fold, source);
+        Ok(Self { engines: ScanEngines::new::<In, Out>(kernels, variant)?, types: PhantomData })
+    }
+
+    /// Scans `input` by `keys`, which has the same capacity; the shorter GPU length counts. Returns
+    /// `output` with the GPU length of the keys, or else of the input.
+    pub fn record<'a>(
+        &self,
+        rec: &mut Recorder<'_>,
+        keys: impl Into<Slice<'a, K>>,
+        input: impl Into<Input<'a, In>>,
+        output: impl Into<Slice<'a, Out>>,
+        prefix: Prefix,
+    ) -> Result<Slice<'a, Out>> {
+        let (keys, input) = (keys.into(), input.into());
+        let length = keyed_length(keys, input.slice)?;
+        let output = check_room("output", output.into(), length.capacity())?;
+        (Arguments::default().reads("keys", keys).extras(&input))
+            .maps(("input", input.slice), ("output", output))
+            .check(rec.gpu())?
+            .check_fits_bindings(rec.gpu())?;
+        let params = prefix.as_word();
+        let bindings = (input.bindings())
+            .bind("keys", keys.uncounted())
+            .bind("items", input.slice.length())
+            .bind("scan_params", Argument::params(&params));
+        let bytes = traffic(length, size_of::<K>() + size_of::<In>() + size_of::<Out>());
+        rec.batch("scan_by_key", bytes, |rec| {
+            self.engines.record(rec, bindings, (input.slice, output), length)
+        })?;
+        output.with_length(length)
+    }
+}
+
+/// The length to launch over. The shader also stops at the input's own.
+fn keyed_length<'a, K: Element, In: Element>(
+    keys: Slice<'a, K>,
+    input: Slice<'a, In>,
+) -> Result<Length<'a>> {
+    input.untyped().check_capacity("input", keys.capacity())?;
+    Ok(if keys.length().count().is_some() { keys.length() } else { input.length() })
+}

@@ -1,0 +1,197 @@
+use std::marker::PhantomData;
+
+use lanework_shaders::variants::{self, Selection};
+
+use crate::plumbing::{
+    Arguments, Chunks, Ends, Engine, Relay, check_companion, check_room, type_of,
+};
+use crate::{Argument, Element, Error, Input, Keep, KernelCache, Recorder, Result, Slice};
+
+/// Packs the items that a [`Keep`] selects, or their indices, at the start of an output.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let odd = Compact::<u32>::new(&KernelCache::new(&gpu), Keep::wgsl("item % 2u == 1u"))?;
+/// let (numbers, kept, count) = (gpu.upload(&[7, 8, 9])?, gpu.zeroed(3)?, gpu.zeroed(1)?);
+/// let kept = gpu.run(|rec| odd.record(rec, &numbers, &kept, &count))?;
+/// assert_eq!(gpu.read(kept)?.wait()?, [7, 9]);
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// - **Order:** stable. Items are moved bit for bit.
+/// - **Aliasing:** `output` is in another buffer than `input`. `count` may be anywhere outside
+///   `output`, such as in draw arguments, and may be the input's own GPU length.
+/// - **Size:** any buffer, up to 2^32 - 1 items.
+/// - **Scratch:** under 1% of the input, or at most 8 KiB.
+#[derive(Clone, Debug)]
+pub struct Compact<In, Out = In> {
+    engine: Engine,
+    selection: Selection,
+    relay: Relay<u32>,
+    types: PhantomData<fn(In) -> Out>,
+}
+
+impl<T: Element> Compact<T> {
+    /// Compiles a compaction that writes the kept items.
+    pub fn new(kernels: &KernelCache, keep: Keep) -> Result<Self> {
+        Self::compile(kernels, keep, false)
+    }
+}
+
+impl<T: Element> Compact<T, u32> {
+    /// Compiles a compaction that writes the indices of the kept items, for [`Gather`](crate::Gather).
+    pub fn indices(kernels: &KernelCache, keep: Keep) -> Result<Self> {
+        Self::compile(kernels, keep, true)
+    }
+}
+
+/// One call, checked.
+struct Job<'a, In, Out> {
+    input: Input<'a, In>,
+    flags: Option<Slice<'a, u32>>,
+    output: Slice<'a, Out>,
+    chunks: Chunks,
+    arguments: Arguments<'a>,
+}
+
+impl<In: Element, Out: Element> Compact<In, Out> {
+    fn compile(kernels: &KernelCache, Keep(selection): Keep, indices: bool) -> Result<Self> {
+        let variant = variants::compact(kernels.tuning(), &type_of::<In>()?, &selection, indices);
+        let (engine, relay) = (Engine::new(kernels, &variant)?, Relay::new(kernels)?);
+        Ok(Self { engine, selection, relay, types: PhantomData })
+    }
+
+    /// Writes what is kept to `output`, and how many are kept to `count`. Returns `output` with
+    /// that GPU length.
+    ///
+    /// If `output` is too small it gets as many as fit, and `count` exceeds its capacity. Give a
+    /// full-sized output if the count goes straight to a draw.
+    pub fn record<'a>(
+        &self,
+        rec: &mut Recorder<'_>,
+        input: impl Into<Input<'a, In>>,
+        output: impl Into<Slice<'a, Out>>,
+        count: impl Into<Slice<'a, u32>>,
+    ) -> Result<Slice<'a, Out>> {
+        let (job, count) = (self.check(rec, input.into(), output.into())?, count.into());
+        rec.batch("compact", None, |rec| self.record_round(rec, &job, Ends::to(count), false))?;
+        job.output.counted(count)
+    }
+
+    fn check<'a>(
+        &self,
+        rec: &Recorder<'_>,
+        mut input: Input<'a, In>,
+        output: Slice<'a, Out>,
+    ) -> Result<Job<'a, In, Out>> {
+        let (items, len) = (input.slice, input.slice.capacity());
+        let output = output.uncounted().slice(..len.min(output.capacity()))?;
+        let arguments = Arguments::default().reads("input", items).writes("output", output);
+        let arguments = arguments.extras(&input).check(rec.gpu())?;
+        let flags = match (&self.selection, input.flags.take()) {
+            (Selection::Flags, Some(flags)) => {
+                Some(check_companion("flags", flags, items.length())?)
+            }
+            (Selection::Mask, Some(mask)) => Some(check_room("flags", mask, len.div_ceil(32))?),
+            (Selection::Predicate(_) | Selection::Distinct, None) => None,
+            (_, None) => {
+                return Err(Error::invalid("input", "pass `Input::new(items).flags(flags)`"));
+            }
+            (_, Some(_)) => {
+                return Err(Error::invalid(
+                    "flags",
+                    "only `Keep::flagged` and `Keep::masked` take them",
+                ));
+            }
+        };
+        let slices =
+            [items.untyped(), output.untyped(), flags.map_or(items.untyped(), Slice::untyped)];
+        Ok(Job { input, flags, output, chunks: Chunks::new(rec.gpu(), len, &slices)?, arguments })
+    }
+
+    /// Appends the kept items, or if `inverted` the others, after `count.from` earlier ones.
+    fn record_round(
+        &self,
+        rec: &mut Recorder<'_>,
+        job: &Job<'_, In, Out>,
+        count: Ends<'_, u32>,
+        inverted: bool,
+    ) -> Result<()> {
+        let Job { input, flags, output, chunks, arguments } = job;
+        self.relay.record(rec, arguments, ("count", count), chunks.count(), |rec, index, count| {
+            let range = chunks.range(index);
+            // `Keep::unique` looks one item back. Two keep an f16 chunk on 4 bytes.
+            let lead = range.start.min(2);
+            let chunk_params = Chunks::params(&range, lead);
+            let mut bindings = (input.bindings())
+                .bind("input", input.slice.uncounted().slice(range.start - lead..range.end)?)
+                .bind("earlier", count.from)
+                .bind("count", count.to)
+                .bind("chunk_params", Argument::params(&chunk_params));
+            if let Some(flags) = flags {
+                let per_word = if matches!(self.selection, Selection::Mask) { 32 } else { 1 };
+                bindings = bindings.bind(
+                    "flags",
+                    flags.slice(range.start / per_word..range.end.div_ceil(per_word))?,
+                );
+            }
+
+            // A chunk's output begins somewhere in one window, and ends by the end of the next.
+            let latest_start = if inverted { input.slice.capacity() } else { range.start };
+            let last_window = if chunks.count() == 1 {
+                0
+            } else {
+                latest_start.min(output.capacity()) / chunks.size
+            };
+            (0..=last_window).try_for_each(|window| {
+                let first = window * chunks.size;
+                let last =
+                    if window == last_window { u32::MAX } else { (first + chunks.size - 1) as u32 };
+                let params = [inverted.into(), first as u32, last];
+                let bindings = (bindings.clone())
+                    .bind(
+                        "output",
+                        output.untyped().within(first..first.saturating_add(2 * chunks.size)),
+                    )
+                    .bind("compact_params", Argument::params(&params));
+                self.engine.record(rec, bindings, input.slice.length().within(range.clone()))
+            })
+        })
+    }
+}
+
+/// Puts the items that a [`Keep`] selects first and the others after them, each in their order.
+///
+/// Aliasing, size and scratch are as for [`Compact`]. It reads the input twice.
+#[derive(Clone, Debug)]
+pub struct Partition<T>(Compact<T>);
+
+impl<T: Element> Partition<T> {
+    /// Compiles a partition.
+    pub fn new(kernels: &KernelCache, keep: Keep) -> Result<Self> {
+        Compact::new(kernels, keep).map(Self)
+    }
+
+    /// Writes every item to `output`, and how many are kept to `count`. Returns the kept part.
+    pub fn record<'a>(
+        &self,
+        rec: &mut Recorder<'_>,
+        input: impl Into<Input<'a, T>>,
+        output: impl Into<Slice<'a, T>>,
+        count: impl Into<Slice<'a, u32>>,
+    ) -> Result<Slice<'a, T>> {
+        let (input, count) = (input.into(), count.into());
+        let output = check_room("output", output.into(), input.slice.capacity())?;
+        let job = self.0.check(rec, input, output)?;
+        job.arguments.check_scalar(rec.gpu(), "count", &count.untyped())?;
+        rec.batch("partition", None, |rec| {
+            // `count` is written last, since it may be the input's length.
+            let kept = rec.scratch(1)?;
+            self.0.record_round(rec, &job, Ends::to(kept.as_slice()), false)?;
+            self.0.record_round(rec, &job, Ends { from: Some(kept.as_slice()), to: None }, true)?;
+            self.0.relay.copier.copy(rec, kept.as_slice(), count)
+        })?;
+        output.counted(count)
+    }
+}

@@ -1,0 +1,37 @@
+use lanework_shaders::variants::Selection;
+
+use crate::Fragment;
+use crate::plumbing::function;
+
+/// Which items a [`Compact`](crate::Compact) or a [`Partition`](crate::Partition) keeps.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Keep(pub(crate) Selection);
+
+impl Keep {
+    /// Those that a predicate accepts: either an expression in `item` and `index`, or declarations
+    /// among which is `fn keep(item: T, index: u32) -> bool`.
+    ///
+    /// Declarations may include `struct Params` and variables in `@group(1)`; see
+    /// [`Input`](crate::Input). The predicate runs more than once for each item, and must give the
+    /// same answer each time.
+    pub fn wgsl(source: impl Into<Fragment>) -> Self {
+        Self(Selection::Predicate(function("keep", "bool", source.into())))
+    }
+
+    /// Those whose `u32` in [`Input::flags`](crate::Input::flags) is not zero.
+    pub fn flagged() -> Self {
+        Self(Selection::Flags)
+    }
+
+    /// Those whose bit in [`Input::flags`](crate::Input::flags) is set: item i has bit `i % 32` of
+    /// word `i / 32`.
+    pub fn masked() -> Self {
+        Self(Selection::Mask)
+    }
+
+    /// The first of each run of neighbours with the same bytes.
+    pub fn unique() -> Self {
+        Self(Selection::Distinct)
+    }
+}

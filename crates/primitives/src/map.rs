@@ -1,0 +1,88 @@
+use std::marker::PhantomData;
+
+use lanework_shaders::operation;
+
+use crate::plumbing::{function, type_of};
+use crate::{Element, Fragment, Operator, Result, f16};
+
+/// WGSL that turns each item into another value as it is loaded, at no cost in memory traffic.
+///
+/// It must have no side effects, since it may run more than once for an item.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Map<In, Out> {
+    pub(crate) source: Fragment,
+    types: PhantomData<fn(In) -> Out>,
+}
+
+impl<In: Element, Out: Element> Map<In, Out> {
+    /// Either an expression in `item` and `index`, or declarations among which is
+    /// `fn map(item: In, index: u32) -> Out`.
+    ///
+    /// Declarations may include `struct Params` and variables in `@group(1)`; see [`Input`](crate::Input).
+    pub fn wgsl(source: impl Into<Fragment>) -> Self {
+        Self { source: function("map", "Operand", source.into()), types: PhantomData }
+    }
+
+    /// Converts exactly to a wider type, so that a sum does not overflow or lose bits.
+    pub fn widen() -> Self
+    where
+        In: Widen<Out>,
+    {
+        Self::wgsl(In::EXPRESSION)
+    }
+
+    /// Hands the mapped values to `operator`.
+    pub fn then<Total: Element>(self, operator: Operator<Out, Total>) -> Fold<In, Total> {
+        Fold::new(Some(self.source), &operator)
+    }
+}
+
+/// A number that [`Map::widen`] converts exactly to a `Wide`.
+pub trait Widen<Wide>: sealed::Widen<Wide> {}
+
+mod sealed {
+    pub trait Widen<Wide> {
+        const EXPRESSION: &'static str;
+    }
+}
+
+macro_rules! widen {
+    ($($narrow:ty => $wide:ty: $expression:literal,)+) => {$(
+        impl Widen<$wide> for $narrow {}
+        impl sealed::Widen<$wide> for $narrow {
+            const EXPRESSION: &'static str = $expression;
+        }
+    )+};
+}
+
+widen! {
+    u32 => u64: "vec2(item, 0u)",
+    i32 => i64: "bitcast<vec2<u32>>(vec2(item, item >> 31u))",
+    f16 => f32: "f32(item)",
+    f32 => f64: "f64(item)",
+}
+
+/// What a scan or a reduction does with its items: an [`Operator`], which converts into this, or a
+/// [`Map`] and [then](Map::then) an operator.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Fold<In, Out = In> {
+    /// A layout error waits here until a primitive is built.
+    pub(crate) resolved: Result<operation::Fold>,
+    types: PhantomData<fn(In) -> Out>,
+}
+
+impl<In: Element, Out: Element> Fold<In, Out> {
+    fn new<Operand: Element>(map: Option<Fragment>, operator: &Operator<Operand, Out>) -> Self {
+        let resolve =
+            || Ok(operation::Fold { item: type_of::<In>()?, map, operator: operator.resolve()? });
+        Self { resolved: resolve(), types: PhantomData }
+    }
+}
+
+impl<In: Element, Out: Element> From<Operator<In, Out>> for Fold<In, Out> {
+    fn from(operator: Operator<In, Out>) -> Self {
+        Self::new(None, &operator)
+    }
+}

@@ -1,0 +1,149 @@
+//! Driving the kernels of `wgsl/engine`.
+
+use bytemuck::Pod;
+use lanework_shaders::variants::{Shape, SinglePass, Source, Variant};
+
+use super::{compile, is_in_place};
+use crate::{
+    Bindings, Grid, Iota, Kernel, KernelCache, Lease, Length, Recorder, Result, Slice, Tiling,
+};
+
+/// The first of two passes: the total of each span of the input.
+#[derive(Clone, Debug)]
+pub(crate) struct Spans {
+    total_spans: Kernel,
+    shape: Shape,
+    most: u32,
+}
+
+impl Spans {
+    pub fn new(kernels: &KernelCache, variant: &Variant) -> Result<Self> {
+        let total_spans = compile(kernels, variant, "total_spans")?;
+        Ok(Self { total_spans, shape: variant.shape, most: kernels.tuning().spans })
+    }
+
+    fn blocks(&self, length: Length<'_>) -> u32 {
+        length.capacity().div_ceil(self.shape.block() as usize) as u32
+    }
+
+    fn tiling(&self) -> Tiling {
+        Tiling::of(self.shape.block()).at_most(self.most)
+    }
+
+    /// Returns the totals, to bind as `span_totals`. An input of one span needs none.
+    pub fn record(
+        &self,
+        rec: &mut Recorder<'_>,
+        bindings: &Bindings<'_>,
+        length: Length<'_>,
+    ) -> Result<Option<Lease<u32>>> {
+        let spans = self.blocks(length).min(self.most);
+        if spans <= 1 {
+            return Ok(None);
+        }
+        let totals = rec.scratch((spans * self.shape.carry_words) as usize)?;
+        let grid = Grid::tiled(length, self.tiling());
+        self.total_spans.record(rec, bindings.clone().bind("span_totals", &totals), grid)?;
+        Ok(Some(totals))
+    }
+}
+
+/// Emits every tile of an input: in one dispatch if it is small, in a single pass if it is large and
+/// the variant has one, and otherwise in two passes.
+#[derive(Clone, Debug)]
+pub(crate) struct Engine {
+    spans: Spans,
+    emit_spans: Kernel,
+    tree: Option<Tree>,
+}
+
+#[derive(Clone, Debug)]
+struct Tree {
+    single_pass: Kernel,
+    constants: SinglePass,
+    clear: Iota,
+}
+
+impl Engine {
+    pub fn new(kernels: &KernelCache, variant: &Variant) -> Result<Self> {
+        let tree = |constants| -> Result<Tree> {
+            let single_pass = compile(kernels, variant, "single_pass")?;
+            Ok(Tree { single_pass, constants, clear: Iota::new(kernels)? })
+        };
+        Ok(Self {
+            spans: Spans::new(kernels, variant)?,
+            emit_spans: compile(kernels, variant, "emit_spans")?,
+            tree: variant.single_pass.map(tree).transpose()?,
+        })
+    }
+
+    pub fn record(
+        &self,
+        rec: &mut Recorder<'_>,
+        bindings: Bindings<'_>,
+        length: Length<'_>,
+    ) -> Result<()> {
+        // Each grid has a workgroup to spare, which finishes an input that turns out to be empty.
+        if let Some((tree, words)) = self.tree_for(rec, length) {
+            let state = rec.scratch::<u32>(words as usize)?;
+            tree.clear.clear(rec, state.as_slice())?;
+            let tiling = Tiling::of(self.spans.shape.block()).plus(tree.constants.look_ahead + 1);
+            return tree.single_pass.record(
+                rec,
+                bindings.bind("tree", &state),
+                Grid::tiled(length, tiling),
+            );
+        }
+        let totals = self.spans.record(rec, &bindings, length)?;
+        let grid = Grid::tiled(length, self.spans.tiling().plus(1));
+        self.emit_spans.record(rec, bindings.bind("span_totals", totals.as_ref()), grid)
+    }
+
+    /// The tree and its size in words, if a single pass pays and fits the device.
+    fn tree_for(&self, rec: &Recorder<'_>, length: Length<'_>) -> Option<(&Tree, u32)> {
+        let (tree, blocks, limits) =
+            (self.tree.as_ref()?, self.spans.blocks(length), rec.gpu().limits());
+        let words = tree.constants.tree_words(blocks)?;
+        let fits = blocks + tree.constants.look_ahead
+            < limits.max_compute_workgroups_per_dimension.saturating_pow(3)
+            && u64::from(words) * 4 <= limits.max_storage_buffer_binding_size;
+        // An input that stays in the cache is read twice for next to nothing.
+        (fits && blocks > tree.constants.look_ahead.max(1)).then_some((tree, words))
+    }
+}
+
+/// The engines of a scan, which may be asked to work in place.
+#[derive(Clone, Debug)]
+pub(crate) struct ScanEngines {
+    separate: Engine,
+    /// `None` if the input and output elements differ in size.
+    in_place: Option<Engine>,
+}
+
+impl ScanEngines {
+    pub fn new<In, Out>(
+        kernels: &KernelCache,
+        variant: impl Fn(Source) -> Variant,
+    ) -> Result<Self> {
+        let engine = |source| Engine::new(kernels, &variant(source));
+        let separate = engine(Source::Separate)?;
+        let in_place =
+            (size_of::<In>() == size_of::<Out>()).then(|| engine(Source::InPlace)).transpose()?;
+        Ok(Self { separate, in_place })
+    }
+
+    /// Binds `input` and `output`, and records.
+    pub fn record<'a, In: Pod, Out: Pod>(
+        &self,
+        rec: &mut Recorder<'_>,
+        bindings: Bindings<'a>,
+        (input, output): (Slice<'a, In>, Slice<'a, Out>),
+        length: Length<'_>,
+    ) -> Result<()> {
+        let bindings = bindings.bind("output", output.uncounted());
+        match self.in_place.as_ref().filter(|_| is_in_place(input, output)) {
+            Some(in_place) => in_place.record(rec, bindings, length),
+            None => self.separate.record(rec, bindings.bind("input", input.uncounted()), length),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! What the primitives share on the host.
+
+mod checks;
+mod chunks;
+mod engine;
+mod mover;
+mod relay;
+
+use lanework_shaders::types::Type;
+use lanework_shaders::variants::Variant;
+
+pub(crate) use checks::{Arguments, check_companion, check_room, is_in_place};
+pub(crate) use chunks::Chunks;
+pub(crate) use engine::{Engine, ScanEngines, Spans};
+pub(crate) use mover::{Mover, movable};
+pub(crate) use relay::{Ends, Relay};
+
+use crate::{Element, Entry, Fragment, Kernel, KernelCache, Length, Result};
+
+pub(crate) fn type_of<T: Element>() -> Result<Type> {
+    T::wgsl_type().resolve::<T>()
+}
+
+/// One entry point of a variant. All of ours write workgroup memory before they read it.
+pub(crate) fn compile(kernels: &KernelCache, variant: &Variant, entry: &str) -> Result<Kernel> {
+    kernels.kernel(&variant.program, Entry::new(entry).without_zeroed_workgroup_memory())
+}
+
+/// The user's `source` if it declares functions, and otherwise a function `name` that returns it.
+pub(crate) fn function(name: &str, returns: &str, source: Fragment) -> Fragment {
+    if source.declares_functions() {
+        return source;
+    }
+    // The expression keeps its line numbers, and may end in a comment.
+    let expression = source.text().trim_end().trim_end_matches(';');
+    let text =
+        format!("fn {name}(item: Item, index: u32) -> {returns} {{ return {expression}\n; }}");
+    Fragment::new(source.name(), &text)
+}
+
+/// The memory traffic of a job that moves `bytes_each` for every element, if the host can know it.
+pub(crate) fn traffic(length: Length<'_>, bytes_each: usize) -> Option<u64> {
+    length.count().is_none().then(|| length.capacity() as u64 * bytes_each as u64)
+}

@@ -1,0 +1,78 @@
+//! Passing one value on the GPU from step to step, such as a running total from chunk to chunk.
+
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+use lanework_shaders::variants::Route;
+
+use super::{Arguments, Mover};
+use crate::{KernelCache, Lease, Recorder, Result, Slice, wgpu};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Relay<T> {
+    pub copier: Mover,
+    value: PhantomData<fn() -> T>,
+}
+
+/// Where a value comes from and where it goes.
+#[derive(Clone, Copy)]
+pub(crate) struct Ends<'a, T> {
+    pub from: Option<Slice<'a, T>>,
+    pub to: Option<Slice<'a, T>>,
+}
+
+impl<T: Pod> Relay<T> {
+    pub fn new(kernels: &KernelCache) -> Result<Self> {
+        Ok(Self { copier: Mover::new::<T>(kernels, Route::Copy)?, value: PhantomData })
+    }
+
+    /// Records `steps` steps, the first reading `ends.from` and the last writing `ends.to`, which
+    /// errors call `name`.
+    ///
+    /// An end that shares a buffer with another argument cannot be bound beside it, so it goes
+    /// through scratch. That is what lets a total and an initial value be the same word.
+    pub fn record(
+        &self,
+        rec: &mut Recorder<'_>,
+        arguments: &Arguments<'_>,
+        (name, ends): (&str, Ends<'_, T>),
+        steps: usize,
+        mut step: impl FnMut(&mut Recorder<'_>, usize, Ends<'_, T>) -> Result<()>,
+    ) -> Result<()> {
+        let (from, to) = (ends.from.map(Slice::uncounted), ends.to.map(Slice::uncounted));
+        let mut held: Option<Lease<T>> = None;
+        if let Some(from) = from {
+            from.untyped().check(rec.gpu(), "initial", wgpu::BufferUsages::STORAGE)?;
+            from.untyped().check_capacity("initial", 1)?;
+            if arguments.writes_buffer_of(&from.untyped()) {
+                self.copier.copy(rec, from, held.insert(rec.scratch(1)?).as_slice())?;
+            }
+        }
+        let mut is_direct = true;
+        if let Some(to) = to.map(Slice::untyped) {
+            arguments.check_scalar(rec.gpu(), name, &to)?;
+            let is_beside_from = from.is_some_and(|from| from.untyped().buffer() == to.buffer());
+            is_direct = !arguments.uses_buffer_of(&to) && !is_beside_from;
+        }
+
+        for index in 0..steps {
+            let next = if index + 1 == steps && is_direct { None } else { Some(rec.scratch(1)?) };
+            let ends = Ends {
+                from: held.as_ref().map(Lease::as_slice).or(from),
+                to: next.as_ref().map(Lease::as_slice).or(to),
+            };
+            step(rec, index, ends)?;
+            held = next;
+        }
+        match (&held, to) {
+            (Some(held), Some(to)) => self.copier.copy(rec, held.as_slice(), to),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<'a, T> Ends<'a, T> {
+    pub fn to(result: Slice<'a, T>) -> Self {
+        Self { from: None, to: Some(result) }
+    }
+}

@@ -1,0 +1,67 @@
+use std::marker::PhantomData;
+
+use lanework_shaders::variants;
+
+use crate::plumbing::{Arguments, Chunks, Ends, Relay, Spans, compile, traffic};
+use crate::{
+    Argument, Element, Fold, Grid, Input, Kernel, KernelCache, Recorder, Result, Slice, Tiling,
+};
+
+/// Combines all the items into one.
+///
+/// - **Order:** kept, unless the operator commutes. An empty input gives the identity.
+/// - **Aliasing:** `output` may be anywhere, even within `input`.
+/// - **Size:** any buffer, up to 2^32 - 1 items.
+/// - **Scratch:** at most 2,048 values.
+#[derive(Clone, Debug)]
+pub struct Reduce<In, Out = In> {
+    spans: Spans,
+    finish: Kernel,
+    relay: Relay<Out>,
+    item: PhantomData<fn(In)>,
+}
+
+impl<In: Element, Out: Element> Reduce<In, Out> {
+    /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
+    pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
+        let variant = variants::reduce(kernels.tuning(), &fold.into().resolved?);
+        Ok(Self {
+            spans: Spans::new(kernels, &variant)?,
+            finish: compile(kernels, &variant, "finish_reduce")?,
+            relay: Relay::new(kernels)?,
+            item: PhantomData,
+        })
+    }
+
+    /// Writes the total of `input` to `output`, which has one element.
+    pub fn record<'a>(
+        &self,
+        rec: &mut Recorder<'_>,
+        input: impl Into<Input<'a, In>>,
+        output: impl Into<Slice<'a, Out>>,
+    ) -> Result<()> {
+        let (input, output) = (input.into(), ("output", Ends::to(output.into())));
+        let arguments =
+            Arguments::default().reads("input", input.slice).extras(&input).check(rec.gpu())?;
+        let chunks = Chunks::new(rec.gpu(), input.slice.capacity(), &[input.slice.untyped()])?;
+
+        rec.batch("reduce", traffic(input.slice.length(), size_of::<In>()), |rec| {
+            self.relay.record(rec, &arguments, output, chunks.count(), |rec, index, total| {
+                let range = chunks.range(index);
+                let (params, items) = (Chunks::params(&range, 0), input.slice.slice(range)?);
+                let bindings = (input.bindings())
+                    .bind("input", items.uncounted())
+                    .bind("initial", total.from)
+                    .bind("output", total.to)
+                    .bind("chunk_params", Argument::params(&params));
+                let totals = self.spans.record(rec, &bindings, items.length())?;
+                let one_workgroup = Grid::tiled(items, Tiling::fixed(1));
+                self.finish.record(
+                    rec,
+                    bindings.bind("span_totals", totals.as_ref()),
+                    one_workgroup,
+                )
+            })
+        })
+    }
+}

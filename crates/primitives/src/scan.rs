@@ -1,0 +1,159 @@
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+use lanework_shaders::variants;
+
+use crate::plumbing::{Arguments, Chunks, Ends, Relay, ScanEngines, check_room, traffic};
+use crate::{Argument, Element, Fold, Input, KernelCache, Lease, Recorder, Result, Slice};
+
+/// Whether each result of a scan takes in its own item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prefix {
+    /// `[1, 2, 3]` sums to `[1, 3, 6]`.
+    Inclusive,
+    /// `[1, 2, 3]` sums to `[0, 1, 3]`.
+    Exclusive,
+}
+
+impl Prefix {
+    pub(crate) fn as_word(self) -> u32 {
+        (self == Self::Inclusive).into()
+    }
+}
+
+/// What one call of a [`Scan`] does. A [`Prefix`] converts into the plainest options.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct ScanOptions<'a, T> {
+    prefix: Prefix,
+    appends_total: bool,
+    initial_value: Option<T>,
+    initial_on_gpu: Option<Slice<'a, T>>,
+    total: Option<Slice<'a, T>>,
+}
+
+impl<'a, T: Pod> ScanOptions<'a, T> {
+    /// See [`Prefix::Inclusive`].
+    pub fn inclusive() -> Self {
+        Prefix::Inclusive.into()
+    }
+
+    /// See [`Prefix::Exclusive`].
+    pub fn exclusive() -> Self {
+        Prefix::Exclusive.into()
+    }
+
+    /// An exclusive scan followed by the total: `[1, 2, 3]` sums to `[0, 1, 3, 6]`. The output
+    /// needs one more element than the input.
+    pub fn offsets() -> Self {
+        Self { appends_total: true, ..Self::exclusive() }
+    }
+
+    /// Starts from `value`, and not from the identity.
+    pub fn initial(self, value: T) -> Self {
+        Self { initial_value: Some(value), initial_on_gpu: None, ..self }
+    }
+
+    /// Starts from one element on the GPU, which may be the same one as the [`total`](Self::total).
+    /// That carries a scan from one piece of data to the next.
+    pub fn initial_from(self, value: impl Into<Slice<'a, T>>) -> Self {
+        Self { initial_value: None, initial_on_gpu: Some(value.into()), ..self }
+    }
+
+    /// Also writes the initial value combined with every item to one element on the GPU.
+    pub fn total(self, total: impl Into<Slice<'a, T>>) -> Self {
+        Self { total: Some(total.into()), ..self }
+    }
+}
+
+impl<T> From<Prefix> for ScanOptions<'_, T> {
+    fn from(prefix: Prefix) -> Self {
+        Self {
+            prefix,
+            appends_total: false,
+            initial_value: None,
+            initial_on_gpu: None,
+            total: None,
+        }
+    }
+}
+
+/// Gives each item the combination of all those before it.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let scan = Scan::new(&KernelCache::new(&gpu), Operator::sum())?;
+/// let (counts, offsets) = (gpu.upload(&[3u32, 0, 2])?, gpu.zeroed(4)?);
+/// gpu.run(|rec| scan.record(rec, &counts, &offsets, ScanOptions::offsets()))?;
+/// assert_eq!(gpu.read(&offsets)?.wait()?, [0, 3, 3, 5]);
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// - **Order:** kept. Floats are the same bits on every run.
+/// - **Aliasing:** `output` is in another buffer, or starts at the same element as `input`.
+/// - **Size:** any buffer, up to 2^32 - 1 items.
+/// - **Scratch:** under 1% of the input, or at most 2,048 values.
+#[derive(Clone, Debug)]
+pub struct Scan<In, Out = In> {
+    engines: ScanEngines,
+    relay: Relay<Out>,
+    item: PhantomData<fn(In)>,
+}
+
+impl<In: Element, Out: Element> Scan<In, Out> {
+    /// Compiles a scan by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
+    pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
+        let fold = fold.into().resolved?;
+        let engines = ScanEngines::new::<In, Out>(kernels, |source| {
+            variants::scan(kernels.tuning(), &fold, source)
+        })?;
+        Ok(Self { engines, relay: Relay::new(kernels)?, item: PhantomData })
+    }
+
+    /// Scans `input` into `output`, and returns the part of `output` that is as long as `input`.
+    pub fn record<'a>(
+        &self,
+        rec: &mut Recorder<'_>,
+        input: impl Into<Input<'a, In>>,
+        output: impl Into<Slice<'a, Out>>,
+        options: impl Into<ScanOptions<'a, Out>>,
+    ) -> Result<Slice<'a, Out>> {
+        let (input, options) = (input.into(), options.into());
+        let (length, appended) = (input.slice.length(), usize::from(options.appends_total));
+        let output =
+            check_room("output", output.into(), length.capacity().saturating_add(appended))?;
+        let arguments = Arguments::default().maps(("input", input.slice), ("output", output));
+        let arguments = arguments.extras(&input).check(rec.gpu())?;
+        let chunks =
+            Chunks::new(rec.gpu(), length.capacity(), &[input.slice.untyped(), output.untyped()])?;
+
+        let initial = options.initial_value.map(|value| rec.constant(&[value])).transpose()?;
+        let ends = Ends {
+            from: initial.as_ref().map(Lease::as_slice).or(options.initial_on_gpu),
+            to: options.total,
+        };
+        let scan_params = [options.prefix.as_word(), appended as u32];
+        rec.batch("scan", traffic(length, size_of::<In>() + size_of::<Out>()), |rec| {
+            self.relay.record(
+                rec,
+                &arguments,
+                ("total", ends),
+                chunks.count(),
+                |rec, index, total| {
+                    let range = chunks.range(index);
+                    let chunk_params = Chunks::params(&range, 0);
+                    let bindings = (input.bindings())
+                        .bind("initial", total.from)
+                        .bind("total", total.to)
+                        .bind("chunk_params", Argument::params(&chunk_params))
+                        .bind("scan_params", Argument::params(&scan_params));
+                    let with_total = range.start..range.end + appended;
+                    let slices = (input.slice.slice(range)?, output.slice(with_total.clone())?);
+                    self.engines.record(rec, bindings, slices, length.within(with_total))
+                },
+            )
+        })?;
+        output.with_length(length)
+    }
+}

@@ -1,0 +1,112 @@
+//! What is promised about floats: the same bits, a bound on the error, and one rule for NaN.
+
+use std::fmt::Debug;
+
+use fastrand::Rng;
+use lanework_primitives::*;
+
+use crate::support::*;
+
+fn mixed_magnitudes(len: usize) -> Vec<f32> {
+    let rng = &mut Rng::with_seed(3);
+    (0..len).map(|_| (rng.f32() - 0.3) * 2f32.powi(rng.i32(-12..12))).collect()
+}
+
+#[test]
+fn sums_repeat_bit_for_bit_within_the_stated_bound() {
+    let (len, runs) = if gpu().info().device_type == wgpu::DeviceType::Cpu {
+        (1 << 18, 5)
+    } else {
+        (1 << 22, 100)
+    };
+    let items = mixed_magnitudes(len);
+    let exact = prefixes(0.0, items.iter().map(|&x| f64::from(x)), |a, b| a + b);
+    let magnitude = prefixes(0.0, items.iter().map(|&x| f64::from(x.abs())), |a, b| a + b);
+    let bound = |i: usize| {
+        (128.0 + len as f64 / f64::from(1 << 17)) * f64::from(f32::EPSILON) * magnitude[i]
+    };
+
+    for kernels in default_rigs(gpu()) {
+        let (scan, reduce) = (
+            Scan::new(&kernels, Operator::sum()).unwrap(),
+            Reduce::new(&kernels, Operator::sum()).unwrap(),
+        );
+        let input = gpu().upload(&items).unwrap();
+        let run = || {
+            let output = gpu().zeroed::<f32>(len + 1).unwrap();
+            let record = |rec: &mut Recorder<'_>| {
+                scan.record(rec, &input, &output, Prefix::Inclusive)?;
+                reduce.record(rec, &input, output.slice(len..)?)
+            };
+            gpu().run(record).unwrap();
+            read(&output)
+        };
+        let first = run();
+        for (at, &sum) in first.iter().enumerate() {
+            let items = (at + 1).min(len);
+            assert!(
+                (f64::from(sum) - exact[items]).abs() <= bound(items),
+                "{sum} at {at}, not {}",
+                exact[items]
+            );
+        }
+        (1..runs).for_each(|again| assert_same(&run(), &first, again));
+    }
+}
+
+fn totals<In: Element, Out: Element>(reduce: &Reduce<In, Out>, items: &[In]) -> Out {
+    let (input, total) = (gpu().upload(items).unwrap(), gpu().zeroed(1).unwrap());
+    gpu().run(|rec| reduce.record(rec, &input, &total)).unwrap();
+    read(&total)[0]
+}
+
+fn check_nan_rule<T: Scalar + Debug>(from: fn(f32) -> T, to: fn(T) -> f64, needs: wgpu::Features) {
+    let kernels = small_rigs().pop().unwrap();
+    let Some(min) = if_supported(Reduce::<T>::new(&kernels, Operator::min()), needs) else {
+        return;
+    };
+    let max = Reduce::<T>::new(&kernels, Operator::max()).unwrap();
+    let args = [Operator::argmin(), Operator::argmax()]
+        .map(|arg| Reduce::<T, _>::new(&kernels, arg).unwrap());
+
+    for nan in [f32::NAN, -f32::NAN] {
+        for order in
+            [[1.0, nan, 3.0], [nan, 1.0, 3.0], [1.0, 3.0, nan], [3.0, nan, nan], [nan, 3.0, 1.0]]
+        {
+            let (items, first) =
+                (order.map(from), order.iter().position(|x| x.is_nan()).unwrap() as u32);
+            assert!(
+                to(totals(&min, &items)).is_nan() && to(totals(&max, &items)).is_nan(),
+                "{order:?}"
+            );
+            args.iter()
+                .for_each(|arg| assert_eq!(totals(arg, &items).index(), Some(first), "{order:?}"));
+        }
+    }
+    assert_eq!(to(totals(&max, &[from(f32::NEG_INFINITY)])), f64::NEG_INFINITY);
+    assert_eq!(totals(&args[0], &[from(f32::INFINITY)]).index(), Some(0));
+    assert_eq!(totals(&args[0], &[]).index(), None);
+    for zeros in [[0.0, -0.0], [-0.0, 0.0]].map(|zeros| zeros.map(from)) {
+        assert!(
+            to(totals(&min, &zeros)).is_sign_negative()
+                && to(totals(&max, &zeros)).is_sign_positive()
+        );
+    }
+}
+
+#[test]
+fn nan_wins_in_every_order() {
+    check_nan_rule::<f32>(|x| x, f64::from, wgpu::Features::empty());
+    check_nan_rule::<f64>(f64::from, |x| x, crate::folds::F64);
+    check_nan_rule::<f16>(f16::from_f32, f16::to_f64, wgpu::Features::SHADER_F16);
+}
+
+#[test]
+fn identities_are_the_true_extremes() {
+    let kernels = small_rigs().pop().unwrap();
+    assert_eq!(
+        totals(&Reduce::<u32>::new(&kernels, Operator::min()).unwrap(), &[40000, 50000]),
+        40000
+    );
+    assert_eq!(totals(&Reduce::<i32>::new(&kernels, Operator::max()).unwrap(), &[-7, -3]), -3);
+}

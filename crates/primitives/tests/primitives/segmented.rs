@@ -1,0 +1,102 @@
+use fastrand::Rng;
+use lanework_primitives::*;
+
+use crate::support::*;
+
+/// Sorted offsets that need not start at 0 or end at `len`: sparse, dense with empty segments, or
+/// crowded at both ends of one huge segment.
+fn random_offsets(rng: &mut Rng, len: usize) -> Vec<u32> {
+    let count = [0, 1, 2, 5, len / 9, len / 2 + 40][rng.usize(..6)];
+    let is_skewed = rng.bool();
+    let mut offset = || match rng.usize(..=len + 2) {
+        anywhere if !is_skewed => anywhere,
+        near if near % 2 == 0 => near / 50,
+        near => len - near.min(len) / 50,
+    };
+    let mut offsets: Vec<_> = (0..count).map(|_| offset() as u32).collect();
+    offsets.sort_unstable();
+    offsets
+}
+
+#[test]
+fn offsets_and_rows_keep_the_order() {
+    for (seed, kernels) in (0..).zip(all_rigs()) {
+        let reduce = SegmentedReduce::new(&kernels, Affine::operator()).unwrap();
+        let (scan, rng) =
+            (SegmentedScan::new(&kernels, Affine::operator()).unwrap(), &mut Rng::with_seed(seed));
+        for len in [lengths(&kernels, rng, 16), lengths(&kernels, rng, 16)].concat() {
+            let items: Vec<_> = (0..len).map(|_| Affine::random(rng)).collect();
+            let (input, prefix) = (Placed::input(rng, &items), either_prefix(rng));
+            let widths = (1..=input.capacity.clamp(1, 5000))
+                .filter(|&width| input.capacity.is_multiple_of(width));
+            let width = rng.choice(widths.collect::<Vec<_>>()).filter(|_| rng.u8(..3) == 0);
+            let offsets = match width {
+                Some(width) => (0..=len as u32).step_by(width).collect(),
+                None => random_offsets(rng, len),
+            };
+            let on_gpu = Placed::input(rng, &offsets);
+            let segments = width
+                .map_or(Segments::offsets(on_gpu.slice()), |width| Segments::rows(width as u32));
+
+            let separate = Placed::output(rng, input.capacity);
+            let output = if rng.bool() { &input } else { &separate };
+            let reduced =
+                Placed::output(rng, width.map_or(on_gpu.capacity, |width| input.capacity / width));
+            let record = |rec: &mut Recorder<'_>| {
+                reduce.record(rec, input.slice(), segments, reduced.slice())?;
+                scan.record(rec, input.slice(), segments, output.slice(), prefix)
+            };
+            gpu().run(record).unwrap();
+
+            let (mut totals, mut scans) = (Vec::new(), output.original().to_vec());
+            for bounds in offsets.windows(2) {
+                let range = len.min(bounds[0] as usize)..len.min(bounds[1] as usize);
+                let all =
+                    prefixes(Affine::IDENTITY, items[range.clone()].iter().copied(), Affine::then);
+                totals.push(all[range.len()]);
+                scans[range].copy_from_slice(scanned(&all, prefix));
+            }
+            let context = (len, width, offsets.len(), prefix, kernels.tuning());
+            reduced.assert_holds(&totals, context);
+            output.assert_holds(&scans, context);
+        }
+    }
+}
+
+#[test]
+fn argmax_of_rows_gives_an_index_in_the_input() {
+    let argmax = SegmentedReduce::new(&small_rigs()[0], Operator::argmax()).unwrap();
+    let (logits, best) =
+        (gpu().upload(&[0.1f32, 0.7, 0.2, 0.9, 0.0, 0.9]).unwrap(), gpu().zeroed(2).unwrap());
+    gpu().run(|rec| argmax.record(rec, &logits, Segments::rows(3), &best)).unwrap();
+    assert_eq!(read(&best), [Indexed::new(0.7, 1), Indexed::new(0.9, 3)]);
+}
+
+#[test]
+fn offsets_that_are_not_sorted_stay_within_the_output() {
+    for (seed, kernels) in (0..).zip(small_rigs()) {
+        let reduce = SegmentedReduce::new(&kernels, Affine::operator()).unwrap();
+        let (scan, rng) =
+            (SegmentedScan::new(&kernels, Affine::operator()).unwrap(), &mut Rng::with_seed(seed));
+        for bound in [10, 5000, u32::MAX] {
+            let offsets =
+                gpu().upload(&(0..900).map(|_| rng.u32(..bound)).collect::<Vec<_>>()).unwrap();
+            let (input, scans, totals) =
+                (Placed::output(rng, 5000), Placed::output(rng, 5000), Placed::output(rng, 899));
+            let record = |rec: &mut Recorder<'_>| {
+                reduce.record(rec, input.slice(), Segments::offsets(&offsets), totals.slice())?;
+                scan.record(
+                    rec,
+                    input.slice(),
+                    Segments::offsets(&offsets),
+                    scans.slice(),
+                    Prefix::Inclusive,
+                )
+            };
+            gpu().run(record).unwrap();
+            [scans, totals]
+                .iter()
+                .for_each(|output| output.assert_holds(&read(output.slice()), bound));
+        }
+    }
+}

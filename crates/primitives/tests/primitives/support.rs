@@ -1,0 +1,238 @@
+//! Rigs to run on, inputs at odd places, and outputs between guards.
+
+use std::fmt::Debug;
+use std::sync::OnceLock;
+
+use bytemuck::{Pod, Zeroable};
+use fastrand::Rng;
+use lanework_primitives::*;
+
+pub use crate::device::gpu;
+
+/// A cache for each code path that the device has, with the tuning that users get.
+pub fn default_rigs(gpu: &Gpu) -> Vec<KernelCache> {
+    static SHARED: OnceLock<KernelCache> = OnceLock::new();
+    let kernels = match gpu == self::gpu() {
+        true => SHARED.get_or_init(|| KernelCache::new(gpu)).clone(),
+        false => KernelCache::new(gpu),
+    };
+    let paths = [CodePath::Portable, CodePath::Tuned];
+    let available = if gpu.features().contains(wgpu::Features::SUBGROUP) { 2 } else { 1 };
+    paths[..available].iter().map(|&path| kernels.with_path(path).unwrap()).collect()
+}
+
+/// The same with tiles so small that a few thousand items reach several levels of the tree, spans of
+/// many blocks, and sorts of many tiles.
+pub fn small_rigs() -> Vec<KernelCache> {
+    default_rigs(gpu()).iter().map(|kernels| retuned(kernels, shrink)).collect()
+}
+
+pub fn shrink(tuning: &mut Tuning) {
+    tuning.threads = if tuning.path == CodePath::Tuned { 32 } else { 16 };
+    (tuning.scan_items, tuning.stream_items, tuning.sort_items) = (3, 3, 3);
+    (tuning.spans, tuning.look_ahead_bytes) = (19, 1600);
+}
+
+pub fn retuned(kernels: &KernelCache, change: impl FnOnce(&mut Tuning)) -> KernelCache {
+    let mut tuning = kernels.tuning().clone();
+    change(&mut tuning);
+    kernels.with_tuning(tuning).unwrap()
+}
+
+pub fn all_rigs() -> Vec<KernelCache> {
+    [small_rigs(), default_rigs(gpu())].concat()
+}
+
+/// The rig that users get by default.
+pub fn kernels() -> KernelCache {
+    default_rigs(gpu()).pop().unwrap()
+}
+
+/// Lengths on either side of a tile and a block, and some at random, that fit a binding as `size`-byte items.
+pub fn lengths(kernels: &KernelCache, rng: &mut Rng, size: usize) -> Vec<usize> {
+    let tuning = kernels.tuning();
+    let tiles =
+        [tuning.scan_items, tuning.stream_items].map(|items| (tuning.threads * items) as usize);
+    let most = (2 * tuning.look_ahead_bytes as usize / size).max(14_000);
+    let most =
+        most.min(kernels.gpu().limits().max_storage_buffer_binding_size as usize / size.max(8) / 2);
+    let mut lengths = vec![0, 1, 2, most];
+    lengths.extend([
+        tiles[0] - 1,
+        tiles[0],
+        tiles[0] + 1,
+        2 * tiles[0],
+        2 * tiles[0] + 1,
+        tiles[1],
+        tiles[1] + 1,
+    ]);
+    lengths.extend([rng.usize(3..100), rng.usize(..most / 4), rng.usize(most / 2..most)]);
+    lengths.retain(|&len| len <= most);
+    lengths
+}
+
+pub fn random<T: Pod>(rng: &mut Rng) -> T {
+    let mut value = T::zeroed();
+    rng.fill(bytemuck::bytes_of_mut(&mut value));
+    value
+}
+
+pub fn random_vec<T: Pod>(rng: &mut Rng, len: usize) -> Vec<T> {
+    let mut values = vec![T::zeroed(); len];
+    rng.fill(bytemuck::cast_slice_mut(&mut values));
+    values
+}
+
+pub fn read<'a, T: Pod>(slice: impl Into<Slice<'a, T>>) -> Vec<T> {
+    gpu().read(slice).unwrap().wait().unwrap()
+}
+
+/// Compares bit for bit, and shows only the first difference.
+#[track_caller]
+pub fn assert_same<T: Pod + Debug>(found: &[T], expected: &[T], context: impl Debug) {
+    assert_eq!(found.len(), expected.len(), "lengths, in {context:?}");
+    if bytemuck::cast_slice::<T, u8>(found) != bytemuck::cast_slice::<T, u8>(expected) {
+        let differs =
+            |&at: &usize| bytemuck::bytes_of(&found[at]) != bytemuck::bytes_of(&expected[at]);
+        let at = (0..found.len()).find(differs).unwrap();
+        panic!(
+            "at {at} of {}: found {:?}, expected {:?}, in {context:?}",
+            found.len(),
+            found[at],
+            expected[at]
+        );
+    }
+}
+
+/// A slice at a random offset in a buffer of junk, perhaps with its length at a random place on the GPU.
+pub struct Placed<T> {
+    buffer: Buffer<T>,
+    before: Vec<T>,
+    start: usize,
+    pub capacity: usize,
+    count: Option<(Buffer<u32>, usize)>,
+}
+
+impl<T: Pod + Debug> Placed<T> {
+    /// `data` with a GPU length and spare capacity one time in three.
+    pub fn input(rng: &mut Rng, data: &[T]) -> Self {
+        if rng.u8(..3) > 0 {
+            return Self::exact(rng, data, data.len());
+        }
+        let spare = rng.usize(..3) * rng.usize(..300);
+        let mut placed = Self::exact(rng, data, data.len() + spare);
+        let (mut words, at) = (random_vec::<u32>(rng, 80), rng.usize(..80));
+        // A count past the capacity is clamped to it.
+        words[at] = if spare == 0 && rng.bool() { u32::MAX } else { data.len() as u32 };
+        placed.count = Some((gpu().upload(&words).unwrap(), at));
+        placed
+    }
+
+    /// `data` at the start of `capacity` elements, with a host length.
+    pub fn exact(rng: &mut Rng, data: &[T], capacity: usize) -> Self {
+        // Elements that are not whole words start on one.
+        let start =
+            rng.usize(..3).min(1) * rng.usize(..70) * if size_of::<T>() % 4 == 0 { 1 } else { 4 };
+        let mut before = random_vec(rng, start + capacity + 8);
+        before[start..][..data.len()].copy_from_slice(data);
+        Self { buffer: gpu().upload(&before).unwrap(), before, start, capacity, count: None }
+    }
+
+    pub fn output(rng: &mut Rng, capacity: usize) -> Self {
+        Self::exact(rng, &[], capacity)
+    }
+
+    pub fn slice(&self) -> Slice<'_, T> {
+        let slice = self.buffer.slice(self.start..self.start + self.capacity).unwrap();
+        self.count.iter().fold(slice, |slice, (words, at)| {
+            slice.counted(words.slice(*at..=*at).unwrap()).unwrap()
+        })
+    }
+
+    /// What the slice held before any work.
+    pub fn original(&self) -> &[T] {
+        &self.before[self.start..][..self.capacity]
+    }
+
+    /// Asserts that the slice begins with `expected`, and that no other byte of the buffer has changed.
+    #[track_caller]
+    pub fn assert_holds(&self, expected: &[T], context: impl Debug) {
+        let mut whole = self.before.clone();
+        whole[self.start..][..expected.len()].copy_from_slice(expected);
+        let place = format!("a slice at {} of capacity {}", self.start, self.capacity);
+        assert_same(&read(&self.buffer), &whole, (context, place));
+    }
+}
+
+/// The map x -> scale * x + shift. Composing these is associative and does not commute.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Affine {
+    pub scale: u32,
+    pub shift: u32,
+}
+
+element!(Affine { scale, shift } = "struct Affine { scale: u32, shift: u32 }");
+
+impl Affine {
+    pub const IDENTITY: Self = Self { scale: 1, shift: 0 };
+
+    pub fn operator() -> Operator<Self> {
+        Operator::wgsl(
+            "fn identity() -> Affine { return Affine(1u, 0u); }
+             fn combine(a: Affine, b: Affine) -> Affine {
+                 return Affine(a.scale * b.scale, a.shift * b.scale + b.shift);
+             }",
+        )
+    }
+
+    pub fn then(self, next: Self) -> Self {
+        let shift = self.shift.wrapping_mul(next.scale).wrapping_add(next.shift);
+        Self { scale: self.scale.wrapping_mul(next.scale), shift }
+    }
+
+    /// An odd scale loses nothing, so a swap anywhere shows in every later result.
+    pub fn random(rng: &mut Rng) -> Self {
+        Self { scale: rng.u32(..) | 1, shift: rng.u32(..) }
+    }
+}
+
+/// The n + 1 prefixes of `values`, from `initial` to the total.
+pub fn prefixes<T: Copy>(
+    initial: T,
+    values: impl IntoIterator<Item = T>,
+    combine: impl Fn(T, T) -> T,
+) -> Vec<T> {
+    let mut all = vec![initial];
+    for value in values {
+        all.push(combine(all[all.len() - 1], value));
+    }
+    all
+}
+
+/// The results of a scan, from its n + 1 prefixes.
+pub fn scanned<T>(prefixes: &[T], prefix: Prefix) -> &[T] {
+    match prefix {
+        Prefix::Inclusive => &prefixes[1..],
+        Prefix::Exclusive => &prefixes[..prefixes.len() - 1],
+    }
+}
+
+pub fn either_prefix(rng: &mut Rng) -> Prefix {
+    if rng.bool() { Prefix::Inclusive } else { Prefix::Exclusive }
+}
+
+/// Whether `built` exists. It may be missing only for want of `features`, which the error must say.
+#[track_caller]
+pub fn if_supported<P>(built: Result<P>, features: wgpu::Features) -> Option<P> {
+    match built {
+        Ok(primitive) => Some(primitive),
+        Err(Error::Unsupported { features: missing, .. })
+            if !gpu().features().contains(features) =>
+        {
+            assert!(features.contains(missing) && !missing.is_empty());
+            None
+        }
+        Err(error) => panic!("{error}"),
+    }
+}

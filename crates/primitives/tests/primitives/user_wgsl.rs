@@ -1,0 +1,96 @@
+//! Maps, predicates and operators as users write them, mistakes included.
+
+use lanework_primitives::*;
+
+use crate::support::*;
+
+fn kept_by(keep: Keep, input: Input<'_, u32>) -> Result<Vec<u32>> {
+    let compact = Compact::<u32>::new(&small_rigs()[0], keep)?;
+    let (output, count) = (gpu().zeroed(8)?, gpu().zeroed(1)?);
+    gpu().run(|rec| compact.record(rec, input, &output, &count)).map(read)
+}
+
+fn mistake(keep: Keep) -> (String, u32, String) {
+    match Compact::<u32>::new(&small_rigs()[0], keep) {
+        Err(Error::Shader { file, line, message, .. }) => (file, line, message),
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn parameters_change_without_compiling() {
+    let source = "struct Params { least: u32 } fn keep(item: u32, index: u32) -> bool { return item >= params().least; }";
+    let kernels = KernelCache::new(gpu());
+    let compact = Compact::<u32>::new(&kernels, Keep::wgsl(source)).unwrap();
+    let (items, counts, output) =
+        (gpu().upload(&[1, 5, 9]).unwrap(), gpu().zeroed(2).unwrap(), gpu().zeroed(3).unwrap());
+    let before = kernels.stats();
+    let record = |rec: &mut Recorder<'_>| {
+        compact.record(rec, Input::new(&items).params(&5u32), &output, counts.slice(..1)?)?;
+        compact.record(rec, Input::new(&items).params(&9u32), &output, counts.slice(1..)?)
+    };
+    gpu().run(record).unwrap();
+    assert_eq!((read(&counts), kernels.stats()), (vec![2, 1], before));
+
+    let forgotten = gpu().run(|rec| compact.record(rec, &items, &output, counts.slice(..1)?));
+    assert!(matches!(forgotten, Err(Error::Binding { variable, .. }) if variable == "params"));
+}
+
+#[test]
+fn text_as_editors_save_it_works() {
+    let items = gpu().upload(&[1, 2, 3]).unwrap();
+    let sources = [
+        "\u{feff}// größer als eins ✓\r\nfn keep(item: u32, index: u32) -> bool {\r\n\treturn item > 1u;\r\n}\r\n",
+        "\u{feff}item > 1u; \r\n",
+        "item > 1u // no fn here",
+        "// leading comment\n  item > 1u /* … */",
+        "item > 1u; // ends as a statement",
+    ];
+    for source in sources {
+        assert_eq!(kept_by(Keep::wgsl(source), Input::new(&items)), Ok(vec![2, 3]), "{source:?}");
+    }
+}
+
+#[test]
+fn mistakes_point_at_the_users_line() {
+    let named = |text| Keep::wgsl(Fragment::new("cull.wgsl", text));
+    let (file, line, message) =
+        mistake(named("fn keep(item: u32, index: u32) -> bool {\r\n\r\n  return itme > 0u;\r\n}"));
+    assert!(
+        (&*file, line) == ("cull.wgsl", 3) && message.contains("itme"),
+        "{file}:{line}: {message}"
+    );
+
+    let (file, line, _) = mistake(named("item > 0u &&\n item.x > 0u"));
+    assert_eq!((&*file, line), ("cull.wgsl", 2));
+
+    // The compiler finds these at our call of the function, which is of no use to the user.
+    for wrong in [
+        "\nfn keep(item: f32, index: u32) -> bool { return true; }",
+        "\nfn keep(item: u32) -> bool { return true; }",
+    ] {
+        let (file, line, _) = mistake(named(wrong));
+        assert_eq!((&*file, line), ("cull.wgsl", 2), "{wrong}");
+    }
+    let (file, _, message) =
+        mistake(named("fn kept(item: u32, index: u32) -> bool { return true; }"));
+    assert!(file == "cull.wgsl" && message.contains("keep"), "{file}: {message}");
+
+    let operator = Operator::<u32>::wgsl(Fragment::new(
+        "op.wgsl",
+        "fn identity() -> u32 { return 0u; }\nfn combine(a: u32, b: u32) -> u32 { return a + c; }",
+    ));
+    assert!(
+        matches!(Reduce::new(&kernels(), operator), Err(Error::Shader { file, line: 2, .. }) if file == "op.wgsl")
+    );
+}
+
+#[test]
+fn a_name_that_clashes_with_ours_is_named() {
+    let clash = "fn keep(item: u32, index: u32) -> bool { return load(item); }\nfn load(x: u32) -> bool { return x > 0u; }";
+    let (file, line, message) = mistake(Keep::wgsl(Fragment::new("mine.wgsl", clash)));
+    assert!(
+        (&*file, line) == ("mine.wgsl", 2) && message.starts_with("`load` is also declared"),
+        "{message}"
+    );
+}

@@ -1,0 +1,13 @@
+//! Embeds the files under `wgsl/`.
+
+/// The library file `wgsl/<path>.wgsl`, as a fragment.
+macro_rules! wgsl {
+    ($path:literal) => {
+        $crate::Fragment::new(
+            concat!("shaders/wgsl/", $path, ".wgsl"),
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/wgsl/", $path, ".wgsl")),
+        )
+    };
+}
+
+pub(crate) use wgsl;

@@ -1,0 +1,127 @@
+use std::fmt;
+
+use super::outline::Outline;
+use super::{Accessors, Fragment, Target};
+
+/// The text of a linked module, with the way back from each line to its fragment.
+#[derive(Clone, Debug)]
+pub struct Linked {
+    source: String,
+    /// Where each piece of the source starts, and the fragment and line that it came from.
+    origins: Vec<(usize, Fragment, u32)>,
+    accessors: Accessors,
+    uses_subgroups: bool,
+}
+
+/// A mistake in WGSL, at its place in the fragment that holds it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// The fragment's name.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// The text of that line.
+    pub source_line: String,
+    /// What is wrong.
+    pub message: String,
+}
+
+impl Linked {
+    /// Starts the module with its directives.
+    pub(super) fn new(outline: &Outline, accessors: Accessors, target: Target) -> Self {
+        let mut extensions = outline.extensions.clone();
+        // naga refuses `enable subgroups`, and browsers demand it.
+        extensions.remove("subgroups");
+        let uses_subgroups = outline.uses_builtin(|name| {
+            name.strip_prefix("subgroup").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+                || matches!(name, "subgroup_invocation_id" | "num_subgroups")
+        }) || outline.extensions.contains("subgroups");
+        if outline.uses_builtin(|name| matches!(name, "f16" | "vec2h" | "vec3h" | "vec4h")) {
+            extensions.insert("f16".to_owned());
+        }
+        if target.naga30 {
+            extensions.remove("wgpu_f64");
+        } else if outline.uses_builtin(|name| name == "f64") {
+            extensions.insert("wgpu_f64".to_owned());
+        }
+
+        let mut linked =
+            Self { source: String::new(), origins: Vec::new(), accessors, uses_subgroups };
+        let enables = extensions.iter().map(|name| format!("enable {name};"));
+        for directive in enables.chain(outline.directives.iter().cloned()) {
+            linked.push(&directive, &Fragment::new("<directives>", &directive), 1);
+        }
+        linked
+    }
+
+    pub(super) fn push(&mut self, text: &str, fragment: &Fragment, line: u32) {
+        self.origins.push((self.source.len(), fragment.clone(), line));
+        self.source.push_str(text);
+        self.source.push('\n');
+    }
+
+    /// The module, as naga takes it.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// The module, as a browser takes it.
+    pub fn browser_source(&self) -> String {
+        // Browsers cannot tell that a branch on the subgroup's size is uniform.
+        let subgroups = "enable subgroups;\ndiagnostic(off, subgroup_uniformity);\n";
+        [if self.uses_subgroups { subgroups } else { "" }, &self.source].concat()
+    }
+
+    /// The fragments that the module came from, some more than once.
+    pub fn fragments(&self) -> impl Iterator<Item = &Fragment> {
+        self.origins.iter().map(|(_, fragment, _)| fragment)
+    }
+
+    /// The accessors that the linker defined.
+    pub fn accessors(&self) -> &Accessors {
+        &self.accessors
+    }
+
+    /// Whether the module calls subgroup functions.
+    pub fn uses_subgroups(&self) -> bool {
+        self.uses_subgroups
+    }
+
+    /// Places a compiler's `error`, which points at these byte `offsets`, most specific first.
+    pub fn diagnose(
+        &self,
+        offsets: impl IntoIterator<Item = usize>,
+        error: &dyn std::error::Error,
+    ) -> Diagnostic {
+        let causes = std::iter::successors(Some(error), |error| error.source());
+        let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
+        let offset = offsets.into_iter().next().unwrap_or(0).min(self.source.len());
+        let piece = self.origins.partition_point(|(start, ..)| *start <= offset);
+        let Some((start, fragment, line)) = self.origins[..piece].last() else {
+            return Diagnostic::at(&"".into(), 1, &message);
+        };
+        let lines_in =
+            self.source.as_bytes()[*start..offset].iter().filter(|&&b| b == b'\n').count();
+        Diagnostic::at(fragment, line + lines_in as u32, &message)
+    }
+}
+
+impl Diagnostic {
+    pub(super) fn at(fragment: &Fragment, line: u32, message: &str) -> Self {
+        let source_line = fragment.text().lines().nth(line as usize - 1).unwrap_or_default();
+        Self {
+            file: fragment.name().to_owned(),
+            line,
+            source_line: source_line.trim().to_owned(),
+            message: message.to_owned(),
+        }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}\n    {}", self.file, self.line, self.message, self.source_line)
+    }
+}
+
+impl std::error::Error for Diagnostic {}

@@ -1,0 +1,117 @@
+//! What the fragments of a program declare and use, read from their tokens.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::token::{self, Token};
+use super::{Diagnostic, Fragment};
+
+#[derive(Default)]
+pub struct Outline {
+    /// Each module-scope name, and where it is declared.
+    declared: HashMap<String, (Fragment, u32)>,
+    mentioned: HashSet<String>,
+    /// Names that are called with no arguments.
+    pub called: BTreeSet<String>,
+    /// Constants whose value is a plain number.
+    pub constants: HashMap<String, u32>,
+    /// Directives other than `enable`.
+    pub directives: BTreeSet<String>,
+    pub extensions: BTreeSet<String>,
+}
+
+impl Outline {
+    pub fn has_functions(fragment: &Fragment) -> bool {
+        token::position(&token::tokens(fragment.text()), "fn").is_some()
+    }
+
+    pub fn declares(&self, name: &str) -> bool {
+        self.declared.contains_key(name)
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        self.mentioned.contains(name)
+    }
+
+    /// Whether a name that the program does not declare itself satisfies `test`.
+    pub fn uses_builtin(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.mentioned.iter().any(|name| test(name) && !self.declares(name))
+    }
+
+    pub fn add(&mut self, fragment: &Fragment) -> Result<(), Diagnostic> {
+        let tokens = token::tokens(fragment.text());
+        let (directives, tokens) = tokens.split_at(token::directives_len(&tokens));
+        for directive in directives.split_inclusive(|token| token.text == ";") {
+            self.add_directive(fragment, directive);
+        }
+
+        // A brace or comment left open would otherwise be blamed on the next fragment.
+        let mut open_braces = Vec::new();
+        for (at, token) in tokens.iter().enumerate() {
+            let rest = &tokens[at + 1..];
+            let refuse = |message: &str| Err(Diagnostic::at(fragment, token.line, message));
+            match token.text {
+                "{" => open_braces.push(token.line),
+                "}" if open_braces.pop().is_none() => return refuse("this `}` closes nothing"),
+                "/*" => return refuse("this comment is never closed"),
+                "fn" | "struct" | "alias" | "const" | "override" | "var"
+                    if open_braces.is_empty() =>
+                {
+                    self.add_declaration(fragment, token.text, rest)?;
+                }
+                name if token.is_word() => {
+                    self.mentioned.insert(name.to_owned());
+                    if matches!(rest, [Token { text: "(", .. }, Token { text: ")", .. }, ..]) {
+                        self.called.insert(name.to_owned());
+                    }
+                }
+                _ => {}
+            }
+        }
+        match (open_braces.pop(), tokens.last()) {
+            (Some(line), _) => Err(Diagnostic::at(fragment, line, "this `{` is never closed")),
+            (_, Some(last)) if !matches!(last.text, ";" | "}") => {
+                Err(Diagnostic::at(fragment, last.line, "expected `;` or `}` to end a declaration"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn add_directive(&mut self, fragment: &Fragment, directive: &[Token<'_>]) {
+        if directive[0].text == "enable" {
+            let names = directive[1..].iter().filter(|token| token.is_word());
+            self.extensions.extend(names.map(|token| token.text.to_owned()));
+        } else {
+            let text = &fragment.text()[directive[0].start..directive[directive.len() - 1].end()];
+            self.directives.insert(text.to_owned());
+        }
+    }
+
+    fn add_declaration(
+        &mut self,
+        fragment: &Fragment,
+        keyword: &str,
+        mut rest: &[Token<'_>],
+    ) -> Result<(), Diagnostic> {
+        if rest.first().is_some_and(|token| token.text == "<") {
+            rest = &rest[token::position(rest, ">").map_or(0, |close| close + 1)..];
+        }
+        let Some(name) = rest.first().filter(|token| token.is_word()) else { return Ok(()) };
+        if let ("const", Some(end @ 3..)) = (keyword, token::position(rest, ";"))
+            && let ("=", Some(value)) = (rest[end - 2].text, token::integer(rest[end - 1].text))
+        {
+            self.constants.insert(name.text.to_owned(), value);
+        }
+
+        let here = (fragment.clone(), name.line);
+        let Some(earlier) = self.declared.insert(name.text.to_owned(), here.clone()) else {
+            return Ok(());
+        };
+        // Point at the declaration that the user can rename.
+        let is_ours =
+            fragment.name().starts_with("shaders/wgsl/") || fragment.name().starts_with('<');
+        let (blamed, other) = if is_ours { (earlier, here) } else { (here, earlier) };
+        let (name, file, line) = (name.text, other.0.name(), other.1);
+        let message = format!("`{name}` is also declared at {file}:{line}; rename this one");
+        Err(Diagnostic::at(&blamed.0, blamed.1, &message))
+    }
+}

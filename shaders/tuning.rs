@@ -1,0 +1,117 @@
+//! The one table of tuning constants.
+
+/// Which of the two implementations runs. They give the same integers, and floats within the same
+/// bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CodePath {
+    /// Subgroups, and a single pass where that is faster. Needs the `SUBGROUP` feature.
+    Tuned,
+    /// No subgroups, no dependence between workgroups, and default WebGPU limits.
+    Portable,
+}
+
+/// The kinds of device that the table tells apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeviceClass {
+    /// Subgroups are always 32 wide, and workgroups start in order.
+    Nvidia,
+    /// Any other GPU.
+    Gpu,
+    /// A software driver, where unrolled code costs more to compile than it saves.
+    Cpu,
+}
+
+/// Constants that change speed and float rounding, and never an integer result.
+///
+/// The defaults suit the device. Tests shrink them so that small inputs reach every branch. Counts
+/// of items are for 4-byte elements, and shrink to fit larger ones.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// Which implementation runs.
+    pub path: CodePath,
+    /// The subgroup size, if the device has only one. This one must be true.
+    pub fixed_lanes: Option<u32>,
+    /// The workgroup memory that a kernel may use, in bytes.
+    pub workgroup_bytes: u32,
+    /// Threads in a workgroup: a power of two from 16 to 256.
+    pub threads: u32,
+    /// Items that a thread scans at a time: odd, up to 31.
+    pub scan_items: u32,
+    /// Items that a thread loads at a time to reduce, compact or count: up to 16.
+    pub stream_items: u32,
+    /// Keys that a thread sorts at a time: up to 32.
+    pub sort_items: u32,
+    /// Tiles that a workgroup takes together: up to 8.
+    pub rounds: u32,
+    /// The most workgroups in a two-pass scan or a reduction: up to 4,096.
+    pub spans: u32,
+    /// How far the single pass reads ahead, in bytes of input: up to 64 MiB. Inputs no larger than
+    /// this take two passes.
+    pub look_ahead_bytes: u32,
+    /// Whether workgroups draw their block from a counter, because they may start in any order.
+    pub tickets: bool,
+    /// How often a workgroup looks for a late total before it rebuilds it: from 1 to 4,096.
+    pub spins: u32,
+    /// For testing the fallback: block n never publishes its total if bit n % 32 is set.
+    pub stalled_blocks: u32,
+}
+
+impl Tuning {
+    /// The table. The NVIDIA figures were measured; see docs/performance.md.
+    #[doc(hidden)]
+    pub fn for_device(class: DeviceClass, path: CodePath, workgroup_bytes: u32) -> Self {
+        let gpu = Self {
+            path,
+            fixed_lanes: None,
+            workgroup_bytes: match path {
+                CodePath::Tuned => workgroup_bytes,
+                CodePath::Portable => workgroup_bytes.min(16 << 10),
+            },
+            threads: 256,
+            scan_items: 11,
+            stream_items: 16,
+            sort_items: 16,
+            rounds: 2,
+            spans: 2048,
+            look_ahead_bytes: 1 << 20,
+            tickets: true,
+            spins: 256,
+            stalled_blocks: 0,
+        };
+        match class {
+            DeviceClass::Gpu => gpu,
+            DeviceClass::Nvidia => {
+                Self { fixed_lanes: Some(32), look_ahead_bytes: 4 << 20, tickets: false, ..gpu }
+            }
+            DeviceClass::Cpu => Self {
+                threads: 128,
+                scan_items: 5,
+                stream_items: 4,
+                sort_items: 4,
+                look_ahead_bytes: 64 << 10,
+                spins: 16,
+                ..gpu
+            },
+        }
+    }
+
+    /// The name of the first field that is out of its range, if any is.
+    #[doc(hidden)]
+    pub fn invalid_field(&self) -> Option<&'static str> {
+        let power_of_two = |n: u32, least, most| n.is_power_of_two() && (least..=most).contains(&n);
+        let checks = [
+            ("fixed_lanes", self.fixed_lanes.is_none_or(|lanes| power_of_two(lanes, 4, 128))),
+            ("threads", power_of_two(self.threads, 16, 256)),
+            ("scan_items", self.scan_items % 2 == 1 && self.scan_items <= 31),
+            ("stream_items", (1..=16).contains(&self.stream_items)),
+            ("sort_items", (1..=32).contains(&self.sort_items)),
+            ("rounds", (1..=8).contains(&self.rounds)),
+            ("spans", (1..=4096).contains(&self.spans)),
+            ("look_ahead_bytes", self.look_ahead_bytes <= 64 << 20),
+            ("spins", (1..=4096).contains(&self.spins)),
+        ];
+        checks.into_iter().find(|(_, is_valid)| !is_valid).map(|(field, _)| field)
+    }
+}

@@ -1,0 +1,204 @@
+//! Element types, and the WGSL that moves them as plain words.
+//!
+//! Buffers are always bound as words, in the widest vectors that divide the element, so that a
+//! struct is loaded and stored as fast as a vector, and its padding is moved with it.
+
+use std::fmt::Write;
+
+use crate::{Fragment, Program};
+
+/// The scalars that elements are made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "named after the Rust types")]
+pub enum Scalar {
+    U32,
+    I32,
+    F32,
+    U64,
+    I64,
+    F64,
+    F16,
+}
+
+impl Scalar {
+    /// The size in bytes.
+    pub fn size(self) -> u32 {
+        match self {
+            Self::F16 => 2,
+            Self::U32 | Self::I32 | Self::F32 => 4,
+            Self::U64 | Self::I64 | Self::F64 => 8,
+        }
+    }
+
+    /// Whether it is a floating-point type.
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::F16 | Self::F32 | Self::F64)
+    }
+
+    /// The sign bit of its highest word, or 0 if it has none.
+    pub(crate) fn sign_bit(self) -> u32 {
+        if matches!(self, Self::U32 | Self::U64) { 0 } else { 1 << 31 }
+    }
+
+    fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+/// One native WGSL scalar inside an element.
+#[derive(Clone, Debug)]
+pub struct Leaf {
+    /// What follows the element's name to reach it, such as `.bounds[1]`.
+    pub path: String,
+    /// Its type.
+    pub scalar: Scalar,
+    /// Its offset in bytes.
+    pub offset: u32,
+}
+
+/// An element type as the shaders see it.
+#[derive(Clone, Debug)]
+pub struct Type {
+    /// The WGSL type.
+    pub name: String,
+    /// The declarations that the name needs.
+    pub definition: Option<Fragment>,
+    /// The size in bytes: a multiple of 4, or 2 for `f16`.
+    pub size: u32,
+    /// The WGSL alignment in bytes.
+    pub align: u32,
+    /// Every scalar in it.
+    pub leaves: Vec<Leaf>,
+    /// For a number or a vector of numbers, the scalar and how many there are.
+    pub number: Option<(Scalar, u32)>,
+}
+
+impl Type {
+    /// A scalar, or a vector of 2 or 4. A 64-bit integer is a `vec2<u32>`, low word first.
+    pub fn number(scalar: Scalar, components: u32) -> Self {
+        let number = Some((scalar, components));
+        if matches!(scalar, Scalar::U64 | Scalar::I64) {
+            return Self { number, ..Self::number(Scalar::U32, 2) };
+        }
+        let leaf = |index| Leaf {
+            path: if components == 1 { String::new() } else { format!("[{index}]") },
+            scalar,
+            offset: index * scalar.size(),
+        };
+        let name = match components {
+            1 => scalar.name(),
+            _ => format!("vec{components}<{}>", scalar.name()),
+        };
+        let (size, leaves) = (components * scalar.size(), (0..components).map(leaf).collect());
+        Self { name, definition: None, size, align: size, leaves, number }
+    }
+
+    /// A scalar with its index: the result of argmin and argmax.
+    pub fn indexed(scalar: Scalar) -> Self {
+        let value = Self::number(scalar, 1);
+        let name = format!("Indexed{scalar:?}");
+        let text = format!("struct {name} {{ value: {}, index: u32 }}", value.name);
+        let half = value.size.max(4);
+        let nested = |leaf: Leaf| Leaf { path: format!(".value{}", leaf.path), ..leaf };
+        let index = Leaf { path: ".index".into(), scalar: Scalar::U32, offset: half };
+        let leaves = value.leaves.into_iter().map(nested).chain([index]).collect();
+        let definition = Some(Fragment::new("<types>", &text));
+        Self { name, definition, size: 2 * half, align: half, leaves, number: None }
+    }
+
+    pub(crate) fn words(&self) -> u32 {
+        self.size.div_ceil(4)
+    }
+
+    /// `alias <role> = <this type>`, with the definition.
+    pub(crate) fn alias(&self, role: &str) -> Program {
+        let alias = Fragment::new("<types>", &format!("alias {role} = {};", self.name));
+        self.definition.iter().cloned().fold(Program::new(alias), Program::with)
+    }
+
+    /// The alias, and for the role `Item`: `RawItem` as it lies in a buffer, `ITEM_WORDS`,
+    /// `item_to_words`, `item_from_words`, `pack_item`, `unpack_item` and `raw_items_differ`.
+    pub(crate) fn declare(&self, role: &str) -> Program {
+        let (lower, count) = (role.to_lowercase(), self.words());
+        let words = format!("array<u32, {count}>");
+        let (mut encode, mut decode) = (String::new(), String::new());
+        for leaf in &self.leaves {
+            let (to_words, from_words) = leaf_codec(leaf);
+            let _ = write!(encode, "\n    {to_words}");
+            let _ = write!(decode, "\n    x{} = {from_words};", leaf.path);
+        }
+        let (raw, raw_to_words, raw_from_words) = match self.size {
+            2 => ("f16".into(), format!("{lower}_to_words(raw)"), format!("{lower}_from_words(w)")),
+            _ => raw_codec(count),
+        };
+        let differences: Vec<_> = (0..count).map(|at| format!("(x[{at}] ^ y[{at}])")).collect();
+        let differences = differences.join(" | ");
+        // An f16 is its own raw form, and a trip through words could change a NaN's bits.
+        let (pack, unpack) = match self.size {
+            2 => ("x".into(), "raw".into()),
+            _ => (raw_from_words, format!("{lower}_from_words({raw_to_words})")),
+        };
+        let text = format!(
+            "alias Raw{role} = {raw};
+fn {lower}_to_words(x: {role}) -> {words} {{\n    var w: {words};{encode}\n    return w;\n}}
+fn {lower}_from_words(w: {words}) -> {role} {{\n    var x: {role};{decode}\n    return x;\n}}
+fn raw_{lower}_to_words(raw: Raw{role}) -> {words} {{ return {raw_to_words}; }}
+fn pack_{lower}(x: {role}) -> Raw{role} {{ let w = {lower}_to_words(x); return {pack}; }}
+fn unpack_{lower}(raw: Raw{role}) -> {role} {{ return {unpack}; }}
+fn raw_{lower}s_differ(a: Raw{role}, b: Raw{role}) -> bool {{
+    let x = raw_{lower}_to_words(a);
+    let y = raw_{lower}_to_words(b);
+    return ({differences}) != 0u;
+}}"
+        );
+        self.alias(role)
+            .with(Fragment::new("<types>", &text))
+            .with_constant(&format!("{}_WORDS", role.to_uppercase()), count)
+    }
+}
+
+/// The statement that puts a leaf of `x` into the words `w`, and the expression that takes it out.
+fn leaf_codec(leaf: &Leaf) -> (String, String) {
+    let (x, ty) = (format!("x{}", leaf.path), leaf.scalar.name());
+    let (low, high) = (format!("w[{}]", leaf.offset / 4), format!("w[{}]", leaf.offset / 4 + 1));
+    match leaf.scalar {
+        Scalar::U32 | Scalar::I32 | Scalar::F32 => {
+            (format!("{low} = bitcast<u32>({x});"), format!("bitcast<{ty}>({low})"))
+        }
+        Scalar::F16 => (
+            format!("{low} |= pack2x16float(vec2(f32({x}), 0.0)) << {}u;", leaf.offset % 4 * 8),
+            format!("f16(unpack2x16float({low})[{}])", leaf.offset % 4 / 2),
+        ),
+        Scalar::F64 => (
+            format!("{low} = f64_to_words({x}).x; {high} = f64_to_words({x}).y;"),
+            format!("f64_from_words(vec2({low}, {high}))"),
+        ),
+        Scalar::U64 | Scalar::I64 => (
+            format!("{low} = u32(bitcast<u64>({x})); {high} = u32(bitcast<u64>({x}) >> 32u);"),
+            format!("bitcast<{ty}>(u64({low}) | (u64({high}) << 32u))"),
+        ),
+    }
+}
+
+/// The widest type of `count` words, with expressions from `raw` to its words and from `w` back.
+pub(crate) fn raw_codec(count: u32) -> (String, String, String) {
+    let width = 1 << count.trailing_zeros().min(2);
+    let pack = if width == 1 { "u32".to_owned() } else { format!("vec{width}<u32>") };
+    let packs = count / width;
+    let list =
+        |len: u32, item: &dyn Fn(u32) -> String| (0..len).map(item).collect::<Vec<_>>().join(", ");
+    let index = |len: u32, at: u32| if len == 1 { String::new() } else { format!("[{at}]") };
+
+    let to_words =
+        list(count, &|at| format!("raw{}{}", index(packs, at / width), index(width, at % width)));
+    let from_words =
+        list(packs, &|p| format!("{pack}({})", list(width, &|c| format!("w[{}]", p * width + c))));
+    match packs {
+        1 => (pack, format!("array<u32, {count}>({to_words})"), from_words),
+        _ => (
+            format!("array<{pack}, {packs}>"),
+            format!("array<u32, {count}>({to_words})"),
+            format!("array<{pack}, {packs}>({from_words})"),
+        ),
+    }
+}

@@ -1,0 +1,249 @@
+//! The primitives that run on the engine in `wgsl/engine`.
+
+use super::Variant;
+use super::shape::{Shape, items_of_size};
+use crate::library::wgsl;
+use crate::operation::Fold;
+use crate::types::Type;
+use crate::{Fragment, Program, Tuning};
+
+/// Where a scan reads from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// Its own input binding.
+    Separate,
+    /// Its output.
+    InPlace,
+}
+
+/// How compaction decides what to keep.
+#[derive(Clone, Debug)]
+pub enum Selection {
+    /// By the user's `fn keep(item: Item, index: u32) -> bool`.
+    Predicate(Fragment),
+    /// By a word for each item.
+    Flags,
+    /// By a bit for each item.
+    Mask,
+    /// The first of each run of equal items.
+    Distinct,
+}
+
+/// The constants of a single pass.
+#[derive(Clone, Copy, Debug)]
+pub struct SinglePass {
+    /// How many blocks ahead of its own a workgroup totals.
+    pub look_ahead: u32,
+    fan: u32,
+    carry_words: u32,
+}
+
+impl SinglePass {
+    /// The words of state for `blocks` blocks, or `None` if the tree cannot hold that many.
+    pub fn tree_words(&self, blocks: u32) -> Option<u32> {
+        let nodes = (0..4).map(|level| blocks / self.fan.pow(level));
+        (blocks <= self.fan.pow(4)).then(|| (nodes.sum::<u32>() * self.carry_words + 1) * 2)
+    }
+}
+
+/// What the engine carries for a fold.
+#[derive(Clone, Copy, PartialEq)]
+enum Carry {
+    Plain,
+    Segmented,
+}
+
+/// Entry points `total_spans` and `finish_reduce`.
+pub fn reduce(tuning: &Tuning, fold: &Fold) -> Variant {
+    let shape = match fold.operator.commutes() {
+        true => {
+            let size = fold.item.size.max(fold.operator.value.size);
+            let items = items_of_size(tuning.stream_items, size);
+            fitted(tuning, fold.operator.value.words(), fold.operator.value.size, 0, |threads| {
+                Shape::single(threads, items)
+            })
+        }
+        false => staged_shape(tuning, fold, Carry::Plain),
+    };
+    let program = folding(fold, Carry::Plain, Source::Separate, shape)
+        .with(wgsl!("input/chunk"))
+        .with(wgsl!("input/values"))
+        .with(wgsl!("primitives/reduce"));
+    Variant::new(program.with_all(totalling(tuning, shape, fold.operator.commutes())), shape)
+}
+
+/// Entry points `total_spans`, `emit_spans` and maybe `single_pass`, as in all the variants below.
+pub fn scan(tuning: &Tuning, fold: &Fold, source: Source) -> Variant {
+    let own = Program::new(wgsl!("input/chunk")).with(wgsl!("input/values"));
+    scanning(tuning, fold, Carry::Plain, source, own.with(wgsl!("primitives/scan")))
+}
+
+/// A scan that starts afresh wherever the key changes.
+pub fn scan_by_key(tuning: &Tuning, key: &Type, fold: &Fold, source: Source) -> Variant {
+    let own = key.declare("Key").with(wgsl!("input/keyed")).with(wgsl!("primitives/scan_by_key"));
+    scanning(tuning, fold, Carry::Segmented, source, own)
+}
+
+/// The total of each run of equal keys.
+pub fn reduce_by_key(tuning: &Tuning, key: &Type, fold: &Fold) -> Variant {
+    let own = key.declare("Key").with(wgsl!("input/keyed")).with(wgsl!("primitives/reduce_by_key"));
+    scanning(tuning, fold, Carry::Segmented, Source::Separate, own)
+}
+
+/// A scan of each segment.
+pub fn segmented_scan(tuning: &Tuning, fold: &Fold, source: Source) -> Variant {
+    let own = Program::new(wgsl!("input/marked")).with(wgsl!("primitives/segmented_scan"));
+    scanning(tuning, fold, Carry::Segmented, source, own)
+}
+
+/// The total of each segment.
+pub fn segmented_reduce(tuning: &Tuning, fold: &Fold) -> Variant {
+    let own = Program::new(wgsl!("input/marked")).with(wgsl!("primitives/segmented_reduce"));
+    scanning(tuning, fold, Carry::Segmented, Source::Separate, own)
+}
+
+/// Compaction, which writes the kept items or their `indices`.
+pub fn compact(tuning: &Tuning, item: &Type, selection: &Selection, indices: bool) -> Variant {
+    let items = items_of_size(tuning.stream_items, item.size);
+    let shape = Shape::single(tuning.threads, items).carrying(tuning, 1);
+    let output = if indices { wgsl!("select/keep_indices") } else { wgsl!("select/keep_values") };
+    let own =
+        Program::new(wgsl!("collectives/count")).with(output).with(wgsl!("primitives/compact"));
+    selecting(tuning, item, selection, shape, own)
+}
+
+/// Run-length encoding.
+pub fn run_length(tuning: &Tuning, item: &Type) -> Variant {
+    // The heads of a tile are staged, as a scan's items are.
+    let items = items_of_size(tuning.scan_items.min(16), item.size);
+    let shape = Shape { rounds: tuning.rounds, ..Shape::single(tuning.threads, items) };
+    let own = Program::new(wgsl!("primitives/run_length"));
+    selecting(tuning, item, &Selection::Distinct, shape.carrying(tuning, 2), own)
+}
+
+fn selecting(
+    tuning: &Tuning,
+    item: &Type,
+    selection: &Selection,
+    shape: Shape,
+    own: Program,
+) -> Variant {
+    let selection = match selection {
+        Selection::Predicate(keep) => Program::new(wgsl!("select/predicate")).with(keep.clone()),
+        Selection::Flags => Program::new(wgsl!("select/flags")),
+        Selection::Mask => Program::new(wgsl!("select/mask")),
+        Selection::Distinct => Program::new(wgsl!("select/distinct")),
+    };
+    let program = own
+        .with_all(item.declare("Item"))
+        .with_all(selection)
+        .with(wgsl!("input/separate"))
+        .with(wgsl!("input/chunk"))
+        .with(wgsl!("input/selected"))
+        .with(wgsl!("engine/select_tile"))
+        .with_all(shape.collectives())
+        .with_all(shape.ranking())
+        .with_all(totalling(tuning, shape, true));
+    emitting(tuning, program, shape, item.size, Source::Separate)
+}
+
+fn scanning(tuning: &Tuning, fold: &Fold, carry: Carry, source: Source, own: Program) -> Variant {
+    let shape = staged_shape(tuning, fold, carry);
+    let commutes = carry == Carry::Plain && fold.operator.commutes();
+    let program = own
+        .with_all(folding(fold, carry, source, shape))
+        .with(wgsl!("engine/stage"))
+        .with(wgsl!("engine/scan_tile"))
+        .with_all(totalling(tuning, shape, commutes));
+    emitting(tuning, program, shape, fold.item.size, source)
+}
+
+fn folding(fold: &Fold, carry: Carry, source: Source, shape: Shape) -> Program {
+    let carry = match carry {
+        Carry::Plain => wgsl!("collectives/plain"),
+        Carry::Segmented => wgsl!("collectives/segmented"),
+    };
+    let input = match source {
+        Source::Separate => wgsl!("input/separate"),
+        Source::InPlace => wgsl!("input/in_place"),
+    };
+    fold.program().with(carry).with(input).with_all(shape.collectives())
+}
+
+fn totalling(tuning: &Tuning, shape: Shape, commutes: bool) -> Program {
+    let engine = Program::new(wgsl!("engine/tiles"))
+        .with(wgsl!("engine/spans"))
+        .with_constant("SPANS", tuning.spans);
+    match commutes {
+        true => engine
+            .with(wgsl!("engine/total_any_order"))
+            .with_constant("BLOCK_ITEMS", shape.items * shape.rounds),
+        false => engine.with(wgsl!("engine/total_in_order")).with(wgsl!("engine/stage")),
+    }
+}
+
+fn emitting(
+    tuning: &Tuning,
+    program: Program,
+    shape: Shape,
+    item_size: u32,
+    source: Source,
+) -> Variant {
+    let program = program.with(wgsl!("engine/emit"));
+    // The fallback reads other workgroups' input, which in place they may be overwriting.
+    let tree_bytes = shape.carry_words * 8;
+    let block_bytes = shape.block() * item_size;
+    if !shape.subgroups || source == Source::InPlace || tree_bytes * 128 > block_bytes.max(4096) {
+        return Variant::new(program, shape);
+    }
+    // One thread for each sibling on each of the four levels.
+    let fan = (shape.threads / 4).min(32);
+    let look_ahead = tuning.look_ahead_bytes / block_bytes;
+    let program = program
+        .with(wgsl!("engine/tree"))
+        .with_constant("FAN_BITS", fan.ilog2())
+        .with_constant("LOOK_AHEAD", look_ahead)
+        .with_constant("TICKETS", tuning.tickets.into())
+        .with_constant("SPINS", tuning.spins)
+        .with_constant("STALLED_BLOCKS", tuning.stalled_blocks);
+    let single_pass = Some(SinglePass { look_ahead, fan, carry_words: shape.carry_words });
+    Variant { single_pass, ..Variant::new(program, shape) }
+}
+
+/// The shape of a tile that passes through workgroup memory.
+fn staged_shape(tuning: &Tuning, fold: &Fold, carry: Carry) -> Shape {
+    let value = &fold.operator.value;
+    let (words, size) = match carry {
+        Carry::Plain => (value.words(), value.size),
+        Carry::Segmented => (value.words() + 1, value.size.max(4) + value.align.max(4)),
+    };
+    // A large item that maps to a small value is limited by registers, and not by the stage.
+    let most = items_of_size(tuning.scan_items, size.max(fold.item.size / 4));
+    let items = (most - 1) | 1;
+    fitted(tuning, words, size, items, |threads| Shape {
+        rounds: tuning.rounds,
+        ..Shape::single(threads, items)
+    })
+}
+
+/// The shape with the most threads whose collectives and `staged_items` fit workgroup memory.
+fn fitted(
+    tuning: &Tuning,
+    carry_words: u32,
+    carry_size: u32,
+    staged_items: u32,
+    with_threads: impl Fn(u32) -> Shape,
+) -> Shape {
+    // Each workgroup variable is rounded up to 16 bytes, and the tree has two small ones.
+    const SLACK: u32 = 64;
+    let mut threads = tuning.threads;
+    loop {
+        let shape = with_threads(threads).carrying(tuning, carry_words);
+        let cells = shape.collective_cells() + threads * staged_items + 1;
+        // More than 16 KiB would leave too few workgroups resident, even where it is allowed.
+        if threads == 16 || cells * carry_size + SLACK <= tuning.workgroup_bytes.min(16 << 10) {
+            return shape;
+        }
+        threads /= 2;
+    }
+}

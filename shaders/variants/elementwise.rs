@@ -1,0 +1,86 @@
+//! The primitives that carry nothing from tile to tile.
+
+use super::Variant;
+use super::shape::{Shape, items_of_size};
+use crate::library::wgsl;
+use crate::operation::map_program;
+use crate::types::{Scalar, Type, raw_codec};
+use crate::{Fragment, Program, Tuning};
+
+/// Which element goes where.
+#[derive(Clone, Copy, Debug)]
+pub enum Route {
+    /// `output[i] = input[i]`
+    Copy,
+    /// `output[i] = input[0]`
+    Fill,
+    /// `output[i] = input[indices[i]]`
+    Gather,
+    /// `output[indices[i]] = input[i]`
+    Scatter,
+}
+
+/// What a histogram counts.
+#[derive(Clone, Debug)]
+pub struct Binning {
+    /// The type in the input.
+    pub item: Type,
+    /// Declares `fn map(item: Item, index: u32) -> Operand`.
+    pub map: Option<Fragment>,
+    /// The type that is binned: `U32`, `I32` or `F32`.
+    pub key: Scalar,
+}
+
+/// Declares `read_element` and `write_element` for elements of `size` bytes.
+pub(super) fn moving(size: u32) -> Program {
+    if !size.is_multiple_of(4) {
+        return Program::new(wgsl!("move/bytes")).with_constant("ELEMENT_BYTES", size);
+    }
+    let alias = format!("alias Moved = {};", raw_codec(size / 4).0);
+    Program::new(wgsl!("move/words")).with(Fragment::new("<types>", &alias))
+}
+
+/// Entry point `move_elements`, for elements of `size` bytes.
+pub fn mover(tuning: &Tuning, size: u32, route: Route) -> Variant {
+    let route = match route {
+        Route::Copy => wgsl!("move/copy"),
+        Route::Fill => wgsl!("move/fill"),
+        Route::Gather => wgsl!("move/gather"),
+        Route::Scatter => wgsl!("move/scatter"),
+    };
+    let shape = Shape::single(tuning.threads, items_of_size(tuning.stream_items.div_ceil(2), size));
+    Variant::new(moving(size).with(route).with(wgsl!("move/kernel")), shape)
+}
+
+/// Entry point `iota`.
+pub fn iota(tuning: &Tuning) -> Variant {
+    let shape = Shape::single(tuning.threads, tuning.stream_items.div_ceil(2));
+    Variant::new(Program::new(wgsl!("primitives/iota")), shape)
+}
+
+/// Entry point `mark_segments`.
+pub fn mark_segments(tuning: &Tuning) -> Variant {
+    Variant::new(Program::new(wgsl!("primitives/mark_segments")), Shape::single(tuning.threads, 1))
+}
+
+/// The most bins that `count_locally` can take.
+pub fn local_bins(tuning: &Tuning) -> u32 {
+    1 << (tuning.workgroup_bytes.min(16 << 10) / 4).max(1).ilog2()
+}
+
+/// Entry points `count_locally` and `count_globally`.
+pub fn histogram(tuning: &Tuning, binning: &Binning) -> Variant {
+    let bins = match binning.key.is_float() {
+        true => wgsl!("primitives/bins_even"),
+        false => wgsl!("primitives/bins_integer"),
+    };
+    let program = map_program(&binning.item, binning.map.as_ref())
+        .with_all(Type::number(binning.key, 1).alias("Operand"))
+        .with(wgsl!("input/separate"))
+        .with(wgsl!("input/chunk"))
+        .with(wgsl!("primitives/histogram"))
+        .with(bins)
+        .with_constant("LOCAL_BINS", local_bins(tuning));
+    let items = items_of_size(tuning.stream_items, binning.item.size);
+    Variant::new(program, Shape::single(tuning.threads, items))
+}

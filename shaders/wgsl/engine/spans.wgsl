@@ -1,0 +1,53 @@
+// The first of two passes in which no workgroup depends on another. The input is cut into at most
+// `SPANS` spans of whole blocks, by its length alone, and each workgroup totals one.
+
+@group(0) @binding(6) var<storage, read_write> span_totals: array<u32>;
+
+struct Span {
+    first: u32,
+    end: u32,
+}
+
+fn blocks_per_span() -> u32 {
+    return (block_count() + SPANS - 1u) / SPANS;
+}
+
+fn span_count() -> u32 {
+    return (block_count() + blocks_per_span() - 1u) / blocks_per_span();
+}
+
+fn span_at(index: u32) -> Span {
+    let size = blocks_per_span() * BLOCK;
+    return Span(index * size, min((index + 1u) * size, input_length()));
+}
+
+// The total of the first `count` spans, in order.
+fn total_of_spans(thread: Thread, count: u32) -> Carry {
+    let each = (count + THREADS - 1u) / THREADS;
+    let first = thread_rank(thread) * each;
+    var share = carry_none();
+    for (var span = first; span < min(first + each, count); span++) {
+        var words: array<u32, CARRY_WORDS>;
+        /* @unroll */ for (var k = 0u; k < CARRY_WORDS; k++) {
+            words[k] = span_totals[span_totals_start() + span * CARRY_WORDS + k];
+        }
+        share = carry_join(share, carry_from_words(words));
+    }
+    return workgroup_reduce(thread, share);
+}
+
+@compute @workgroup_size(THREADS)
+fn total_spans(group: Workgroup, thread: Thread) {
+    if workgroup_index(group) >= span_count() {
+        return;
+    }
+    // Backwards, so that the start of the input is still in the cache when the second pass begins.
+    let index = span_count() - 1u - workgroup_index(group);
+    let span = span_at(index);
+    let words = carry_to_words(total_of(thread, span.first, span.end));
+    if thread_rank(thread) == 0u {
+        /* @unroll */ for (var k = 0u; k < CARRY_WORDS; k++) {
+            span_totals[span_totals_start() + index * CARRY_WORDS + k] = words[k];
+        }
+    }
+}

@@ -1,0 +1,10 @@
+// The total of the items from `first` to `end`, for an operator that need not commute.
+
+fn total_of(thread: Thread, first: u32, end: u32) -> Carry {
+    var total = carry_none();
+    for (var tile = first; tile < end; tile += TILE) {
+        let run = scan_own_run(thread_rank(thread), tile);
+        total = carry_join(total, workgroup_reduce(thread, run[ITEMS - 1u]));
+    }
+    return total;
+}

@@ -1,0 +1,13 @@
+// An input larger than one binding is taken a chunk at a time.
+
+struct ChunkParams {
+    // The index, in the caller's input, of the chunk's first item.
+    origin: u32,
+    capacity: u32,
+    // How many items of the previous chunk are bound in front of this one.
+    lead: u32,
+}
+
+fn caller_index(i: u32) -> u32 {
+    return chunk_params().origin + i;
+}

@@ -1,0 +1,3 @@
+fn map(item: Item, index: u32) -> Operand {
+    return item;
+}

@@ -1,0 +1,57 @@
+// Stable compaction: the carry counts the items kept so far, which is where the next one goes.
+//
+// Where a chunk's output lands is known only on the GPU. If the output is larger than one binding, the
+// chunk is dispatched once for each window of it, and all but one of those dispatches do nothing.
+
+struct CompactParams {
+    // 1 to keep what the selection rejects, for the second half of a partition.
+    inverted: u32,
+    // This dispatch is the live one if `seed()` is within these. `output` begins at the first.
+    window_first: u32,
+    window_last: u32,
+}
+
+@group(0) @binding(1) var<storage, read_write> output: array<RawOutput>;
+// How many items earlier chunks kept.
+@group(0) @binding(2) var<storage> earlier: array<u32>;
+@group(0) @binding(3) var<storage, read_write> count: array<u32>;
+
+fn seed() -> Carry {
+    return select(0u, earlier[earlier_start()], earlier_len() != 0u);
+}
+
+fn is_live() -> bool {
+    return (seed() >= compact_params().window_first) & (seed() <= compact_params().window_last);
+}
+
+fn input_length() -> u32 {
+    return select(0u, grid_len(), is_live());
+}
+
+fn is_kept(loaded: Loaded, i: u32) -> bool {
+    return selects(loaded.raw, loaded.evidence, i) != (compact_params().inverted != 0u);
+}
+
+fn carry_of(loaded: Loaded, i: u32) -> Carry {
+    return u32(is_kept(loaded, i));
+}
+
+fn emit_tile(thread: Thread, first: u32, before: Carry) -> Carry {
+    let selected = select_tile(thread, first);
+    var ranking = start_ranking(thread, selected.kept);
+    let tile_place = before - compact_params().window_first;
+    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        let kept = (selected.kept & (1u << k)) != 0u;
+        let place = tile_place + rank_item(&ranking, thread, k, kept);
+        if kept & (place < output_len()) {
+            output[output_start() + place] = output_of(selected.loaded[k].raw, first + item_slot(thread, k));
+        }
+    }
+    return before + ranking.total;
+}
+
+fn finish(total: Carry) {
+    if is_live() {
+        count[count_start()] = total;
+    }
+}

@@ -1,0 +1,6 @@
+//! x
+mod shell;
+mod validate;
+fn main() -> anyhow::Result<()> {
+    validate::run(&shell::root())
+}
