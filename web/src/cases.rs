@@ -1,0 +1,256 @@
+//! Each primitive, beside a plain sequential reference.
+
+use lanework_primitives::*;
+
+use crate::job::{Case, Commands, Data};
+
+pub const CASES: &[(&str, Case)] = &[
+    ("reduce", reduce),
+    ("scan", scan),
+    ("scan, custom operator", scan_custom),
+    ("compact", compact),
+    ("partition", partition),
+    ("sort pairs", sort_pairs),
+    ("histogram", histogram),
+    ("run lengths", run_length),
+    ("reduce by key", reduce_by_key),
+    ("scan by key", scan_by_key),
+    ("segmented reduce", segmented_reduce),
+    ("segmented scan", segmented_scan),
+    ("gather", gather),
+    ("scatter", scatter),
+    ("fill", fill),
+    ("iota", iota),
+    ("user kernel", user_kernel),
+    ("length on the GPU", gpu_length),
+];
+
+fn reduce(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let reduce = Reduce::new(kernels, Operator::sum())?;
+    let items = data.random();
+    let (input, total) = (data.input(&items)?, data.output([sum(&items)])?);
+    Ok(Box::new(move |rec| reduce.record(rec, &input, &total)))
+}
+
+fn scan(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let scan = Scan::new(kernels, Operator::sum())?;
+    let items = data.random();
+    let (input, output) = (data.input(&items)?, data.output(running_sums(&items))?);
+    Ok(Box::new(move |rec| scan.record(rec, &input, &output, Prefix::Inclusive).map(drop)))
+}
+
+/// Composes maps `x * scale + shift`, which do not commute. A word holds 16 bits of each.
+fn scan_custom(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    const COMPOSE: &str = "
+        fn identity() -> u32 { return 1u; }
+        fn combine(a: u32, b: u32) -> u32 {
+            return ((a * b) & 0xffffu) | (((a >> 16u) * b + (b >> 16u)) << 16u);
+        }";
+    let compose = |a: u32, b: u32| {
+        (a.wrapping_mul(b) & 0xffff) | ((a >> 16).wrapping_mul(b).wrapping_add(b >> 16) << 16)
+    };
+    let scan = Scan::new(kernels, Operator::<u32>::wgsl(COMPOSE))?;
+    // Even scales would soon multiply to zero, and hide all that came before.
+    let maps: Vec<_> = data.random().into_iter().map(|map| map | 1).collect();
+    let before = maps.iter().scan(1, |all, &map| Some(std::mem::replace(all, compose(*all, map))));
+    let (input, output) = (data.input(&maps)?, data.output(before)?);
+    Ok(Box::new(move |rec| scan.record(rec, &input, &output, Prefix::Exclusive).map(drop)))
+}
+
+fn compact(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let compact = Compact::<u32>::new(kernels, Keep::wgsl(IS_ODD))?;
+    let items = data.random();
+    let (odd, _) = odd_and_even(&items);
+    let (input, count) = (data.input(&items)?, data.output([odd.len() as u32])?);
+    let output = data.roomy_output(odd)?;
+    Ok(Box::new(move |rec| compact.record(rec, &input, &output, &count).map(drop)))
+}
+
+fn partition(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let partition = Partition::<u32>::new(kernels, Keep::wgsl(IS_ODD))?;
+    let items = data.random();
+    let (odd, even) = odd_and_even(&items);
+    let (input, count) = (data.input(&items)?, data.output([odd.len() as u32])?);
+    let output = data.output([odd, even].concat())?;
+    Ok(Box::new(move |rec| partition.record(rec, &input, &output, &count).map(drop)))
+}
+
+fn sort_pairs(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let sort = Sort::<u32, u32>::new(kernels)?;
+    let (keys, values) = (data.random(), data.random());
+    // Every byte of a key varies, and yet keys repeat, so that an unstable sort shows.
+    let spread = |word: u32| (word % data.len() as u32).wrapping_mul(0x9e37_79b9);
+    let keys: Vec<_> = keys.into_iter().map(spread).collect();
+    let mut pairs: Vec<_> = keys.iter().copied().zip(values.iter().copied()).collect();
+    pairs.sort_by_key(|pair| pair.0);
+    let (keys, values) = (data.input(&keys)?, data.input(&values)?);
+    let sorted_keys = data.output(pairs.iter().map(|pair| pair.0))?;
+    let sorted_values = data.output(pairs.iter().map(|pair| pair.1))?;
+    Ok(Box::new(move |rec| {
+        let options = SortOptions::ascending().values(&values, &sorted_values);
+        sort.record(rec, &keys, &sorted_keys, options).map(drop)
+    }))
+}
+
+fn histogram(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let histogram = Histogram::<u32>::new(kernels)?;
+    let keys: Vec<_> = data.random().into_iter().map(|word| word % 256).collect();
+    let mut counts = [0; 256];
+    keys.iter().for_each(|&key| counts[key as usize] += 1);
+    let (keys, counts) = (data.input(&keys)?, data.output(counts)?);
+    Ok(Box::new(move |rec| histogram.record(rec, &keys, &counts, Bins::starting_at(0))))
+}
+
+fn run_length(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let encode = RunLength::new(kernels)?;
+    let keys = data.runs();
+    let values = data.roomy_output(runs(&keys).map(|run| run[0]))?;
+    let lengths = data.roomy_output(runs(&keys).map(|run| run.len() as u32))?;
+    let (input, count) = (data.input(&keys)?, data.output([runs(&keys).count() as u32])?);
+    Ok(Box::new(move |rec| encode.record(rec, &input, &values, &lengths, &count).map(drop)))
+}
+
+fn reduce_by_key(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let reduce = ReduceByKey::new(kernels, Operator::sum())?;
+    let (keys, items) = (data.runs(), data.random());
+    let unique = data.roomy_output(runs(&keys).map(|run| run[0]))?;
+    let totals = data.roomy_output(segments(&keys, &items).map(sum))?;
+    let count = data.output([runs(&keys).count() as u32])?;
+    let (keys, input) = (data.input(&keys)?, data.input(&items)?);
+    Ok(Box::new(move |rec| reduce.record(rec, &keys, &input, &unique, &totals, &count).map(drop)))
+}
+
+fn scan_by_key(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let scan = ScanByKey::new(kernels, Operator::sum())?;
+    let (keys, items) = (data.runs(), data.random());
+    let output = data.output(segments(&keys, &items).flat_map(running_sums))?;
+    let (keys, input) = (data.input(&keys)?, data.input(&items)?);
+    Ok(Box::new(move |rec| scan.record(rec, &keys, &input, &output, Prefix::Inclusive).map(drop)))
+}
+
+fn segmented_reduce(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let reduce = SegmentedReduce::new(kernels, Operator::sum())?;
+    let (keys, items) = (data.runs(), data.random());
+    let totals = data.output(segments(&keys, &items).map(sum))?;
+    let (offsets, input) = (data.input(&offsets(&keys))?, data.input(&items)?);
+    Ok(Box::new(move |rec| reduce.record(rec, &input, Segments::offsets(&offsets), &totals)))
+}
+
+fn segmented_scan(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let scan = SegmentedScan::new(kernels, Operator::sum())?;
+    let (keys, items) = (data.runs(), data.random());
+    let output = data.output(segments(&keys, &items).flat_map(running_sums))?;
+    let (offsets, input) = (data.input(&offsets(&keys))?, data.input(&items)?);
+    Ok(Box::new(move |rec| {
+        scan.record(rec, &input, Segments::offsets(&offsets), &output, Prefix::Inclusive).map(drop)
+    }))
+}
+
+fn gather(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let gather = Gather::new(kernels)?;
+    let (items, indices) = (data.random(), data.permutation());
+    let output = data.output(indices.iter().map(|&index| items[index as usize]))?;
+    let (input, indices) = (data.input(&items)?, data.input(&indices)?);
+    Ok(Box::new(move |rec| gather.record(rec, &input, &indices, &output).map(drop)))
+}
+
+fn scatter(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let scatter = Scatter::new(kernels)?;
+    let (scattered, indices) = (data.random(), data.permutation());
+    let items: Vec<_> = indices.iter().map(|&index| scattered[index as usize]).collect();
+    let (input, indices) = (data.input(&items)?, data.input(&indices)?);
+    let output = data.output(scattered)?;
+    Ok(Box::new(move |rec| scatter.record(rec, &input, &indices, &output)))
+}
+
+fn fill(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let (fill, output) = (Fill::new(kernels)?, data.output(vec![7; data.len()])?);
+    Ok(Box::new(move |rec| fill.record(rec, &output, 7)))
+}
+
+fn iota(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let (iota, output) = (Iota::new(kernels)?, data.output((7..).take(data.len()))?);
+    Ok(Box::new(move |rec| iota.record(rec, &output, 7)))
+}
+
+/// On a slice that starts where no binding can.
+fn user_kernel(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let kernel = kernels.kernel(MULTIPLY, "main")?;
+    let items = data.random();
+    let output = data.output(items[3..].iter().map(|item| item.wrapping_mul(5)))?;
+    let input = data.input(&items)?;
+    Ok(Box::new(move |rec| multiply(&kernel, rec, input.slice(3..)?, &output, 5)))
+}
+
+/// Compacts, then sums and multiplies the survivors, whose number the host never learns.
+fn gpu_length(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let compact = Compact::<u32>::new(kernels, Keep::wgsl(IS_ODD))?;
+    let reduce = Reduce::new(kernels, Operator::sum())?;
+    let kernel = kernels.kernel(MULTIPLY, "main")?;
+    let items = data.random();
+    let (odd, even) = odd_and_even(&items);
+    let (count, total) = (data.output([odd.len() as u32])?, data.output([sum(&odd)])?);
+    let untouched = even.iter().map(|_| 0);
+    let products = data.output(odd.iter().map(|item| item.wrapping_mul(9)).chain(untouched))?;
+    // The survivors' buffer starts full, so that a kernel that runs past them shows.
+    let (input, kept) = (data.input(&items)?, data.input(&items)?);
+    Ok(Box::new(move |rec| {
+        let kept = compact.record(rec, &input, &kept, &count)?;
+        reduce.record(rec, kept, &total)?;
+        multiply(&kernel, rec, kept, &products, 9)
+    }))
+}
+
+const IS_ODD: &str = "item % 2u == 1u";
+
+const MULTIPLY: &str = "
+    struct Params { factor: u32 }
+    @group(0) @binding(0) var<storage> input: array<u32>;
+    @group(0) @binding(1) var<storage, read_write> output: array<u32>;
+
+    @compute @workgroup_size(128)
+    fn main(at: Invocation) {
+        let i = thread_index(at);
+        if i < input_len() { output[i] = input[input_start() + i] * params().factor; }
+    }";
+
+fn multiply(
+    kernel: &Kernel,
+    rec: &mut Recorder<'_>,
+    input: Slice<'_, u32>,
+    output: &Buffer<u32>,
+    factor: u32,
+) -> Result<()> {
+    let bindings = Bindings::new().bind("input", input).bind("output", output).params(&factor);
+    kernel.record(rec, bindings, Grid::over(input))
+}
+
+fn sum(items: &[u32]) -> u32 {
+    items.iter().fold(0, |total, &item| total.wrapping_add(item))
+}
+
+fn running_sums(items: &[u32]) -> impl Iterator<Item = u32> {
+    items.iter().scan(0u32, |total, &item| {
+        *total = total.wrapping_add(item);
+        Some(*total)
+    })
+}
+
+fn odd_and_even(items: &[u32]) -> (Vec<u32>, Vec<u32>) {
+    items.iter().partition(|&item| item % 2 == 1)
+}
+
+fn runs(keys: &[u32]) -> impl Iterator<Item = &[u32]> {
+    keys.chunk_by(u32::eq)
+}
+
+/// The items that go with each run of keys.
+fn segments<'a>(keys: &[u32], mut items: &'a [u32]) -> impl Iterator<Item = &'a [u32]> {
+    runs(keys).map_while(move |run| items.split_off(..run.len()))
+}
+
+/// Where each run of keys starts, and where the last one ends.
+fn offsets(keys: &[u32]) -> Vec<u32> {
+    let lengths: Vec<_> = runs(keys).map(|run| run.len() as u32).collect();
+    [0].into_iter().chain(running_sums(&lengths)).collect()
+}

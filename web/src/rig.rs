@@ -1,0 +1,45 @@
+//! The code paths and tunings that each case runs under.
+
+use lanework_primitives::{CodePath, KernelCache, Result, wgpu};
+
+#[derive(Clone, Copy)]
+pub enum Rig {
+    Portable,
+    Tuned,
+    /// Tiles so small that a short input takes the single pass, through several levels of its tree.
+    /// Some blocks stall, so that their totals must be rebuilt.
+    SmallTiles,
+}
+
+impl Rig {
+    pub const ALL: [Self; 3] = [Self::Portable, Self::Tuned, Self::SmallTiles];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            Self::Tuned => "subgroups",
+            Self::SmallTiles => "small tiles",
+        }
+    }
+
+    pub fn features(self) -> wgpu::Features {
+        match self {
+            Self::Portable => wgpu::Features::empty(),
+            Self::Tuned | Self::SmallTiles => wgpu::Features::SUBGROUP,
+        }
+    }
+
+    pub fn kernels(self, kernels: &KernelCache) -> Result<KernelCache> {
+        match self {
+            Self::Portable => kernels.with_path(CodePath::Portable),
+            Self::Tuned => kernels.with_path(CodePath::Tuned),
+            Self::SmallTiles => {
+                let mut tuning = Self::Tuned.kernels(kernels)?.tuning().clone();
+                (tuning.scan_items, tuning.stream_items, tuning.sort_items) = (3, 3, 3);
+                (tuning.threads, tuning.spans, tuning.look_ahead_bytes) = (32, 19, 1600);
+                tuning.stalled_blocks = 1 << 5 | 1 << 31;
+                kernels.with_tuning(tuning)
+            }
+        }
+    }
+}
