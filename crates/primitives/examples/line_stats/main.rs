@@ -23,8 +23,8 @@ use counter::Counter;
 use stats::Reference;
 use support::{Outcome, check, exit_code};
 
-/// Pieces keep memory bounded whatever the file's size. At a `u32` a byte, one fits the storage
-/// binding that WebGPU promises.
+/// Pieces keep memory bounded whatever the file's size. One fits the storage binding that
+/// WebGPU promises.
 const PIECE_BYTES: u64 = 16 << 20;
 
 fn main() -> ExitCode {
