@@ -2,7 +2,7 @@
 
 import load, { Tester } from "./lanework_web.js";
 
-const TIMED_MILLISECONDS = 200;
+const TIMED_MILLISECONDS = 100;
 
 const $ = (selector) => document.querySelector(selector);
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -92,7 +92,7 @@ async function main() {
   $("table").hidden = false;
   $("#method").textContent =
     `Throughput is for ${items.toLocaleString("en")} 32-bit items on the default path, by the wall ` +
-    "clock, with recording and submitting included. A dash marks what this device does not offer.";
+    "clock from submit to readback. A dash marks what this device does not offer.";
 
   await runCases(tester, items);
   await runLayers(tester);

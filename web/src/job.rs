@@ -4,6 +4,8 @@ use anyhow::{Result, bail};
 use js_sys::Date;
 use lanework_primitives::{self as lanework, Buffer, Gpu, KernelCache, Recorder};
 
+const MOST_CALLS: u32 = 1024;
+
 /// Compiles what a case needs, sets up its buffers, and returns what to record.
 pub type Case = fn(&KernelCache, &mut Data) -> lanework::Result<Commands>;
 
@@ -49,11 +51,14 @@ impl Job {
         let gpu = &self.data.gpu;
         let mut calls = 1;
         loop {
-            let start = Date::now();
-            gpu.run(|rec| (0..calls).try_for_each(|_| (self.commands)(rec)))?;
+            // The clock starts after recording, which is slow in unoptimised wasm.
+            let start = gpu.run(|rec| {
+                (0..calls).try_for_each(|_| (self.commands)(rec))?;
+                Ok(Date::now())
+            })?;
             drain(gpu).await?;
             let milliseconds = Date::now() - start;
-            if milliseconds >= least_milliseconds {
+            if milliseconds >= least_milliseconds || calls == MOST_CALLS {
                 return Ok(f64::from(calls) * 1e3 / milliseconds);
             }
             calls *= 2;

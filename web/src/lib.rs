@@ -69,7 +69,7 @@ impl Tester {
     }
 
     /// Checks a case on `len` items with the default tuning, then returns the items a second that
-    /// it keeps up for at least `milliseconds`.
+    /// it keeps up for about `milliseconds`.
     pub async fn measure(
         &self,
         case: usize,

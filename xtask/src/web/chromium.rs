@@ -50,6 +50,8 @@ impl Chromium {
         let log = profile.path().join("log");
         let mut browser = command(&self.program, FLAGS);
         browser.arg(format!("--user-data-dir={}", profile.path().display()));
+        // It is killed in the end, and cannot tidy up.
+        browser.env("TMPDIR", profile.path());
         // Chromium will not start as root with its sandbox on.
         if command("id", "-u").output().is_ok_and(|id| id.stdout == b"0\n") {
             browser.arg("--no-sandbox");
