@@ -48,6 +48,9 @@ impl Profiler {
 
     /// Groups the passes that this thread records until the result is dropped, across any number
     /// of recorders and submits. Graphics debuggers show the scope as a debug group.
+    ///
+    /// A [`batch`](crate::Recorder::batch) records its passes when it ends, so a scope that closes
+    /// within one stays empty. Nest another batch there.
     pub fn scope(&self, label: &str) -> Scope {
         self.open(label, None)
     }

@@ -91,6 +91,20 @@ fn one_buffer_cannot_be_both_read_and_written_even_at_different_ranges() {
 }
 
 #[test]
+fn one_buffer_can_be_written_through_two_bindings_that_do_not_overlap() {
+    let swap = kernel(
+        "@group(0) @binding(0) var<storage, read_write> a: u32;
+        @group(0) @binding(1) var<storage, read_write> b: u32;
+        @compute @workgroup_size(1) fn main() { let old = a; a = b; b = old; }",
+    );
+    let data = gpu().upload(&Vec::from_iter(0..65u32)).unwrap();
+    let (first, last) = (data.slice(..1).unwrap(), data.slice(64..).unwrap());
+    run(&swap, (first, last), Grid::over(1)).unwrap();
+    assert_refused!(run(&swap, (last, last), Grid::over(1)), Error::Aliased { .. });
+    assert_eq!([read(first), read(last)], [[64], [0]]);
+}
+
+#[test]
 fn what_belongs_to_another_gpu_is_refused() {
     let other = Gpu::adopt(gpu().device().clone(), gpu().queue().clone());
     let (ours, theirs) = (gpu().zeroed::<u32>(1).unwrap(), other.zeroed::<u32>(1).unwrap());

@@ -53,6 +53,15 @@ fn a_grid_past_the_limit_is_an_error_and_never_clamped() {
 }
 
 #[test]
+fn a_grid_that_would_wrap_thread_index_is_refused() {
+    let data = gpu().zeroed::<u32>(1).unwrap();
+    for grid in [Grid::workgroups([1025, 1024, 1024]), Grid::over(u32::MAX as usize + 1)] {
+        let rehearsed = gpu().rehearse(|rec| kernel(INCREMENT).record(rec, (&data,), grid));
+        assert_refused!(rehearsed, Error::Limit { .. });
+    }
+}
+
+#[test]
 fn a_kernel_never_sees_the_stale_tail() {
     for (count, expected) in [(0, [7, 8, 9, 5]), (1, [8, 8, 9, 5])]
         .into_iter()

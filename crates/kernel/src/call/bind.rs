@@ -1,0 +1,127 @@
+//! Matching a call's arguments to what the entry point takes.
+
+use super::{Call, Resource};
+use crate::bindings::{Key, Value};
+use crate::buffer_slot::{BufferSlot, Window};
+use crate::grid::Extent;
+use crate::interface::{Interface, Slot, SlotKind};
+use crate::kernel::Pipeline;
+use crate::wgpu::BindingResource;
+use crate::{Bindings, Grid, Result, binding_error};
+
+impl<'a> Call<'a> {
+    pub(super) fn bind_all(&mut self, bindings: &Bindings<'a>, grid: Grid<'a>) -> Result<()> {
+        let interface = &self.pipeline().interface;
+        check_keys(interface, bindings)?;
+        for (position, slot) in interface.slots.iter().enumerate() {
+            let is_for_slot =
+                |key: &Key<'_>| *key == Key::Position(position) || *key == Key::Name(&slot.name);
+            let mut values = bindings.arguments.iter().filter(|(key, _)| is_for_slot(key));
+            match (values.next(), values.next()) {
+                (Some((_, value)), None) => self.bind(slot, *value, grid)?,
+                (None, _) => return Err(binding_error(&slot.name, "nothing was given for it")),
+                _ => return Err(binding_error(&slot.name, "it was given twice")),
+            }
+        }
+        Ok(())
+    }
+
+    fn bind(&mut self, slot: &'a Slot, value: Value<'a>, grid: Grid<'a>) -> Result<()> {
+        let name = slot.name.as_str();
+        let (at, resource, is_written) = match (&slot.kind, value) {
+            (SlotKind::Buffer(at, buffer), Value::Slice(_) | Value::Absent) => {
+                (at, self.bind_buffer(slot, buffer, value, grid)?.resource(), buffer.is_written)
+            }
+            (SlotKind::Texture(at, texture), Value::Texture(view)) => {
+                texture.check(name, view)?;
+                (at, BindingResource::TextureView(view), texture.is_written())
+            }
+            (SlotKind::Sampler(at), Value::Sampler(sampler)) => {
+                (at, BindingResource::Sampler(sampler), false)
+            }
+            (&SlotKind::Params { at, size }, Value::Params(bytes)) => {
+                if bytes.len() != size {
+                    let reason = format!("it is {size} bytes in WGSL, and {} in Rust", bytes.len());
+                    return Err(binding_error(name, reason));
+                }
+                self.data[at..at + size].copy_from_slice(bytes);
+                return Ok(());
+            }
+            (SlotKind::Length, Value::Length(length)) => {
+                return self.set_length(name, slot.length, length);
+            }
+            (SlotKind::Length, Value::Slice(slice)) => {
+                return self.set_length(name, slot.length, slice.length());
+            }
+            (SlotKind::Length, Value::Absent) => return Ok(()),
+            (kind, _) => {
+                let wanted = match kind {
+                    SlotKind::Buffer(..) => "a buffer",
+                    SlotKind::Texture(..) => "a texture",
+                    SlotKind::Sampler(_) => "a sampler",
+                    SlotKind::Params { .. } => "parameters",
+                    SlotKind::Length => "a length",
+                };
+                return Err(binding_error(
+                    name,
+                    format!("it takes {wanted}, and was given {}", value.kind()),
+                ));
+            }
+        };
+        self.resources.push(Resource { name, at: *at, resource, is_written });
+        Ok(())
+    }
+
+    fn bind_buffer(
+        &mut self,
+        slot: &'a Slot,
+        buffer: &'a BufferSlot,
+        value: Value<'a>,
+        grid: Grid<'a>,
+    ) -> Result<Window<'a>> {
+        let (Pipeline { gpu, interface, .. }, name) = (self.pipeline(), slot.name.as_str());
+        let slice = if let Value::Slice(slice) = value { Some(slice) } else { None };
+        slice.iter().try_for_each(|slice| buffer.check_fits(gpu, name, slice))?;
+        let length = slice.map_or(0.into(), |slice| slice.length());
+        self.set_length(name, slot.length, length)?;
+
+        let is_grid = matches!(grid.0, Extent::Over(over, _) if over == length);
+        let sees_length = slot.length.is_some() || (is_grid && interface.grid_length.is_some());
+        if length.count().is_some() && !sees_length {
+            return Err(binding_error(
+                name,
+                format!("its length is on the GPU; stop at `{name}_len()`"),
+            ));
+        }
+        let Some(slice) = slice.filter(|_| length.capacity() > 0) else {
+            // A kernel that indexes from `x_start()` has its bounds from somewhere else.
+            if !sees_length && slot.start_at.is_none() && !grid.is_empty() {
+                return Err(binding_error(name, format!("it is empty; stop at `{name}_len()`")));
+            }
+            return buffer.placeholder(gpu);
+        };
+        let window = buffer.window(gpu, name, &slice, slot.start_at.is_some())?;
+        self.set_word(slot.start_at, window.start);
+        Ok(window)
+    }
+}
+
+/// Refuses an argument that nothing in the program takes.
+fn check_keys(interface: &Interface, bindings: &Bindings<'_>) -> Result<()> {
+    let names = || interface.slots.iter().map(|slot| slot.name.as_str());
+    let stray = bindings.arguments.iter().find_map(|(key, _)| match *key {
+        Key::Position(position) => {
+            (position >= interface.slots.len()).then(|| format!("argument {}", position + 1))
+        }
+        Key::Name(name) => (!names().any(|known| known == name)
+            && !interface.unused.contains(name))
+        .then(|| name.to_owned()),
+    });
+    match stray {
+        Some(stray) => Err(binding_error(
+            &stray,
+            format!("the kernel takes {:?}", names().collect::<Vec<_>>()),
+        )),
+        None => Ok(()),
+    }
+}

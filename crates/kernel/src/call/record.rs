@@ -1,0 +1,124 @@
+//! From a checked call to bind groups and dispatches.
+
+use lanework_shaders::link::FIRST_LENGTH_WORD;
+
+use super::{Call, GpuLength, RESOLVED_WORDS, Resource};
+use crate::buffer_slot::Window;
+use crate::kernel::Pipeline;
+use crate::wgpu::{self, BindingResource};
+use crate::{
+    Argument, Dispatch, Error, Grid, Lease, Recorder, Result, Tiling, Workgroups, binding_error,
+};
+
+impl<'a> Call<'a> {
+    pub fn record(self, rec: &mut Recorder<'_>) -> Result<()> {
+        if matches!(self.workgroups, Some(Workgroups::Direct(counts)) if counts.contains(&0)) {
+            return Ok(());
+        }
+        if self.gpu_lengths.is_empty() {
+            let dispatch = self.into_dispatch(rec, None)?;
+            rec.dispatch(dispatch);
+            return Ok(());
+        }
+        let resolved = rec.scratch::<u32>(RESOLVED_WORDS)?;
+        let mut dispatches = (self.gpu_lengths.iter())
+            .map(|length| self.resolve(rec, length, &resolved))
+            .collect::<Result<Vec<_>>>()?;
+        dispatches.push(self.into_dispatch(rec, Some(&resolved))?);
+        dispatches.into_iter().for_each(|dispatch| rec.dispatch(dispatch));
+        Ok(())
+    }
+
+    /// The dispatch that copies one GPU length into `resolved`.
+    fn resolve(
+        &self,
+        rec: &Recorder<'_>,
+        wanted: &GpuLength<'a>,
+        resolved: &Lease<u32>,
+    ) -> Result<Dispatch> {
+        let resolver = self.kernel.lengths.as_ref().expect("the resolver takes no GPU length");
+        let Tiling { per_workgroup, most, extra } = wanted.tiling.unwrap_or(Tiling::of(0));
+        let params = [
+            u32::try_from(wanted.length.skip()).unwrap_or(u32::MAX),
+            wanted.length.capacity() as u32,
+            wanted.words,
+            per_workgroup,
+            most,
+            extra,
+            rec.gpu().limits().max_compute_workgroups_per_dimension,
+        ];
+        let bindings = (wanted.length.count(), resolved, Argument::params(&params)).into();
+        Call::new(&resolver.kernel, &bindings, Grid::workgroups([1; 3]))?.into_dispatch(rec, None)
+    }
+
+    fn into_dispatch(
+        mut self,
+        rec: &Recorder<'_>,
+        resolved: Option<&Lease<u32>>,
+    ) -> Result<Dispatch> {
+        let Pipeline { gpu, raw, interface, layouts, uses_immediates, .. } = self.pipeline();
+        let counted =
+            self.gpu_lengths.iter().fold(0, |all, length| all | length.words) >> FIRST_LENGTH_WORD;
+        self.set_word(interface.call.as_ref().map(|layout| layout.counted_at), counted);
+
+        let call_binding =
+            interface.call.as_ref().filter(|_| !uses_immediates).map(|layout| layout.binding);
+        let uniform = call_binding.map(|_| rec.constant(&self.data)).transpose()?;
+        let no_lengths =
+            self.kernel.lengths.as_ref().map(|resolver| resolver.no_lengths.as_slice());
+        let lengths = resolved.map(Lease::as_slice).or(no_lengths).map(|words| words.untyped());
+        let ours = [
+            call_binding.zip(uniform.as_ref().map(|bytes| bytes.as_slice().untyped())),
+            interface.lengths.zip(lengths),
+        ];
+        let ours = ours.map(|bound| bound.map(|(at, slice)| (at, Window::of(slice).resource())));
+
+        let indirect = || {
+            Workgroups::Indirect(lengths.expect("a GPU length was resolved").buffer().clone(), 0)
+        };
+        let mut dispatch = Dispatch::new(
+            self.kernel.label.clone(),
+            raw,
+            self.workgroups.take().unwrap_or_else(indirect),
+        );
+        for (group, layout) in layouts {
+            let theirs = self.resources.iter().map(|bound| (bound.at, bound.resource.clone()));
+            let entries: Vec<_> = (theirs.chain(ours.iter().flatten().cloned()))
+                .filter(|(at, _)| at.group == *group)
+                .map(|(at, resource)| wgpu::BindGroupEntry { binding: at.binding, resource })
+                .collect();
+            let create = || {
+                gpu.device().create_bind_group(&wgpu::BindGroupDescriptor {
+                    label: None,
+                    layout,
+                    entries: &entries,
+                })
+            };
+            // Buffers are fully checked by now. Views and samplers hide most of what they are.
+            let bind_group = match entries
+                .iter()
+                .all(|entry| matches!(entry.resource, BindingResource::Buffer(_)))
+            {
+                true => create(),
+                false => gpu.catch(create).map_err(|error| self.blame(*group, &error))?,
+            };
+            dispatch = dispatch.bind_group(*group, bind_group);
+        }
+        Ok(if *uses_immediates { dispatch.immediates(self.data) } else { dispatch })
+    }
+
+    /// Names the variable that wgpu's `error` gives by number, or else the group's candidates.
+    fn blame(&self, group: u32, error: &Error) -> Error {
+        let message = error.to_string();
+        let suspects = (self.resources.iter()).filter(|bound| {
+            bound.at.group == group && !matches!(bound.resource, BindingResource::Buffer(_))
+        });
+        let is_named =
+            |bound: &&Resource<'_>| message.contains(&format!("inding {} ", bound.at.binding));
+        let names: Vec<_> = match suspects.clone().find(is_named) {
+            Some(culprit) => vec![culprit.name],
+            None => suspects.map(|bound| bound.name).collect(),
+        };
+        binding_error(&names.join("` or `"), message)
+    }
+}
