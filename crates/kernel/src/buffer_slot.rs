@@ -128,7 +128,7 @@ impl BufferSlot {
         let bytes = match slice.word_range(name) {
             Ok(words) => words,
             // The rest of the last word is bound but, to a kernel that knows its bounds, not touched.
-            Err(_) if sees_start && exact.start % 4 == 0 => {
+            Err(_) if sees_start && exact.start.is_multiple_of(4) => {
                 exact.start..exact.end.next_multiple_of(4)
             }
             Err(error) => return Err(error),

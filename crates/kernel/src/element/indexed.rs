@@ -10,7 +10,10 @@ use super::{Element, Kind, Scalar, WgslType};
 /// In WGSL it is a struct of `value: T` and `index: u32`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed)]
-pub struct Indexed<T: Scalar> {
+pub struct Indexed<T>
+where
+    T: Scalar,
+{
     value: T::Word,
     index: T::Word,
 }

@@ -16,7 +16,9 @@ const MIXED: &str = "
     @compute @workgroup_size(1)
     fn negate(@builtin(global_invocation_id) id: vec3u) { sums[id.x] = -sums[id.x]; }";
 
-fn mixed() -> (Kernel, Buffer<[i32; 2]>, Buffer<[f32; 4]>, Buffer<f32>) {
+type Pairs = Buffer<[i32; 2]>;
+
+fn mixed() -> (Kernel, Pairs, Buffer<[f32; 4]>, Buffer<f32>) {
     (
         KERNELS.kernel(MIXED, "weigh").unwrap(),
         gpu().upload(&[[1, 2], [3, -4]]).unwrap(),
