@@ -47,8 +47,8 @@ pub struct Tuning {
     pub rounds: u32,
     /// The most workgroups in a two-pass scan or a reduction: up to 4,096.
     pub spans: u32,
-    /// How far the single pass reads ahead, in bytes of input: up to 64 MiB. Inputs no larger than
-    /// this take two passes.
+    /// How far the single pass reads ahead, in bytes of input: up to 64 MiB. Selections read half as
+    /// far again. Inputs no larger than that take two passes.
     pub look_ahead_bytes: u32,
     /// Whether workgroups draw their block from a counter, because they may start in any order.
     pub tickets: bool,
@@ -82,15 +82,20 @@ impl Tuning {
         };
         match class {
             DeviceClass::Gpu => gpu,
-            DeviceClass::Nvidia => {
-                Self { fixed_lanes: Some(32), look_ahead_bytes: 4 << 20, tickets: false, ..gpu }
-            }
+            DeviceClass::Nvidia => Self {
+                fixed_lanes: Some(32),
+                sort_items: 18,
+                look_ahead_bytes: 4 << 20,
+                tickets: false,
+                ..gpu
+            },
             DeviceClass::Cpu => Self {
                 threads: 128,
                 scan_items: 5,
                 stream_items: 4,
                 sort_items: 4,
                 look_ahead_bytes: 64 << 10,
+                spans: 512,
                 spins: 16,
                 ..gpu
             },

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::outline::Outline;
+use super::token::{self, Token};
 
 /// A piece of WGSL, with the name that errors in it are reported under.
 #[derive(Clone, Debug)]
@@ -25,9 +25,20 @@ impl Fragment {
         &self.text
     }
 
+    /// The text without what may follow an expression: a semicolon and comments.
+    pub fn expression(&self) -> &str {
+        let tokens = token::tokens(&self.text);
+        &self.text[..tokens.iter().rfind(|token| token.text != ";").map_or(0, Token::end)]
+    }
+
+    /// Whether it is from the library or generated, and not the user's.
+    pub(super) fn is_ours(&self) -> bool {
+        self.name.starts_with("shaders/wgsl/") || self.name.starts_with('<')
+    }
+
     /// Whether the text declares any function, as opposed to being an expression.
     pub fn declares_functions(&self) -> bool {
-        Outline::has_functions(self)
+        token::position(&token::tokens(&self.text), "fn").is_some()
     }
 }
 

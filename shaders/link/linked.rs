@@ -1,7 +1,8 @@
+use std::collections::HashMap;
 use std::fmt;
 
 use super::outline::Outline;
-use super::{Accessors, Fragment, Target};
+use super::{Accessors, Fragment, Target, token};
 
 /// The text of a linked module, with the way back from each line to its fragment.
 #[derive(Clone, Debug)]
@@ -9,6 +10,8 @@ pub struct Linked {
     source: String,
     /// Where each piece of the source starts, and the fragment and line that it came from.
     origins: Vec<(usize, Fragment, u32)>,
+    /// Where the user declares each name.
+    declared_by_user: HashMap<String, (Fragment, u32)>,
     accessors: Accessors,
     uses_subgroups: bool,
 }
@@ -45,8 +48,10 @@ impl Linked {
             extensions.insert("wgpu_f64".to_owned());
         }
 
-        let mut linked =
-            Self { source: String::new(), origins: Vec::new(), accessors, uses_subgroups };
+        let mut declared_by_user = outline.declared.clone();
+        declared_by_user.retain(|_, (fragment, _)| !fragment.is_ours());
+        let (source, origins) = (String::new(), Vec::new());
+        let mut linked = Self { source, origins, declared_by_user, accessors, uses_subgroups };
         let enables = extensions.iter().map(|name| format!("enable {name};"));
         for directive in enables.chain(outline.directives.iter().cloned()) {
             linked.push(&directive, &Fragment::new("<directives>", &directive), 1);
@@ -102,7 +107,24 @@ impl Linked {
         };
         let lines_in =
             self.source.as_bytes()[*start..offset].iter().filter(|&&b| b == b'\n').count();
-        Diagnostic::at(fragment, line + lines_in as u32, &message)
+        let found = Diagnostic::at(fragment, line + lines_in as u32, &message);
+        if fragment.is_ours() { self.blame_user(&found).unwrap_or(found) } else { found }
+    }
+
+    /// The library is known to compile, so an error in it comes from a declaration of the user's
+    /// that it uses there, or from one that is missing.
+    fn blame_user(&self, found: &Diagnostic) -> Option<Diagnostic> {
+        let names = token::tokens(&found.source_line);
+        let used = names.iter().find_map(|name| self.declared_by_user.get(name.text)).cloned();
+        let mut theirs = self
+            .fragments()
+            .filter(|fragment| !fragment.is_ours() && fragment.declares_functions());
+        let (fragment, line) = used.or_else(|| Some((theirs.next()?.clone(), 1)))?;
+        let message = format!(
+            "{}, in `{}` at {}:{}",
+            found.message, found.source_line, found.file, found.line
+        );
+        Some(Diagnostic::at(&fragment, line, &message))
     }
 }
 

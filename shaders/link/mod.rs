@@ -17,6 +17,8 @@ pub use accessors::{
 pub use fragment::{Fragment, Program};
 pub use linked::{Diagnostic, Linked};
 
+pub(crate) use unroll::KEEP_LOOPS;
+
 use crate::library::wgsl;
 use outline::Outline;
 

@@ -8,7 +8,7 @@ use super::{Diagnostic, Fragment};
 #[derive(Default)]
 pub struct Outline {
     /// Each module-scope name, and where it is declared.
-    declared: HashMap<String, (Fragment, u32)>,
+    pub declared: HashMap<String, (Fragment, u32)>,
     mentioned: HashSet<String>,
     /// Names that are called with no arguments.
     pub called: BTreeSet<String>,
@@ -20,10 +20,6 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn has_functions(fragment: &Fragment) -> bool {
-        token::position(&token::tokens(fragment.text()), "fn").is_some()
-    }
-
     pub fn declares(&self, name: &str) -> bool {
         self.declared.contains_key(name)
     }
@@ -107,9 +103,7 @@ impl Outline {
             return Ok(());
         };
         // Point at the declaration that the user can rename.
-        let is_ours =
-            fragment.name().starts_with("shaders/wgsl/") || fragment.name().starts_with('<');
-        let (blamed, other) = if is_ours { (earlier, here) } else { (here, earlier) };
+        let (blamed, other) = if fragment.is_ours() { (earlier, here) } else { (here, earlier) };
         let (name, file, line) = (name.text, other.0.name(), other.1);
         let message = format!("`{name}` is also declared at {file}:{line}; rename this one");
         Err(Diagnostic::at(&blamed.0, blamed.1, &message))

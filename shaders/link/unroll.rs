@@ -14,11 +14,17 @@ use super::outline::Outline;
 use super::token::{self, Token, UNROLL};
 use super::{Diagnostic, Fragment, Linked};
 
+/// A program that declares this name keeps its loops, to compile faster.
+pub const KEEP_LOOPS: &str = "lanework_keep_loops";
+
 const MOST_COPIES: u32 = 1024;
 const MOST_BYTES: usize = 16 << 20;
 
 pub fn emit(fragment: &Fragment, outline: &Outline, out: &mut Linked) -> Result<(), Diagnostic> {
-    let tokens = token::tokens(fragment.text());
+    let mut tokens = token::tokens(fragment.text());
+    if outline.declares(KEEP_LOOPS) {
+        tokens.retain(|token| token.text != UNROLL);
+    }
     emit_tokens(fragment, &tokens[token::directives_len(&tokens)..], outline, out)
 }
 

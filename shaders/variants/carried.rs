@@ -53,23 +53,42 @@ enum Carry {
     Segmented,
 }
 
+/// How a workgroup totals its blocks: the fragments `engine/total_*.wgsl`.
+#[derive(Clone, Copy, PartialEq)]
+enum Totals {
+    AnyOrder,
+    ByRuns,
+    ByTiles,
+}
+
+impl Totals {
+    fn of(fold: &Fold, has_quads: bool) -> Self {
+        match fold.operator.commutes() {
+            true => Self::AnyOrder,
+            false if has_quads || fold.item.size >= 16 => Self::ByRuns,
+            false => Self::ByTiles,
+        }
+    }
+}
+
 /// Entry points `total_spans` and `finish_reduce`.
 pub fn reduce(tuning: &Tuning, fold: &Fold) -> Variant {
-    let shape = match fold.operator.commutes() {
-        true => {
-            let size = fold.item.size.max(fold.operator.value.size);
-            let items = items_of_size(tuning.stream_items, size);
-            fitted(tuning, fold.operator.value.words(), fold.operator.value.size, 0, |threads| {
-                Shape::single(threads, items)
-            })
-        }
-        false => staged_shape(tuning, fold, Carry::Plain),
+    let value = &fold.operator.value;
+    let has_quads = fold.item.size == 4 && value.size <= 16;
+    let totals = Totals::of(fold, has_quads);
+    let shape = if totals == Totals::ByTiles {
+        staged_shape(tuning, fold, Carry::Plain)
+    } else {
+        let items = items_of_size(tuning.stream_items, fold.item.size.max(value.size / 4));
+        let items = if has_quads { items.next_multiple_of(4) } else { items };
+        fitted(tuning, value.words(), value.size, 0, |threads| Shape::single(threads, items))
     };
     let program = folding(fold, Carry::Plain, Source::Separate, shape)
         .with(wgsl!("input/chunk"))
         .with(wgsl!("input/values"))
-        .with(wgsl!("primitives/reduce"));
-    Variant::new(program.with_all(totalling(tuning, shape, fold.operator.commutes())), shape)
+        .with(wgsl!("primitives/reduce"))
+        .with_all(totalling(tuning, shape, totals, has_quads));
+    Variant { has_quads, ..Variant::new(program, shape) }
 }
 
 /// Entry points `total_spans`, `emit_spans` and maybe `single_pass`, as in all the variants below.
@@ -143,18 +162,21 @@ fn selecting(
         .with(wgsl!("engine/select_tile"))
         .with_all(shape.collectives())
         .with_all(shape.ranking())
-        .with_all(totalling(tuning, shape, true));
-    emitting(tuning, program, shape, item.size, Source::Separate)
+        .with_all(totalling(tuning, shape, Totals::AnyOrder, false));
+    // A selection writes less than a scan, which leaves room in the cache to look further ahead.
+    let mut tuning = tuning.clone();
+    tuning.look_ahead_bytes += tuning.look_ahead_bytes / 2;
+    emitting(&tuning, program, shape, item.size, Source::Separate)
 }
 
 fn scanning(tuning: &Tuning, fold: &Fold, carry: Carry, source: Source, own: Program) -> Variant {
     let shape = staged_shape(tuning, fold, carry);
-    let commutes = carry == Carry::Plain && fold.operator.commutes();
+    let totals = if carry == Carry::Plain { Totals::of(fold, false) } else { Totals::ByTiles };
     let program = own
         .with_all(folding(fold, carry, source, shape))
         .with(wgsl!("engine/stage"))
         .with(wgsl!("engine/scan_tile"))
-        .with_all(totalling(tuning, shape, commutes));
+        .with_all(totalling(tuning, shape, totals, false));
     emitting(tuning, program, shape, fold.item.size, source)
 }
 
@@ -170,15 +192,25 @@ fn folding(fold: &Fold, carry: Carry, source: Source, shape: Shape) -> Program {
     fold.program().with(carry).with(input).with_all(shape.collectives())
 }
 
-fn totalling(tuning: &Tuning, shape: Shape, commutes: bool) -> Program {
+fn totalling(tuning: &Tuning, shape: Shape, totals: Totals, has_quads: bool) -> Program {
+    let spans_at_once = tuning.spans.div_ceil(shape.threads).min(8u32.div_ceil(shape.carry_words));
     let engine = Program::new(wgsl!("engine/tiles"))
         .with(wgsl!("engine/spans"))
-        .with_constant("SPANS", tuning.spans);
-    match commutes {
-        true => engine
-            .with(wgsl!("engine/total_any_order"))
-            .with_constant("BLOCK_ITEMS", shape.items * shape.rounds),
-        false => engine.with(wgsl!("engine/total_in_order")).with(wgsl!("engine/stage")),
+        .with_constant("SPANS", tuning.spans)
+        .with_constant("SPANS_AT_ONCE", spans_at_once);
+    let total = match totals {
+        Totals::AnyOrder => wgsl!("engine/total_any_order"),
+        Totals::ByRuns => wgsl!("engine/total_by_runs"),
+        Totals::ByTiles => {
+            return engine.with(wgsl!("engine/total_by_tiles")).with(wgsl!("engine/stage"));
+        }
+    };
+    let items = shape.items * shape.rounds;
+    let engine =
+        engine.with(total).with(wgsl!("engine/join_items")).with_constant("BLOCK_ITEMS", items);
+    match has_quads {
+        true => engine.with(wgsl!("engine/join_quads")).with_constant("BLOCK_QUADS", items / 4),
+        false => engine.with(wgsl!("engine/no_quads")),
     }
 }
 
@@ -218,9 +250,14 @@ fn staged_shape(tuning: &Tuning, fold: &Fold, carry: Carry) -> Shape {
         Carry::Segmented => (value.words() + 1, value.size.max(4) + value.align.max(4)),
     };
     // A large item that maps to a small value is limited by registers, and not by the stage.
-    let most = items_of_size(tuning.scan_items, size.max(fold.item.size / 4));
-    let items = (most - 1) | 1;
-    fitted(tuning, words, size, items, |threads| Shape {
+    let size_in_registers = size.max(fold.item.size / 4);
+    // Each tile costs a workgroup scan of every word, so wide values go in longer runs on fewer threads.
+    let mut tuning = tuning.clone();
+    if (12..=32).contains(&size) && tuning.threads == 256 {
+        (tuning.threads, tuning.scan_items) = (128, 2 * tuning.scan_items);
+    }
+    let items = (items_of_size(tuning.scan_items, size_in_registers) - 1) | 1;
+    fitted(&tuning, words, size, items, |threads| Shape {
         rounds: tuning.rounds,
         ..Shape::single(threads, items)
     })

@@ -13,7 +13,7 @@ pub use carried::{
 pub use census::{Sample, census};
 pub use elementwise::{Binning, Route, histogram, iota, local_bins, mark_segments, mover};
 pub use shape::Shape;
-pub use sort::{DIGITS, sort};
+pub use sort::{BLOCKS_PER_SPAN, DIGITS, sort};
 
 use crate::library::wgsl;
 use crate::operation::Operator;
@@ -31,11 +31,18 @@ pub struct Variant {
     pub shape: Shape,
     /// Set if the program has the entry point `single_pass`.
     pub single_pass: Option<SinglePass>,
+    /// Whether it also binds its input as `quads`.
+    pub has_quads: bool,
 }
 
 impl Variant {
     fn new(program: Program, shape: Shape) -> Self {
-        Self { program: program.with_all(shape.constants()), shape, single_pass: None }
+        Self {
+            program: program.with_all(shape.constants()),
+            shape,
+            single_pass: None,
+            has_quads: false,
+        }
     }
 }
 

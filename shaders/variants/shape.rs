@@ -1,8 +1,10 @@
 use crate::library::wgsl;
+use crate::link::KEEP_LOOPS;
 use crate::{CodePath, Program, Tuning};
 
 /// Past this, shuffling a carry word by word is slower than passing it through workgroup memory.
 const MOST_SHUFFLED_WORDS: u32 = 9;
+const MOST_UNROLLED_WORDS: u32 = 17;
 
 /// How a variant deals its input to workgroups.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +58,12 @@ impl Shape {
     }
 
     pub(super) fn constants(&self) -> Program {
-        Program::default()
+        // A large carry does not stay in registers anyway, and unrolled it takes minutes to compile.
+        let loops = match self.carry_words > MOST_UNROLLED_WORDS {
+            true => Program::default().with_constant(KEEP_LOOPS, 1),
+            false => Program::default(),
+        };
+        loops
             .with_constant("THREADS", self.threads)
             .with_constant("ITEMS", self.items)
             .with_constant("ROUNDS", self.rounds)

@@ -1,6 +1,94 @@
-//! x
+//! lanework's development commands: `cargo xtask --help`.
+
+mod bundle;
+mod ci;
+mod install;
+mod matrix;
+mod scoreboard;
 mod shell;
 mod validate;
-fn main() -> anyhow::Result<()> {
-    validate::run(&shell::root())
+mod web;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use shell::{Run, cargo};
+
+#[derive(Parser)]
+#[command(name = "cargo xtask", about = "lanework's development commands")]
+enum Task {
+    /// Link, validate and translate every shader variant. Needs no GPU.
+    ValidateShaders,
+    /// Validate the shaders, then run all tests.
+    Test {
+        /// Run the suite on every software driver and kind of device instead.
+        #[arg(long)]
+        matrix: bool,
+        /// Run the browser tests in headless Chromium instead.
+        #[arg(long)]
+        web: bool,
+    },
+    /// Measure the lines of a text file on the GPU.
+    Demo {
+        /// The default is the workspace's Cargo.lock.
+        file: Option<PathBuf>,
+    },
+    /// Serve the page that tests and times the primitives in your browser.
+    Web,
+    /// Run everything that a change must pass.
+    Ci,
+    /// Write target/bundle/: tests and benchmarks for a GPU machine with no Rust.
+    Bundle,
+    /// Time lanework against its peers, and render the table and the chart.
+    Scoreboard {
+        /// Render this scoreboard.json into docs/, and measure nothing.
+        #[arg(long, value_name = "FILE")]
+        publish: Option<PathBuf>,
+    },
+}
+
+fn main() -> ExitCode {
+    let result = match Task::parse() {
+        Task::ValidateShaders => validate::run(&shell::root()).map(|()| ExitCode::SUCCESS),
+        Task::Test { matrix, web } => test(matrix, web).map(|()| ExitCode::SUCCESS),
+        Task::Demo { file } => demo(file),
+        Task::Web => web::serve().map(|()| ExitCode::SUCCESS),
+        Task::Ci => ci::run().map(|()| ExitCode::SUCCESS),
+        Task::Bundle => bundle::run().map(|_| ExitCode::SUCCESS),
+        Task::Scoreboard { publish } => scoreboard::run(publish).map(|()| ExitCode::SUCCESS),
+    };
+    result.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn test(on_matrix: bool, on_web: bool) -> Result<()> {
+    if on_matrix {
+        matrix::run()?;
+    }
+    if on_web {
+        web::run()?;
+    }
+    if !on_matrix && !on_web {
+        validate::run(&shell::root())?;
+        install::adapter()?;
+        // The validation is a test too, for plain `cargo test`.
+        cargo("test --workspace -- --skip every_shader_is_valid").run()?;
+    }
+    Ok(())
+}
+
+/// The example reports its own errors, so only its exit status is passed on.
+fn demo(file: Option<PathBuf>) -> Result<ExitCode> {
+    let file = std::path::absolute(file.unwrap_or_else(|| shell::root().join("Cargo.lock")))?;
+    if let Err(error) = std::fs::metadata(&file) {
+        anyhow::bail!("cannot read {}: {error}", file.display());
+    }
+    install::adapter()?;
+    let status = shell::command(shell::example("line_stats")?, "").arg(file).status()?;
+    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -57,3 +57,31 @@ fn shown(command: &Command) -> String {
     let words = std::iter::once(command.get_program()).chain(command.get_args());
     words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
 }
+
+/// A program that cargo built.
+pub struct Built {
+    pub name: String,
+    /// `test`, `bench`, `bin`, `example` or `lib`.
+    pub kind: String,
+    pub path: PathBuf,
+}
+
+/// Runs a cargo command that builds programs, and returns them.
+pub fn build(cargo: &mut Command) -> Result<Vec<Built>> {
+    let messages = cargo.arg("--message-format=json-render-diagnostics").read()?;
+    let program = |line: &str| {
+        let message: serde_json::Value = serde_json::from_str(line).ok()?;
+        Some(Built {
+            name: message["target"]["name"].as_str()?.to_owned(),
+            kind: message["target"]["kind"][0].as_str()?.to_owned(),
+            path: message["executable"].as_str()?.into(),
+        })
+    };
+    Ok(messages.lines().filter_map(program).collect())
+}
+
+/// Builds an example with the whole workspace's features, so that it shares the tests' dependencies.
+pub fn example(name: &str) -> Result<PathBuf> {
+    let built = build(&mut cargo(&format!("build --workspace --example {name}")))?.pop();
+    Ok(built.with_context(|| format!("cargo built no example {name}"))?.path)
+}

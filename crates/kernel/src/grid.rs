@@ -45,13 +45,11 @@ impl<'a> Grid<'a> {
         Self(Extent::Indirect(arguments.into()))
     }
 
-    /// Whether the host knows that nothing is launched.
+    /// Whether the host knows that there is nothing to work on.
     pub(crate) fn is_empty(&self) -> bool {
         match self.0 {
             Extent::Workgroups(sides) | Extent::Threads(sides) => sides.contains(&0),
-            Extent::Over(length, tiling) => {
-                length.capacity() == 0 && tiling.is_none_or(|tiling| tiling.extra == 0)
-            }
+            Extent::Over(length, _) => length.capacity() == 0,
             Extent::Indirect(_) => false,
         }
     }

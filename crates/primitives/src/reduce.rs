@@ -17,6 +17,7 @@ use crate::{
 pub struct Reduce<In, Out = In> {
     spans: Spans,
     finish: Kernel,
+    has_quads: bool,
     relay: Relay<Out>,
     item: PhantomData<fn(In)>,
 }
@@ -28,6 +29,7 @@ impl<In: Element, Out: Element> Reduce<In, Out> {
         Ok(Self {
             spans: Spans::new(kernels, &variant)?,
             finish: compile(kernels, &variant, "finish_reduce")?,
+            has_quads: variant.has_quads,
             relay: Relay::new(kernels)?,
             item: PhantomData,
         })
@@ -49,11 +51,16 @@ impl<In: Element, Out: Element> Reduce<In, Out> {
             self.relay.record(rec, &arguments, output, chunks.count(), |rec, index, total| {
                 let range = chunks.range(index);
                 let (params, items) = (Chunks::params(&range, 0), input.slice.slice(range)?);
-                let bindings = (input.bindings())
+                let mut bindings = (input.bindings())
                     .bind("input", items.uncounted())
                     .bind("initial", total.from)
                     .bind("output", total.to)
                     .bind("chunk_params", Argument::params(&params));
+                if self.has_quads {
+                    let quads = items.slice(..items.capacity() / 4 * 4)?.cast::<[u32; 4]>()?;
+                    let is_aligned = quads.untyped().byte_range().start.is_multiple_of(16);
+                    bindings = bindings.bind("quads", is_aligned.then_some(quads));
+                }
                 let totals = self.spans.record(rec, &bindings, items.length())?;
                 let one_workgroup = Grid::tiled(items, Tiling::fixed(1));
                 self.finish.record(

@@ -3,7 +3,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 use lanework_shaders::types;
-use lanework_shaders::variants::{self, DIGITS, Route, Shape};
+use lanework_shaders::variants::{self, BLOCKS_PER_SPAN, DIGITS, Route, Shape};
 
 use crate::plumbing::{
     Arguments, Mover, check_companion, check_room, compile, is_in_place, movable,
@@ -240,20 +240,21 @@ impl<K: SortKey, V: Pod> Sort<K, V> {
     }
 
     fn record_passes(&self, rec: &mut Recorder<'_>, job: &Job<'_, K, V>) -> Result<()> {
-        let (length, span) = (job.length, self.shape.block());
+        let (length, block) = (job.length, self.shape.block());
         // No bits at all still takes a pass, which copies.
         let passes = (job.bits.end - job.bits.start).div_ceil(DIGIT_BITS).max(1);
         let spare_keys = job.keys.spare(rec, &self.copy_keys, length, passes)?;
         let spare_values = (job.values.zip(self.copy_values.as_ref()))
             .map(|(values, copier)| values.spare(rec, copier, length, passes))
             .transpose()?;
-        let counts =
-            rec.scratch::<u32>(DIGITS as usize * (length.capacity().div_ceil(span as usize) + 1))?;
+        let blocks = length.capacity().div_ceil(block as usize);
+        let rows = 1 + blocks.div_ceil(BLOCKS_PER_SPAN as usize) + blocks;
+        let counts = rec.scratch::<u32>(DIGITS as usize * rows)?;
 
         let kernels = [
-            (&self.count_digits, Tiling::of(span)),
+            (&self.count_digits, Tiling::of(block * BLOCKS_PER_SPAN)),
             (&self.scan_digits, Tiling::fixed(DIGITS)),
-            (&self.move_keys, Tiling::of(span)),
+            (&self.move_keys, Tiling::of(block)),
         ];
         (0..passes).try_for_each(|pass| {
             let first_bit = job.bits.start + pass * DIGIT_BITS;

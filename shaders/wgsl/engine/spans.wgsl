@@ -21,17 +21,30 @@ fn span_at(index: u32) -> Span {
     return Span(index * size, min((index + 1u) * size, input_length()));
 }
 
+fn span_total(span: u32) -> Carry {
+    var words: array<u32, CARRY_WORDS>;
+    /* @unroll */ for (var k = 0u; k < CARRY_WORDS; k++) {
+        words[k] = span_totals[span_totals_start() + span * CARRY_WORDS + k];
+    }
+    return carry_from_words(words);
+}
+
 // The total of the first `count` spans, in order.
 fn total_of_spans(thread: Thread, count: u32) -> Carry {
     let each = (count + THREADS - 1u) / THREADS;
-    let first = thread_rank(thread) * each;
     var share = carry_none();
-    for (var span = first; span < min(first + each, count); span++) {
-        var words: array<u32, CARRY_WORDS>;
-        /* @unroll */ for (var k = 0u; k < CARRY_WORDS; k++) {
-            words[k] = span_totals[span_totals_start() + span * CARRY_WORDS + k];
+    for (var done = 0u; done < each; done += SPANS_AT_ONCE) {
+        let first = thread_rank(thread) * each + done;
+        var totals: array<Carry, SPANS_AT_ONCE>;
+        /* @unroll */ for (var k = 0u; k < SPANS_AT_ONCE; k++) {
+            totals[k] = span_total(min(first + k, count - 1u));
         }
-        share = carry_join(share, carry_from_words(words));
+        workgroupBarrier();
+        /* @unroll */ for (var k = 0u; k < SPANS_AT_ONCE; k++) {
+            if (done + k < each) & (first + k < count) {
+                share = carry_join(share, totals[k]);
+            }
+        }
     }
     return workgroup_reduce(thread, share);
 }

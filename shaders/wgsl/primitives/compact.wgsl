@@ -17,11 +17,15 @@ struct CompactParams {
 @group(0) @binding(3) var<storage, read_write> count: array<u32>;
 
 fn seed() -> Carry {
-    return select(0u, earlier[earlier_start()], earlier_len() != 0u);
+    if earlier_len() == 0u {
+        return 0u;
+    }
+    return earlier[earlier_start()];
 }
 
 fn is_live() -> bool {
-    return (seed() >= compact_params().window_first) & (seed() <= compact_params().window_last);
+    let place = seed();
+    return (place >= compact_params().window_first) & (place <= compact_params().window_last);
 }
 
 fn input_length() -> u32 {

@@ -1,11 +1,15 @@
-// One digit in three dispatches, none of which waits on another workgroup: count the digits of each
-// span of keys, scan those counts, and move the keys.
+// One digit in three dispatches, none of which waits on another workgroup: count the digits, scan
+// those counts, and move the keys.
+//
+// A workgroup moves one block, so that neighbouring blocks run together and the cache can merge their
+// stores. Only whole spans of blocks are scanned, which keeps the scan short.
 
-// A row for each digit: its total, then its count in each span. The scan turns the counts into how
-// many keys with that digit lie in earlier spans.
+// First a row for each digit: its total, then its count in each span, which the scan turns into its
+// count in all earlier spans. Then for each block, each digit's count in the span's earlier blocks.
 @group(0) @binding(4) var<storage, read_write> digit_counts: array<u32>;
 
-const SPAN = TILE * ROUNDS;
+const BLOCK = TILE * ROUNDS;
+const SPAN = BLOCK * BLOCKS_PER_SPAN;
 
 var<workgroup> span_counts: array<atomic<u32>, DIGITS>;
 // What to add to a key's rank in the tile to get its place in the output, by digit.
@@ -19,12 +23,18 @@ fn row_of(digit: u32) -> u32 {
     return digit * (span_count() + 1u);
 }
 
+fn earlier_in_span(block: u32, digit: u32) -> u32 {
+    return row_of(DIGITS) + block * DIGITS + digit;
+}
+
 fn count_tile(first: u32, whole: bool) {
     var own_keys: array<Key, ITEMS>;
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         own_keys[k] = load_key(first + k * THREADS, whole);
     }
-    // Padding is counted too. It has the last digit and the last span, so it moves no other key.
+    // Waits for the counts so far to be read.
+    workgroupBarrier();
+    // Padding is counted too. It has the last digit and the last tile, so it moves no other key.
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         atomicAdd(&span_counts[digit_of(own_keys[k], sort_params().first_bit)], 1u);
     }
@@ -40,17 +50,20 @@ fn count_digits(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
         atomicStore(&span_counts[rank + d * THREADS], 0u);
     }
-    workgroupBarrier();
-    if (span + 1u) * SPAN <= grid_len() {
-        /* @unroll */ for (var round = 0u; round < ROUNDS; round++) {
-            count_tile(span * SPAN + round * TILE + rank, true);
+    for (var first = span * SPAN; first < min((span + 1u) * SPAN, grid_len()); first += TILE) {
+        if first % BLOCK == 0u {
+            /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
+                let digit = rank + d * THREADS;
+                digit_counts[earlier_in_span(first / BLOCK, digit)] = atomicLoad(&span_counts[digit]);
+            }
         }
-    } else {
-        for (var first = span * SPAN; first < grid_len(); first += TILE) {
+        if first + TILE <= grid_len() {
+            count_tile(first + rank, true);
+        } else {
             count_tile(first + rank, false);
         }
+        workgroupBarrier();
     }
-    workgroupBarrier();
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
         let digit = rank + d * THREADS;
         digit_counts[row_of(digit) + 1u + span] = atomicLoad(&span_counts[digit]);
@@ -100,12 +113,6 @@ fn move_tile(thread: Thread, first: u32, places: ptr<function, array<u32, OWN_DI
         (*places)[d] += ranked.counts[d];
     }
 
-    var payloads: array<u32, ITEMS>;
-    /* @unroll */ for (var k = 0u; k < PAYLOAD_ITEMS; k++) {
-        let i = first + first_slot(rank) + k * TEAM;
-        payloads[k] = load_payload(select(min(i, grid_len() - 1u), i, whole));
-    }
-
     // Sorting the tile first makes neighbouring threads store to neighbouring places.
     own_keys = exchange_keys(own_keys, ranked.ranks, rank, THREADS);
     var own_places: array<u32, ITEMS>;
@@ -114,6 +121,12 @@ fn move_tile(thread: Thread, first: u32, places: ptr<function, array<u32, OWN_DI
         if whole | (first + rank + k * THREADS < grid_len()) {
             sorted_keys[sorted_keys_start() + own_places[k]] = own_keys[k];
         }
+    }
+
+    var payloads: array<u32, ITEMS>;
+    /* @unroll */ for (var k = 0u; k < PAYLOAD_ITEMS; k++) {
+        let i = first + first_slot(rank) + k * TEAM;
+        payloads[k] = load_payload(select(min(i, grid_len() - 1u), i, whole));
     }
     if PAYLOAD_ITEMS != 0u {
         payloads = exchange(payloads, ranked.ranks, rank, THREADS);
@@ -127,23 +140,24 @@ fn move_tile(thread: Thread, first: u32, places: ptr<function, array<u32, OWN_DI
 
 @compute @workgroup_size(THREADS)
 fn move_keys(group: Workgroup, thread: Thread) {
-    let span = workgroup_index(group);
-    if span >= span_count() {
+    let block = workgroup_index(group);
+    if block * BLOCK >= grid_len() {
         return;
     }
     var places: array<u32, OWN_DIGITS>;
     var own_total = 0u;
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
-        let row = row_of(thread_rank(thread) * OWN_DIGITS + d);
-        places[d] = own_total + digit_counts[row + 1u + span];
-        own_total += digit_counts[row];
+        let digit = thread_rank(thread) * OWN_DIGITS + d;
+        let in_earlier_spans = digit_counts[row_of(digit) + 1u + block / BLOCKS_PER_SPAN];
+        places[d] = own_total + in_earlier_spans + digit_counts[earlier_in_span(block, digit)];
+        own_total += digit_counts[row_of(digit)];
     }
     let lower_digits = workgroup_scan(thread, own_total).before;
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
         places[d] += lower_digits;
     }
 
-    for (var first = span * SPAN; first < min((span + 1u) * SPAN, grid_len()); first += TILE) {
+    for (var first = block * BLOCK; first < min((block + 1u) * BLOCK, grid_len()); first += TILE) {
         if first + TILE <= grid_len() {
             move_tile(thread, first, &places, true);
         } else {

@@ -59,6 +59,14 @@ impl WgslType {
         self
     }
 
+    /// A struct's definition, to link into a kernel of your own.
+    pub fn definition(&self) -> Option<Fragment> {
+        match &self.0 {
+            Kind::BuiltIn(ty) => ty.definition.clone(),
+            Kind::Struct { definition, .. } => Some(definition.clone()),
+        }
+    }
+
     /// The type as the shader library takes it, once it is known to be laid out as `T` is.
     #[doc(hidden)]
     pub fn resolve<T>(self) -> Result<Type> {

@@ -31,10 +31,9 @@ pub(crate) fn function(name: &str, returns: &str, source: Fragment) -> Fragment 
     if source.declares_functions() {
         return source;
     }
-    // The expression keeps its line numbers, and may end in a comment.
-    let expression = source.text().trim_end().trim_end_matches(';');
-    let text =
-        format!("fn {name}(item: Item, index: u32) -> {returns} {{ return {expression}\n; }}");
+    // On the first line, so that the expression keeps its line numbers.
+    let expression = source.expression();
+    let text = format!("fn {name}(item: Item, index: u32) -> {returns} {{ return {expression}; }}");
     Fragment::new(source.name(), &text)
 }
 

@@ -125,20 +125,20 @@ fn rare_bit(rng: &mut Rng) -> u64 {
 pub const F64: Features = Features::SHADER_F64.union(Features::SHADER_INT64);
 
 integer_tests! {
-    u32_operators: u32;
-    i32_operators: i32;
-    u64_operators: u64;
-    i64_operators: i64;
-    u32x2_operators: u32, 2;
-    i32x4_operators: i32, 4;
+    operators_on_u32: u32;
+    operators_on_i32: i32;
+    operators_on_u64: u64;
+    operators_on_i64: i64;
+    operators_on_u32x2: u32, 2;
+    operators_on_i32x4: i32, 4;
 }
 
 float_tests! {
-    f32_operators: f32; std::convert::identity, Features::empty();
-    f32x2_operators: f32, 2; std::convert::identity, Features::empty();
-    f32x4_operators: f32, 4; std::convert::identity, Features::empty();
-    f64_operators: f64; <f64 as From<f32>>::from, F64;
-    f16_operators: f16; f16::from_f32, Features::SHADER_F16;
+    operators_on_f32: f32; std::convert::identity, Features::empty();
+    operators_on_f32x2: f32, 2; std::convert::identity, Features::empty();
+    operators_on_f32x4: f32, 4; std::convert::identity, Features::empty();
+    operators_on_f64: f64; <f64 as From<f32>>::from, F64;
+    operators_on_f16: f16; f16::from_f32, Features::SHADER_F16;
 }
 
 #[test]

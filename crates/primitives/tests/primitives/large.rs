@@ -130,7 +130,7 @@ fn past_a_limit_the_refusal_names_it() {
     assert!(matches!(error, Error::Limit { limit: 253_952, .. }), "{error}");
 
     let sort = Sort::<u32>::new(&retuned(&kernels, |tuning| {
-        (tuning.threads, tuning.sort_items) = (64, 4)
+        (tuning.threads, tuning.sort_items) = (64, 16)
     }))
     .unwrap();
     let sorting = |len| {

@@ -42,7 +42,7 @@ fn check_sort<K: SortKey + Debug, V: Pod + Debug>(
         lengths.extend([tile - 1, tile, tile + 1, 3 * tile]);
         // Small tiles make many counts, which must fit a binding too.
         let most =
-            kernels.gpu().limits().max_storage_buffer_binding_size as usize / 1024 * tile - 900;
+            kernels.gpu().limits().max_storage_buffer_binding_size as usize / 1024 * tile - 1800;
         for (shape, len) in lengths.into_iter().map(|len| len.min(most)).enumerate() {
             let (keys, values) =
                 (keys_shaped(rng, len, shape + seed as usize, compare), random_vec::<V>(rng, len));
@@ -133,6 +133,19 @@ fn a_bit_range_and_indices() {
             }
         }
     }
+}
+
+#[test]
+fn scratch_is_one_copy_and_under_15_percent_more() {
+    let gpu = &crate::device::open(crate::device::plainest());
+    let (sort, keys) =
+        (Sort::<u32>::new(&KernelCache::new(gpu)).unwrap(), gpu.zeroed::<u32>(3_000_001).unwrap());
+    gpu.rehearse(|rec| sort.record(rec, &keys, &keys, SortOptions::ascending())).unwrap();
+    assert!(
+        (12_000_004..13_800_000).contains(&gpu.scratch().stats().bytes),
+        "{:?}",
+        gpu.scratch().stats()
+    );
 }
 
 #[test]

@@ -37,6 +37,17 @@ fn parameters_change_without_compiling() {
 }
 
 #[test]
+fn an_empty_input_may_come_with_empty_extra_buffers() {
+    let source = "@group(1) @binding(0) var<storage> wanted: array<u32>;
+                  fn keep(item: u32, index: u32) -> bool { return wanted[index] != 0u; }";
+    let nothing = gpu().zeroed::<u32>(0).unwrap();
+    assert_eq!(
+        kept_by(Keep::wgsl(source), Input::new(&nothing).bind("wanted", &nothing)),
+        Ok(vec![])
+    );
+}
+
+#[test]
 fn text_as_editors_save_it_works() {
     let items = gpu().upload(&[1, 2, 3]).unwrap();
     let sources = [

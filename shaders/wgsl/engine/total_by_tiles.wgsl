@@ -1,4 +1,4 @@
-// The total of the items from `first` to `end`, for an operator that need not commute.
+// The total of the items from `first` to `end`, in order, by way of the stage.
 
 fn total_of(thread: Thread, first: u32, end: u32) -> Carry {
     var total = carry_none();

@@ -1,0 +1,5 @@
+//! The `histogram` cases, on GPU timestamps, beside a copy kernel.
+
+fn main() -> anyhow::Result<()> {
+    lanework_benches::run_criterion("histogram")
+}

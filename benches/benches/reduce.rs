@@ -1,0 +1,5 @@
+//! The `reduce` cases, on GPU timestamps, beside a copy kernel.
+
+fn main() -> anyhow::Result<()> {
+    lanework_benches::run_criterion("reduce")
+}

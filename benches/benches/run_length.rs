@@ -1,0 +1,5 @@
+//! The `run_length` cases, on GPU timestamps, beside a copy kernel.
+
+fn main() -> anyhow::Result<()> {
+    lanework_benches::run_criterion("run_length")
+}

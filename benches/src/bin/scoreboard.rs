@@ -1,0 +1,157 @@
+//! Times lanework's cases, and writes them with its peers' figures to scoreboard.json.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use clap::Parser;
+use lanework_benches::{Data, Timer, cases, largest_size};
+use lanework_primitives::{CodePath, Gpu, KernelCache, Profiler};
+use serde::{Deserialize, Serialize};
+
+const SIZES: [usize; 7] = [1 << 10, 1 << 16, 1 << 20, 1 << 24, 1 << 26, 1 << 27, 100_000_007];
+
+#[derive(Parser)]
+struct Arguments {
+    /// Where scoreboard.json goes.
+    folder: PathBuf,
+    /// Programs that take sizes and print rows, one JSON object a line.
+    #[arg(long)]
+    peer: Vec<PathBuf>,
+    /// The default is every standard size that suits the adapter.
+    #[arg(long, value_delimiter = ',')]
+    sizes: Vec<usize>,
+    /// The default is the headline cases at every size, and all the others at the largest.
+    #[arg(long, value_delimiter = ',')]
+    cases: Vec<String>,
+    /// Try changes to the tuning table, such as `threads=128,rounds=3`. May be repeated.
+    #[arg(long)]
+    tuning: Vec<String>,
+    /// Print each case's profile too.
+    #[arg(long)]
+    profile: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Row {
+    case: String,
+    n: usize,
+    library: String,
+    gpu_us: Option<f64>,
+    wall_us: Option<f64>,
+}
+
+fn main() -> Result<()> {
+    let mut arguments = Arguments::parse();
+    let gpu = Gpu::new_blocking()?;
+    if arguments.sizes.is_empty() {
+        arguments.sizes = SIZES.into_iter().filter(|&size| size <= largest_size(&gpu)).collect();
+    }
+    let adapter = format!("{gpu}, driver {}", gpu.info().driver_info);
+    println!("{adapter}");
+
+    let mut rows = measure(&gpu, &arguments)?;
+    drop(gpu);
+    for peer in &arguments.peer {
+        let sizes = arguments.sizes.iter().map(usize::to_string);
+        let output = std::process::Command::new(peer)
+            .args(sizes)
+            .stderr(std::process::Stdio::inherit())
+            .output()?;
+        anyhow::ensure!(output.status.success(), "{} failed", peer.display());
+        for line in String::from_utf8(output.stdout)?.lines() {
+            rows.push(shown(serde_json::from_str(line)?));
+        }
+    }
+    let lines = rows.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
+    std::fs::create_dir_all(&arguments.folder)?;
+    std::fs::write(
+        arguments.folder.join("scoreboard.json"),
+        format!("[\n{}\n]\n", lines.join(",\n")),
+    )?;
+    Ok(std::fs::write(arguments.folder.join("adapter.txt"), adapter + "\n")?)
+}
+
+fn measure(gpu: &Gpu, arguments: &Arguments) -> Result<Vec<Row>> {
+    let (kernels, timer, mut rows) = (KernelCache::new(gpu), Timer::new(gpu)?, Vec::new());
+    for &n in &arguments.sizes {
+        let (data, is_largest) =
+            (timer.keeping_warm(|| Data::new(gpu, n))??, Some(&n) == arguments.sizes.iter().max());
+        let is_wanted = |kind: &cases::Kind| match arguments.cases.is_empty() {
+            true => kind.is_headline() || is_largest,
+            false => arguments.cases.iter().any(|name| name == kind.name),
+        };
+        for kind in cases::all().filter(is_wanted) {
+            let mut rigs = vec![(String::new(), kernels.clone())];
+            if is_largest && arguments.cases.is_empty() && kind.is_headline() && kind.name != "copy"
+            {
+                rigs.push(("_portable".into(), kernels.with_path(CodePath::Portable)?));
+            }
+            for changes in &arguments.tuning {
+                rigs.push((format!(" {changes}"), retuned(&kernels, changes)?));
+            }
+            for (suffix, kernels) in rigs {
+                // A trial of the tuning is for its speed. The tests see to it that tuning changes no result.
+                let prepare = if arguments.tuning.is_empty() {
+                    cases::Kind::checked
+                } else {
+                    cases::Kind::built
+                };
+                let case = timer.keeping_warm(|| prepare(&kind, &kernels, &data))??;
+                let gpu_us = Some(
+                    timer.median_gpu_time(&case, &Profiler::default())?.as_nanos() as f64 / 1e3,
+                );
+                let wall_us = Some(timer.median_wall_time(&case)?.as_nanos() as f64 / 1e3);
+                let library = if kind.name == "copy" { "copy" } else { "lanework" }.to_owned();
+                rows.push(shown(Row {
+                    case: format!("{}{suffix}", kind.name),
+                    n,
+                    library,
+                    gpu_us,
+                    wall_us,
+                }));
+                if arguments.profile {
+                    let profiler = Profiler::new(gpu)?;
+                    gpu.run(|rec| {
+                        (case.record)(&mut gpu.recorder(rec.encoder()).observed_by(&profiler))
+                    })?;
+                    println!("{}", profiler.end_frame().wait()?);
+                }
+            }
+        }
+    }
+    Ok(rows)
+}
+
+fn shown(row: Row) -> Row {
+    let [gpu, wall] =
+        [row.gpu_us, row.wall_us].map(|time| time.map_or("-".into(), |time| format!("{time:.1}")));
+    println!("{:9} {:>9} {:26} {gpu:>8} {wall:>8}", row.library, row.n, row.case);
+    row
+}
+
+fn retuned(kernels: &KernelCache, changes: &str) -> Result<KernelCache> {
+    let mut tuning = kernels.tuning().clone();
+    for change in changes.split(',') {
+        if change == "portable" {
+            tuning = kernels.with_path(CodePath::Portable)?.tuning().clone();
+            continue;
+        }
+        let (field, value) =
+            change.split_once('=').context("a change is `field=number`, or `portable`")?;
+        let value: u32 = value.parse()?;
+        match field {
+            "workgroup_bytes" => tuning.workgroup_bytes = value,
+            "threads" => tuning.threads = value,
+            "scan_items" => tuning.scan_items = value,
+            "stream_items" => tuning.stream_items = value,
+            "sort_items" => tuning.sort_items = value,
+            "rounds" => tuning.rounds = value,
+            "spans" => tuning.spans = value,
+            "look_ahead_kib" => tuning.look_ahead_bytes = value << 10,
+            "tickets" => tuning.tickets = value != 0,
+            "spins" => tuning.spins = value,
+            _ => bail!("`{field}` is not a tuning constant"),
+        }
+    }
+    Ok(kernels.with_tuning(tuning)?)
+}

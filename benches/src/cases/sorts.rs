@@ -1,0 +1,69 @@
+//! Sorts. They are checked in linear time, since the host would take far longer to sort.
+
+use anyhow::{Result, ensure};
+use lanework_primitives::{KernelCache, Sort, SortOptions};
+
+use super::folds::{Part, View};
+use super::{Case, Table, read};
+use crate::Data;
+
+pub const CASES: Table = &[
+    ("sort", "sort_keys", |kernels, data| keys(kernels, data, Part::All)),
+    ("sort", "sort_pairs", pairs),
+    ("sort", "sort_odd_offset", |kernels, data| keys(kernels, data, Part::FromOne)),
+    ("sort", "sort_counted_1%", |kernels, data| keys(kernels, data, Part::Percent)),
+];
+
+/// The same for any order of the same words.
+fn fingerprint(words: impl IntoIterator<Item = u64>) -> u64 {
+    let mix = |word: u64| {
+        (word ^ word >> 29)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .rotate_left(31)
+            .wrapping_mul(word | 1)
+    };
+    words.into_iter().map(mix).fold(0, u64::wrapping_add)
+}
+
+fn keys(kernels: &KernelCache, data: &Data, part: Part) -> Result<Case> {
+    let (sort, input) = (Sort::<u32>::new(kernels)?, data.buffer.clone());
+    Case::new(
+        (View::new(kernels, data, part)?, kernels.gpu().zeroed(input.len())?),
+        move |rec, (view, output)| {
+            sort.record(rec, view.of(&input)?, view.of(output)?, SortOptions::ascending()).map(drop)
+        },
+        |gpu, data, (view, output)| {
+            let sorted = read(gpu, view.of(output)?)?;
+            let [found, expected] = [&sorted, view.words(data)]
+                .map(|keys| fingerprint(keys.iter().map(|&key| key.into())));
+            ensure!(
+                sorted.is_sorted() && found == expected,
+                "the keys are not those of the input, in order"
+            );
+            Ok(())
+        },
+    )
+}
+
+fn pairs(kernels: &KernelCache, data: &Data) -> Result<Case> {
+    let (gpu, sort, input) = (kernels.gpu(), Sort::<u32, u32>::new(kernels)?, data.buffer.clone());
+    let values = gpu.upload(&(0..input.len() as u32).collect::<Vec<_>>())?;
+    Case::new(
+        (gpu.zeroed(input.len())?, gpu.zeroed(input.len())?),
+        move |rec, (keys, order)| {
+            sort.record(rec, &input, keys, SortOptions::ascending().values(&values, order))
+                .map(drop)
+        },
+        |gpu, data, (keys, order)| {
+            // The values count up, so a stable sort puts the pairs themselves in order.
+            let pair = |(&key, value): (&u32, u32)| u64::from(key) << 32 | u64::from(value);
+            let sorted: Vec<_> = read(gpu, keys)?.iter().zip(read(gpu, order)?).map(pair).collect();
+            let expected = fingerprint(data.words.iter().zip(0..).map(pair));
+            ensure!(
+                sorted.is_sorted() && fingerprint(sorted) == expected,
+                "the pairs are not those of the input, in order"
+            );
+            Ok(())
+        },
+    )
+}

@@ -1,0 +1,107 @@
+use std::sync::mpsc::{self, TryRecvError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use lanework_primitives::{Buffer, Gpu, Iota, KernelCache, Profiler, Recorder, Span, wgpu};
+
+use crate::cases::Case;
+
+const WARM_UP: Duration = Duration::from_millis(20);
+const SAMPLES: usize = 11;
+/// Calls are timed in batches of this many, back to back.
+const BATCH: u32 = 10;
+
+/// Times cases on one device.
+#[derive(Debug)]
+pub struct Timer {
+    gpu: Gpu,
+    profiler: Profiler,
+    busywork: (Iota, Buffer<u32>),
+}
+
+impl Timer {
+    /// Fails on a device with no timestamps.
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let busywork = (Iota::new(&KernelCache::new(gpu))?, gpu.zeroed(crate::largest_size(gpu))?);
+        let timer = Self { gpu: gpu.clone(), profiler: Profiler::new(gpu)?, busywork };
+        timer.keeping_warm(|| std::thread::sleep(Duration::from_secs(1)))?;
+        Ok(timer)
+    }
+
+    /// Keeps the card busy during host work between measurements. Left idle it lowers its clocks,
+    /// and then runs 4 times slower for longer than a measurement takes.
+    pub fn keeping_warm<R>(&self, work: impl FnOnce() -> R) -> Result<R> {
+        let ((iota, words), (stop, stopped)) = (&self.busywork, mpsc::channel::<()>());
+        let busy = move || -> Result<()> {
+            while stopped.try_recv() == Err(TryRecvError::Empty)
+                && self.gpu.info().device_type != wgpu::DeviceType::Cpu
+            {
+                self.gpu.run(|rec| (0..BATCH).try_for_each(|_| iota.record(rec, words, 0)))?;
+                self.gpu.device().poll(wgpu::PollType::wait_indefinitely())?;
+            }
+            Ok(())
+        };
+        std::thread::scope(|scope| {
+            let (busy, result) = (scope.spawn(busy), work());
+            drop(stop);
+            busy.join().expect("the busywork panicked").map(|()| result)
+        })
+    }
+
+    /// The GPU time of a call in each of `batches` batches, which `watcher` profiles if it is enabled.
+    ///
+    /// Each batch stands between two empty timed passes, so that all it records is covered.
+    pub fn gpu_times(
+        &self,
+        case: &Case,
+        batches: usize,
+        watcher: &Profiler,
+    ) -> Result<Vec<Duration>> {
+        let mark = |rec: &mut Recorder<'_>| {
+            let timestamps = rec.timestamps("mark");
+            let pass =
+                wgpu::ComputePassDescriptor { label: None, timestamp_writes: timestamps.compute() };
+            rec.encoder().begin_compute_pass(&pass);
+        };
+        self.gpu.run(|rec| {
+            rec.set_observer(&self.profiler);
+            for _ in 0..batches {
+                let _batch = self.profiler.scope("batch");
+                mark(rec);
+                let mut calls = self.gpu.recorder(rec.encoder()).observed_by(watcher);
+                (0..BATCH).try_for_each(|_| (case.record)(&mut calls))?;
+                drop(calls);
+                mark(rec);
+            }
+            Ok(())
+        })?;
+        let profile = self.profiler.end_frame().wait()?;
+        let each = |batch: &Span| Some(batch.duration()? / BATCH);
+        profile.spans().iter().map(each).collect::<Option<_>>().context("invalid timestamps")
+    }
+
+    /// The median GPU time of a call, over 11 batches.
+    pub fn median_gpu_time(&self, case: &Case, watcher: &Profiler) -> Result<Duration> {
+        let batch = self.gpu_times(case, 1, watcher)?[0].max(Duration::from_micros(1)) * BATCH;
+        let warming = (WARM_UP.div_duration_f64(batch) as usize).min(20);
+        Ok(median(self.gpu_times(case, warming + SAMPLES, watcher)?.split_off(warming)))
+    }
+
+    /// The median wall time of recording, submitting and waiting for a batch of 10 calls, over 10.
+    pub fn median_wall_time(&self, case: &Case) -> Result<Duration> {
+        let batch = || -> Result<Duration> {
+            let start = Instant::now();
+            self.gpu.run(|rec| (0..BATCH).try_for_each(|_| (case.record)(rec)))?;
+            self.gpu.device().poll(wgpu::PollType::wait_indefinitely())?;
+            Ok(start.elapsed() / BATCH)
+        };
+        let samples = if batch()? > Duration::from_millis(1) { 3 } else { 21 };
+        Ok(median((0..samples).map(|_| batch()).collect::<Result<_>>()?))
+    }
+}
+
+/// The middle one.
+pub fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort_unstable();
+    times[times.len() / 2]
+}
