@@ -58,3 +58,11 @@ pub use run_length::RunLength;
 pub use scan::{Prefix, Scan, ScanOptions};
 pub use segmented::{SegmentedReduce, SegmentedScan, Segments};
 pub use sort::{Sort, SortKey, SortOptions};
+
+/// Runs the Rust in the manual as tests.
+#[cfg(all(doctest, feature = "profiler"))]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/primitives.md")]
+#[doc = include_str!("../../../docs/kernels.md")]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct Manual;
