@@ -95,7 +95,7 @@ impl Timer {
             self.gpu.device().poll(wgpu::PollType::wait_indefinitely())?;
             Ok(start.elapsed() / BATCH)
         };
-        let samples = if batch()? > Duration::from_millis(1) { 3 } else { 21 };
+        let samples = if batch()? > Duration::from_millis(1) { 3 } else { 201 };
         Ok(median((0..samples).map(|_| batch()).collect::<Result<_>>()?))
     }
 }

@@ -16,9 +16,12 @@ use crate::Data;
 /// A call that is ready to be timed.
 pub struct Case {
     /// Records it.
-    pub record: Box<dyn Fn(&mut Recorder<'_>) -> lanework_primitives::Result<()>>,
-    check: Box<dyn Fn(&Gpu, &Data) -> Result<()>>,
+    pub record: Box<Record>,
+    check: Box<Check>,
 }
+
+type Record = dyn Fn(&mut Recorder<'_>) -> lanework_primitives::Result<()>;
+type Check = dyn Fn(&Gpu, &Data) -> Result<()>;
 
 impl Case {
     /// Both closures see the buffers in `state`.

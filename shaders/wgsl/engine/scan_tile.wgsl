@@ -6,9 +6,9 @@ fn scanned_at(slot: u32, inclusive: bool) -> Carry {
     return staged[slot + u32(inclusive)];
 }
 
-fn emit_tile(thread: Thread, first: u32, before: Carry) -> Carry {
+fn emit_tile(thread: Thread, first: u32, fetched: Fetched, before: Carry) -> Carry {
     let rank = thread_rank(thread);
-    let run = scan_own_run(rank, first);
+    let run = scan_own_run(thread, first, fetched);
     let runs = workgroup_scan(thread, run[ITEMS - 1u]);
 
     let before_run = carry_join(before, runs.before);

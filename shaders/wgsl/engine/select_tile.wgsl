@@ -1,5 +1,12 @@
 // Loads a tile in the layout that ranking wants. The primitive supplies `fn is_kept(loaded, i)`.
 
+// Nothing is fetched early. That takes registers, and a selection measured slower with fewer workgroups.
+alias Fetched = bool;
+
+fn fetch_tile(thread: Thread, first: u32) -> Fetched {
+    return false;
+}
+
 struct Selected {
     loaded: array<Loaded, ITEMS>,
     // Bit k is set if item k is kept.

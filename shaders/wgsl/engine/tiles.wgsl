@@ -5,7 +5,8 @@
 //   fn load(i: u32) -> Loaded                       memory reads only
 //   fn carry_of(loaded: Loaded, i: u32) -> Carry
 //   fn seed() -> Carry                              what comes before the input
-//   fn emit_tile(thread, first, before) -> Carry    writes a tile's results; returns the carry after it
+//   fn fetch_tile(thread, first) -> Fetched         starts loading a tile before it is needed
+//   fn emit_tile(thread, first, fetched, before)    writes a tile's results; returns the carry after it
 //   fn finish(total: Carry)                         called once, by one thread
 //
 // `load` is apart from `carry_of` so that a barrier can stand between them. Without one, drivers

@@ -146,8 +146,9 @@ fn single_pass(group: Workgroup, thread: Thread) {
     // Nothing comes after the last block, so its total is never needed.
     let is_stalled = ((STALLED_BLOCKS >> (ahead % 32u)) & 1u) != 0u;
     let has_duty = (ahead + 1u < block_count()) & !is_stalled;
+    let first_tile = fetch_tile(thread, block * BLOCK);
     let before = climb(thread, select(PREFIX, node_at(0u, ahead), has_duty), block);
     if ahead >= LOOK_AHEAD {
-        emit_range(thread, block * BLOCK, min((block + 1u) * BLOCK, input_length()), before);
+        emit_range(thread, block * BLOCK, min((block + 1u) * BLOCK, input_length()), first_tile, before);
     }
 }

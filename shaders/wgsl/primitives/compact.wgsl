@@ -40,7 +40,7 @@ fn carry_of(loaded: Loaded, i: u32) -> Carry {
     return u32(is_kept(loaded, i));
 }
 
-fn emit_tile(thread: Thread, first: u32, before: Carry) -> Carry {
+fn emit_tile(thread: Thread, first: u32, fetched: Fetched, before: Carry) -> Carry {
     let selected = select_tile(thread, first);
     var ranking = start_ranking(thread, selected.kept);
     let tile_place = before - compact_params().window_first;

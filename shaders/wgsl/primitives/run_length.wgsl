@@ -59,7 +59,7 @@ fn store_length(run: u32, len: u32) {
     }
 }
 
-fn emit_tile(thread: Thread, first: u32, before: Carry) -> Carry {
+fn emit_tile(thread: Thread, first: u32, fetched: Fetched, before: Carry) -> Carry {
     let selected = select_tile(thread, first);
     var ranking = start_ranking(thread, selected.kept);
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {

@@ -90,7 +90,8 @@ fn threads_share_primitives_and_submit_in_any_order() {
 #[test]
 fn dirty_scratch_changes_nothing() {
     let gpu = &private_gpu();
-    for kernels in default_rigs(gpu).iter().map(|kernels| retuned(kernels, shrink)) {
+    // Without a stall, every total may be overwritten before it is read, dirty or not.
+    for kernels in default_rigs(gpu).iter().map(|kernels| retuned(kernels, stall)) {
         let (scan, fill) =
             (Scan::new(&kernels, Operator::sum()).unwrap(), Fill::new(&kernels).unwrap());
         for items in [vec![1u32, 2, 3], vec![1; 9000]] {

@@ -121,13 +121,6 @@ fn stale_state_never_shows() {
     assert_same(&read(&wrong), &vec![0; runs], "wrong sums in each run");
 }
 
-/// Blocks 1, 7 and 15 of every 32 never publish. The last two are last children, so their parents
-/// and grandparents go missing too.
-fn stall(tuning: &mut Tuning) {
-    shrink(tuning);
-    tuning.stalled_blocks = 1 << 1 | 1 << 7 | 1 << 15 | 1 << 31;
-}
-
 #[test]
 fn a_stalled_block_is_rebuilt_from_the_input() {
     const COUNTING_MAP: &str = "

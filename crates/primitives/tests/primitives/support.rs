@@ -33,6 +33,13 @@ pub fn shrink(tuning: &mut Tuning) {
     (tuning.spans, tuning.look_ahead_bytes) = (19, 1600);
 }
 
+/// Small tiles, of which four in every 32 never publish their total. Three of those are last children,
+/// so parents and grandparents go missing too.
+pub fn stall(tuning: &mut Tuning) {
+    shrink(tuning);
+    tuning.stalled_blocks = 1 << 1 | 1 << 7 | 1 << 15 | 1 << 31;
+}
+
 pub fn retuned(kernels: &KernelCache, change: impl FnOnce(&mut Tuning)) -> KernelCache {
     let mut tuning = kernels.tuning().clone();
     change(&mut tuning);
@@ -131,8 +138,9 @@ impl<T: Pod + Debug> Placed<T> {
     /// `data` at the start of `capacity` elements, with a host length.
     pub fn exact(rng: &mut Rng, data: &[T], capacity: usize) -> Self {
         // Elements that are not whole words start on one.
-        let start =
-            rng.usize(..3).min(1) * rng.usize(..70) * if size_of::<T>() % 4 == 0 { 1 } else { 4 };
+        let start = rng.usize(..3).min(1)
+            * rng.usize(..70)
+            * if size_of::<T>().is_multiple_of(4) { 1 } else { 4 };
         let mut before = random_vec(rng, start + capacity + 8);
         before[start..][..data.len()].copy_from_slice(data);
         Self { buffer: gpu().upload(&before).unwrap(), before, start, capacity, count: None }
