@@ -8,7 +8,7 @@ tar -xJf "$bundle/programs.tar.xz" -C "$here"
 
 usage() {
     cat >&2 <<USAGE
-usage: run.sh test [FILTER]       the test suite, with a 3 GiB case on a discrete card
+usage: run.sh test [FILTER]       the test suite, with a 3 GiB case that needs an 8 GiB card
        run.sh scoreboard DIR ...  lanework, lampshade and, where there is nvcc, CUB; see --help
        run.sh bench NAME ...      one criterion benchmark: $(cd "$here/benches" && echo *)
        run.sh overheads           the lower layers against hand-written wgpu
@@ -23,7 +23,7 @@ case $task in
 test)
     status=0
     for program in "$here"/tests/*; do
-        LANEWORK_TEST_3_GIB=1 "$program" "$@" || status=1
+        "$program" --include-ignored "$@" || status=1
     done
     exit $status
     ;;

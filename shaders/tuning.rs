@@ -47,8 +47,8 @@ pub struct Tuning {
     pub rounds: u32,
     /// The most workgroups in a two-pass scan or a reduction: up to 4,096.
     pub spans: u32,
-    /// How far the single pass reads ahead, in bytes of input: up to 64 MiB. Selections read half as
-    /// far again. Inputs no larger than that take two passes.
+    /// How far the single pass reads ahead, in bytes of input: up to 64 MiB. Selections and wide values
+    /// read up to half as far again. Inputs no larger than that take two passes.
     pub look_ahead_bytes: u32,
     /// Whether workgroups draw their block from a counter, because they may start in any order.
     pub tickets: bool,

@@ -177,7 +177,10 @@ fn scanning(tuning: &Tuning, fold: &Fold, carry: Carry, source: Source, own: Pro
         .with(wgsl!("engine/stage"))
         .with(wgsl!("engine/scan_tile"))
         .with_all(totalling(tuning, shape, totals, false));
-    emitting(tuning, program, shape, fold.item.size, source)
+    // Wide values take longer to total and to publish.
+    let mut tuning = tuning.clone();
+    tuning.look_ahead_bytes += if shape.carry_words > 2 { tuning.look_ahead_bytes / 3 } else { 0 };
+    emitting(&tuning, program, shape, fold.item.size, source)
 }
 
 fn folding(fold: &Fold, carry: Carry, source: Source, shape: Shape) -> Program {
@@ -236,8 +239,7 @@ fn emitting(
         .with_constant("FAN_BITS", fan.ilog2())
         .with_constant("LOOK_AHEAD", look_ahead)
         .with_constant("TICKETS", tuning.tickets.into())
-        .with_constant("SPINS", tuning.spins)
-        .with_constant("STALLED_BLOCKS", tuning.stalled_blocks);
+        .with_constant("SPINS", tuning.spins);
     let single_pass = Some(SinglePass { look_ahead, fan, carry_words: shape.carry_words });
     Variant { single_pass, ..Variant::new(program, shape) }
 }
@@ -255,6 +257,7 @@ fn staged_shape(tuning: &Tuning, fold: &Fold, carry: Carry) -> Shape {
     let mut tuning = tuning.clone();
     if (12..=32).contains(&size) && tuning.threads == 256 {
         (tuning.threads, tuning.scan_items) = (128, 2 * tuning.scan_items);
+        tuning.rounds += 1;
     }
     let items = (items_of_size(tuning.scan_items, size_in_registers) - 1) | 1;
     fitted(&tuning, words, size, items, |threads| Shape {

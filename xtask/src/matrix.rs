@@ -112,17 +112,15 @@ pub fn run() -> Result<()> {
                         .map_or("FAILED".to_owned(), |passed| format!("ok, {passed} tests"));
                     println!("{:28} {verdict:16} {:4} s", row.name, start.elapsed().as_secs());
                     if let Err(error) = outcome {
-                        failed
-                            .lock()
-                            .expect("a row panicked")
-                            .push(format!("{}: {error:#}", row.name));
+                        eprintln!("{error:#}");
+                        failed.lock().expect("a row panicked").push(row.name);
                     }
                 }
             });
         }
     });
     let failed = failed.into_inner()?;
-    ensure!(failed.is_empty(), "{}", failed.join("\n\n"));
+    ensure!(failed.is_empty(), "these rows failed: {}", failed.join("; "));
     Ok(())
 }
 

@@ -84,7 +84,7 @@ impl Gpu {
         use wgpu::Features as F;
         let speed = F::SUBGROUP | F::IMMEDIATES | F::PIPELINE_CACHE;
         let types = F::SHADER_F16 | F::SHADER_F64 | F::SHADER_INT64;
-        adapter.features() & (speed | types | F::TIMESTAMP_QUERY)
+        adapter.features() & (speed | types | F::TIMESTAMP_QUERY | F::TIMESTAMP_QUERY_INSIDE_PASSES)
     }
 
     /// `base`, with the limits that compute work runs into raised to what `adapter` offers, and

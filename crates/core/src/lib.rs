@@ -55,7 +55,7 @@ pub use dispatch::{Dispatch, Workgroups};
 pub use error::{Error, ReadError, Result};
 pub use gpu::Gpu;
 pub use length::Length;
-pub use observer::{Observation, Observer, Timestamps};
+pub use observer::{DebugGroups, Observation, Observer, Timestamps};
 pub use readback::Readback;
 pub use recorder::Recorder;
 pub use scratch::{Lease, ScratchPool, ScratchStats};

@@ -17,12 +17,41 @@ pub trait Observation: wgpu::WasmNotSendSync {
     /// Ends the innermost job.
     fn leave(&mut self);
 
-    /// A pass is about to begin in `encoder`. Returns where it should write its timestamps.
-    fn pass(&mut self, encoder: &mut wgpu::CommandEncoder, label: &str) -> Timestamps;
+    /// A pass or a dispatch is about to be recorded. Returns where its timestamps go. Debug groups
+    /// opened on `groups` stay open until [`close_groups`](Self::close_groups).
+    fn pass(&mut self, groups: &mut dyn DebugGroups, label: &str) -> Timestamps;
+
+    /// Recording is about to leave `groups`.
+    fn close_groups(&mut self, groups: &mut dyn DebugGroups);
 
     /// The recorder is done with `encoder`.
     fn finish(self: Box<Self>, encoder: &mut wgpu::CommandEncoder);
 }
+
+/// An encoder or a pass, as a place for the labels that graphics debuggers show.
+pub trait DebugGroups {
+    /// Opens a group.
+    fn push(&mut self, label: &str);
+
+    /// Closes the innermost one.
+    fn pop(&mut self);
+}
+
+macro_rules! debug_groups {
+    ($($place:ty),+) => {$(
+        impl DebugGroups for $place {
+            fn push(&mut self, label: &str) {
+                self.push_debug_group(label);
+            }
+
+            fn pop(&mut self) {
+                self.pop_debug_group();
+            }
+        }
+    )+};
+}
+
+debug_groups!(wgpu::CommandEncoder, wgpu::ComputePass<'_>);
 
 /// Where one pass writes its start and end times. The default writes none.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +61,17 @@ impl Timestamps {
     /// Queries `first` and `first + 1` of `queries`.
     pub fn new(queries: wgpu::QuerySet, first: u32) -> Self {
         Self(Some((queries, first)))
+    }
+
+    /// Writes the pair around `record`, within a pass that goes on.
+    pub(crate) fn around(
+        &self,
+        pass: &mut wgpu::ComputePass<'_>,
+        record: impl FnOnce(&mut wgpu::ComputePass<'_>),
+    ) {
+        self.0.iter().for_each(|(queries, first)| pass.write_timestamp(queries, *first));
+        record(pass);
+        self.0.iter().for_each(|(queries, first)| pass.write_timestamp(queries, first + 1));
     }
 
     /// The `timestamp_writes` of a compute pass.

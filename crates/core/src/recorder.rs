@@ -9,7 +9,8 @@ use crate::{
 /// Records work into a borrowed command encoder. It never submits and never waits.
 ///
 /// Dispatches in a row share one compute pass, which ends when the recorder is dropped or hands
-/// out the encoder. Under an [`Observer`], each dispatch has a pass of its own.
+/// out the encoder. Under an [`Observer`], each dispatch is timed: in a pass of its own, unless
+/// the device can write timestamps inside one.
 pub struct Recorder<'a> {
     gpu: &'a Gpu,
     encoder: &'a mut wgpu::CommandEncoder,
@@ -55,7 +56,9 @@ impl<'a> Recorder<'a> {
     /// The encoder, for commands of your own.
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
         self.encode_held();
-        self.pass = None;
+        if let (Some(mut pass), Some(observation)) = (self.pass.take(), &mut self.observation) {
+            observation.close_groups(&mut pass);
+        }
         self.encoder
     }
 
@@ -159,10 +162,19 @@ impl<'a> Recorder<'a> {
     fn encode(&mut self, step: Step) {
         match (step, &mut self.observation) {
             (Step::Dispatch(dispatch), None) => {
-                let descriptor =
-                    wgpu::ComputePassDescriptor { label: Some("lanework"), timestamp_writes: None };
-                let begin = || self.encoder.begin_compute_pass(&descriptor).forget_lifetime();
-                dispatch.encode(self.pass.get_or_insert_with(begin));
+                dispatch.encode(self.pass.get_or_insert_with(|| shared_pass(self.encoder)));
+            }
+            // A pass costs the GPU about 10 µs, which would show in what is being measured.
+            (Step::Dispatch(dispatch), Some(observation))
+                if self.gpu.features().contains(wgpu::Features::TIMESTAMP_QUERY_INSIDE_PASSES) =>
+            {
+                let pass = self.pass.get_or_insert_with(|| {
+                    observation.close_groups(self.encoder);
+                    shared_pass(self.encoder)
+                });
+                let timestamps = observation.pass(pass, &dispatch.label);
+                pass.insert_debug_marker(&dispatch.label);
+                timestamps.around(pass, |pass| dispatch.encode(pass));
             }
             (Step::Dispatch(dispatch), Some(observation)) => {
                 let timestamps = observation.pass(self.encoder, &dispatch.label);
@@ -181,10 +193,17 @@ impl<'a> Recorder<'a> {
 
     fn finish_observation(&mut self) {
         self.encoder();
-        if let Some(observation) = self.observation.take() {
+        if let Some(mut observation) = self.observation.take() {
+            observation.close_groups(self.encoder);
             observation.finish(self.encoder);
         }
     }
+}
+
+fn shared_pass(encoder: &mut wgpu::CommandEncoder) -> wgpu::ComputePass<'static> {
+    let descriptor =
+        wgpu::ComputePassDescriptor { label: Some("lanework"), timestamp_writes: None };
+    encoder.begin_compute_pass(&descriptor).forget_lifetime()
 }
 
 impl Drop for Recorder<'_> {

@@ -6,29 +6,29 @@ use crate::pending::{Sampled, Ticks};
 use crate::profile::{Sample, ScopeInfo};
 use crate::profiler::Shared;
 use crate::queries::Queries;
-use crate::{Observation, Timestamps, lock, wgpu};
+use crate::{DebugGroups, Observation, Timestamps, lock, wgpu};
 
 pub(crate) struct Watcher {
     shared: Arc<Shared>,
     /// The recorder's open batches, which lie inside the thread's scopes.
     jobs: Vec<Arc<ScopeInfo>>,
-    /// The scopes that are open in the encoder as debug groups.
+    /// The scopes that are open as debug groups.
     debug_groups: Vec<Arc<ScopeInfo>>,
     /// Passes, with the set that times them if one could be had.
-    groups: Vec<(Option<Queries>, Vec<Sample>)>,
+    sets: Vec<(Option<Queries>, Vec<Sample>)>,
 }
 
 impl Watcher {
     pub fn new(shared: Arc<Shared>) -> Self {
-        Self { shared, jobs: Vec::new(), debug_groups: Vec::new(), groups: Vec::new() }
+        Self { shared, jobs: Vec::new(), debug_groups: Vec::new(), sets: Vec::new() }
     }
 
-    fn show_scopes(&mut self, encoder: &mut wgpu::CommandEncoder, scopes: &[Arc<ScopeInfo>]) {
+    fn show_scopes(&mut self, groups: &mut dyn DebugGroups, scopes: &[Arc<ScopeInfo>]) {
         let kept =
             self.debug_groups.iter().zip(scopes).take_while(|(a, b)| Arc::ptr_eq(a, b)).count();
-        self.debug_groups.drain(kept..).for_each(|_| encoder.pop_debug_group());
+        self.debug_groups.drain(kept..).for_each(|_| groups.pop());
         for scope in &scopes[kept..] {
-            encoder.push_debug_group(&scope.label);
+            groups.push(&scope.label);
             self.debug_groups.push(scope.clone());
         }
     }
@@ -43,30 +43,33 @@ impl Observation for Watcher {
         self.jobs.pop();
     }
 
-    fn pass(&mut self, encoder: &mut wgpu::CommandEncoder, label: &str) -> Timestamps {
+    fn pass(&mut self, groups: &mut dyn DebugGroups, label: &str) -> Timestamps {
         let scopes = [self.shared.scopes_of_this_thread(), self.jobs.clone()].concat();
-        self.show_scopes(encoder, &scopes);
+        self.show_scopes(groups, &scopes);
 
         let has_room = |(queries, samples): &(Option<Queries>, Vec<Sample>)| {
             queries.as_ref().is_none_or(|queries| samples.len() < queries.capacity())
         };
-        let (queries, samples) = match self.groups.last_mut() {
+        let (queries, samples) = match self.sets.last_mut() {
             Some(group) if has_room(group) => group,
             _ => {
-                let so_far = self.groups.iter().map(|(_, samples)| samples.len()).sum::<usize>();
+                let so_far = self.sets.iter().map(|(_, samples)| samples.len()).sum::<usize>();
                 let queries = self.shared.queries.take(&self.shared.gpu, 4 * so_far).ok();
-                self.groups.push_mut((queries, Vec::new()))
+                self.sets.push_mut((queries, Vec::new()))
             }
         };
         samples.push(Sample { scopes, label: label.to_owned(), time: None });
         queries.as_ref().map(|queries| queries.timestamps(samples.len() - 1)).unwrap_or_default()
     }
 
-    fn finish(mut self: Box<Self>, encoder: &mut wgpu::CommandEncoder) {
-        self.show_scopes(encoder, &[]);
-        let Self { shared, groups, .. } = *self;
+    fn close_groups(&mut self, groups: &mut dyn DebugGroups) {
+        self.show_scopes(groups, &[]);
+    }
+
+    fn finish(self: Box<Self>, encoder: &mut wgpu::CommandEncoder) {
+        let Self { shared, sets, .. } = *self;
         let mut rec = shared.gpu.recorder(encoder);
-        for (queries, samples) in groups {
+        for (queries, samples) in sets {
             let ticks = queries.and_then(|queries| {
                 let readback = queries.read(&mut rec, samples.len()).ok()?;
                 Some(Ticks { readback, queries })

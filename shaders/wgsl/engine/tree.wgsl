@@ -5,6 +5,11 @@
 // No GPU promises that another workgroup will run. A total that is late is rebuilt from its children,
 // or from the input, by whoever needs it (Smith, Levien and Owens, "Decoupled Fallback", SPAA 2025).
 
+struct TreeParams {
+    // For tests. It is no constant, because a compiler may round floats differently in another pipeline.
+    stalled_blocks: u32,
+}
+
 // Word 0 hands out tickets; the nodes follow, level by level. All zero at the start.
 @group(0) @binding(7) var<storage, read_write> tree: array<atomic<u32>>;
 
@@ -144,7 +149,7 @@ fn single_pass(group: Workgroup, thread: Thread) {
         return;
     }
     // Nothing comes after the last block, so its total is never needed.
-    let is_stalled = ((STALLED_BLOCKS >> (ahead % 32u)) & 1u) != 0u;
+    let is_stalled = ((tree_params().stalled_blocks >> (ahead % 32u)) & 1u) != 0u;
     let has_duty = (ahead + 1u < block_count()) & !is_stalled;
     let first_tile = fetch_tile(thread, block * BLOCK);
     let before = climb(thread, select(PREFIX, node_at(0u, ahead), has_duty), block);

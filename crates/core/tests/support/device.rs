@@ -17,12 +17,17 @@ pub fn gpu() -> &'static Gpu {
 pub fn private_gpu() -> Gpu {
     open(match std::env::var("LANEWORK_TEST_DEVICE").as_deref() {
         Ok("default") => plainest(),
-        Ok("tiny") => Gpu::builder().limits(wgpu::Limits {
-            max_storage_buffer_binding_size: 256 << 10,
-            max_compute_workgroups_per_dimension: 12,
-            max_immediate_size: 64,
-            ..Default::default()
-        }),
+        // Also with timestamps between passes only, as on Metal and in browsers.
+        Ok("tiny") => Gpu::builder()
+            .features(
+                Gpu::wanted_features(adapter()) - wgpu::Features::TIMESTAMP_QUERY_INSIDE_PASSES,
+            )
+            .limits(wgpu::Limits {
+                max_storage_buffer_binding_size: 256 << 10,
+                max_compute_workgroups_per_dimension: 12,
+                max_immediate_size: 64,
+                ..Default::default()
+            }),
         Ok(other) => panic!("LANEWORK_TEST_DEVICE={other} is neither `default` nor `tiny`"),
         Err(_) => Gpu::builder(),
     })
@@ -33,10 +38,10 @@ pub fn plainest() -> GpuBuilder {
     Gpu::builder().features(wgpu::Features::empty()).limits(wgpu::Limits::default())
 }
 
-pub fn open(builder: GpuBuilder) -> Gpu {
+fn adapter() -> &'static wgpu::Adapter {
     static ADAPTER: OnceLock<wgpu::Adapter> = OnceLock::new();
     // One instance serves all: an OpenGL one tears down the display that the others share.
-    let adapter = ADAPTER.get_or_init(|| {
+    ADAPTER.get_or_init(|| {
         let chosen = Gpu::new_blocking().unwrap_or_else(|error| panic!("{error}")).info().clone();
         let is_chosen = |info: wgpu::AdapterInfo| {
             (info.name, info.backend) == (chosen.name.clone(), chosen.backend)
@@ -45,7 +50,10 @@ pub fn open(builder: GpuBuilder) -> Gpu {
         adapters
             .find(|adapter| is_chosen(adapter.get_info()))
             .expect("the default adapter is listed")
-    });
-    pollster::block_on(builder.adapter(adapter.clone()).open())
+    })
+}
+
+pub fn open(builder: GpuBuilder) -> Gpu {
+    pollster::block_on(builder.adapter(adapter().clone()).open())
         .unwrap_or_else(|error| panic!("{error}"))
 }

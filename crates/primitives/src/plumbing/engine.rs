@@ -5,7 +5,8 @@ use lanework_shaders::variants::{Shape, SinglePass, Source, Variant};
 
 use super::{compile, is_in_place};
 use crate::{
-    Bindings, Grid, Iota, Kernel, KernelCache, Lease, Length, Recorder, Result, Slice, Tiling,
+    Argument, Bindings, Grid, Iota, Kernel, KernelCache, Lease, Length, Recorder, Result, Slice,
+    Tiling,
 };
 
 /// The first of two passes: the total of each span of the input.
@@ -62,13 +63,19 @@ struct Tree {
     single_pass: Kernel,
     constants: SinglePass,
     clear: Iota,
+    stalled_blocks: u32,
 }
 
 impl Engine {
     pub fn new(kernels: &KernelCache, variant: &Variant) -> Result<Self> {
         let tree = |constants| -> Result<Tree> {
             let single_pass = compile(kernels, variant, "single_pass")?;
-            Ok(Tree { single_pass, constants, clear: Iota::new(kernels)? })
+            Ok(Tree {
+                single_pass,
+                constants,
+                clear: Iota::new(kernels)?,
+                stalled_blocks: kernels.tuning().stalled_blocks,
+            })
         };
         Ok(Self {
             spans: Spans::new(kernels, variant)?,
@@ -90,7 +97,9 @@ impl Engine {
             let tiling = Tiling::of(self.spans.shape.block()).plus(tree.constants.look_ahead + 1);
             return tree.single_pass.record(
                 rec,
-                bindings.bind("tree", &state),
+                bindings
+                    .bind("tree", &state)
+                    .bind("tree_params", Argument::params(&tree.stalled_blocks)),
                 Grid::tiled(length, tiling),
             );
         }

@@ -184,11 +184,10 @@ fn check_large(gpu: &Gpu, mebibytes: usize) {
 #[test]
 fn more_than_one_binding() {
     check_large(&open(plainest()), 200);
-    // Only real cards have the memory for more than their own largest binding.
-    if gpu().info().device_type == wgpu::DeviceType::DiscreteGpu
-        && std::env::var_os("LANEWORK_TEST_3_GIB").is_some()
-    {
-        check_large(&open(Gpu::builder()), 3 << 10);
-        eprintln!("3 GiB checked");
-    }
+}
+
+#[test]
+#[ignore = "needs a card with 8 GiB; the bundle's `run.sh test` runs it"]
+fn three_gibibytes() {
+    check_large(&open(Gpu::builder()), 3 << 10);
 }

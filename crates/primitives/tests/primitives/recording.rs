@@ -98,11 +98,8 @@ fn dirty_scratch_changes_nothing() {
             let (input, output) = (gpu.upload(&items).unwrap(), gpu.zeroed(items.len()).unwrap());
             let record = |rec: &mut Recorder<'_>| {
                 let leases = [64, 64, 1024, 16_000].map(|words| rec.scratch::<u32>(words).unwrap());
-                leases
-                    .into_iter()
-                    .collect::<Vec<_>>()
-                    .iter()
-                    .try_for_each(|lease| fill.record(rec, lease, u32::MAX))?;
+                leases.iter().try_for_each(|lease| fill.record(rec, lease, u32::MAX))?;
+                drop(leases);
                 let allocations = gpu.scratch().stats().allocations;
                 scan.record(rec, &input, &output, Prefix::Inclusive)?;
                 assert_eq!(
