@@ -13,6 +13,8 @@ pub struct Dispatch {
     bind_groups: Vec<(u32, wgpu::BindGroup)>,
     immediates: Vec<u8>,
     workgroups: Workgroups,
+    /// Runs first, and is timed as part of this one.
+    pub(crate) preparation: Option<Box<Dispatch>>,
 }
 
 /// How many workgroups a [`Dispatch`] launches.
@@ -32,7 +34,14 @@ impl Dispatch {
         workgroups: Workgroups,
     ) -> Self {
         let (label, pipeline) = (label.into(), pipeline.clone());
-        Self { label, pipeline, bind_groups: Vec::new(), immediates: Vec::new(), workgroups }
+        Self {
+            label,
+            pipeline,
+            bind_groups: Vec::new(),
+            immediates: Vec::new(),
+            workgroups,
+            preparation: None,
+        }
     }
 
     /// Binds group `index`.
@@ -48,6 +57,9 @@ impl Dispatch {
     }
 
     pub(crate) fn encode(&self, pass: &mut wgpu::ComputePass<'_>) {
+        if let Some(preparation) = &self.preparation {
+            preparation.encode(pass);
+        }
         pass.set_pipeline(&self.pipeline);
         for (index, group) in &self.bind_groups {
             pass.set_bind_group(*index, group, &[]);

@@ -19,7 +19,9 @@ pub trait Observation: wgpu::WasmNotSendSync {
 
     /// A pass or a dispatch is about to be recorded. Returns where its timestamps go. Debug groups
     /// opened on `groups` stay open until [`close_groups`](Self::close_groups).
-    fn pass(&mut self, groups: &mut dyn DebugGroups, label: &str) -> Timestamps;
+    ///
+    /// If it `follows` the last one with nothing between, it may start at that one's end query.
+    fn pass(&mut self, groups: &mut dyn DebugGroups, label: &str, follows: bool) -> Timestamps;
 
     /// Recording is about to leave `groups`.
     fn close_groups(&mut self, groups: &mut dyn DebugGroups);
@@ -63,15 +65,19 @@ impl Timestamps {
         Self(Some((queries, first)))
     }
 
-    /// Writes the pair around `record`, within a pass that goes on.
+    /// Writes the pair around `record`, within a pass that goes on. `last` is the pair before.
     pub(crate) fn around(
         &self,
+        last: &Self,
         pass: &mut wgpu::ComputePass<'_>,
         record: impl FnOnce(&mut wgpu::ComputePass<'_>),
     ) {
-        self.0.iter().for_each(|(queries, first)| pass.write_timestamp(queries, *first));
+        let Some((queries, first)) = &self.0 else { return record(pass) };
+        if !last.0.as_ref().is_some_and(|(set, start)| set == queries && start + 1 == *first) {
+            pass.write_timestamp(queries, *first);
+        }
         record(pass);
-        self.0.iter().for_each(|(queries, first)| pass.write_timestamp(queries, first + 1));
+        pass.write_timestamp(queries, first + 1);
     }
 
     /// The `timestamp_writes` of a compute pass.

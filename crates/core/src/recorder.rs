@@ -21,6 +21,9 @@ pub struct Recorder<'a> {
     /// How many steps have left `held` for the encoder.
     encoded: usize,
     open_batches: usize,
+    /// The last held dispatch prepares for the next.
+    is_preparing: bool,
+    last_timestamps: Timestamps,
 }
 
 enum Step {
@@ -32,7 +35,17 @@ enum Step {
 impl<'a> Recorder<'a> {
     pub(crate) fn new(gpu: &'a Gpu, encoder: &'a mut wgpu::CommandEncoder) -> Self {
         let held = Vec::new();
-        Self { gpu, encoder, pass: None, observation: None, held, encoded: 0, open_batches: 0 }
+        Self {
+            gpu,
+            encoder,
+            pass: None,
+            observation: None,
+            held,
+            encoded: 0,
+            open_batches: 0,
+            is_preparing: false,
+            last_timestamps: Timestamps::default(),
+        }
     }
 
     /// Reports the passes that follow to `observer`, such as a profiler.
@@ -67,7 +80,7 @@ impl<'a> Recorder<'a> {
     pub fn timestamps(&mut self, label: &str) -> Timestamps {
         self.encoder();
         let observation = self.observation.as_mut();
-        observation.map(|watcher| watcher.pass(self.encoder, label)).unwrap_or_default()
+        observation.map(|watcher| watcher.pass(self.encoder, label, false)).unwrap_or_default()
     }
 
     /// Leases `len` elements of pooled memory.
@@ -117,11 +130,23 @@ impl<'a> Recorder<'a> {
     }
 
     /// Records one dispatch.
-    pub fn dispatch(&mut self, dispatch: Dispatch) {
+    pub fn dispatch(&mut self, mut dispatch: Dispatch) {
+        let is_joined = std::mem::take(&mut self.is_preparing);
+        if let Some(Step::Dispatch(last)) =
+            self.held.pop_if(|last| is_joined && matches!(last, Step::Dispatch(_)))
+        {
+            dispatch.preparation = Some(Box::new(last));
+        }
         match self.open_batches {
             0 => self.encode(Step::Dispatch(dispatch)),
             _ => self.held.push(Step::Dispatch(dispatch)),
         }
+    }
+
+    /// Within a [`batch`](Self::batch), has the last dispatch timed as part of the next. A timestamp
+    /// costs the GPU more than a small preparatory dispatch does.
+    pub fn time_with_next(&mut self) {
+        self.is_preparing = true;
     }
 
     /// Records several dispatches as one job: all of them or, if `record` fails, none.
@@ -168,16 +193,18 @@ impl<'a> Recorder<'a> {
             (Step::Dispatch(dispatch), Some(observation))
                 if self.gpu.features().contains(wgpu::Features::TIMESTAMP_QUERY_INSIDE_PASSES) =>
             {
+                let follows = self.pass.is_some();
                 let pass = self.pass.get_or_insert_with(|| {
                     observation.close_groups(self.encoder);
                     shared_pass(self.encoder)
                 });
-                let timestamps = observation.pass(pass, &dispatch.label);
+                let timestamps = observation.pass(pass, &dispatch.label, follows);
                 pass.insert_debug_marker(&dispatch.label);
-                timestamps.around(pass, |pass| dispatch.encode(pass));
+                timestamps.around(&self.last_timestamps, pass, |pass| dispatch.encode(pass));
+                self.last_timestamps = timestamps;
             }
             (Step::Dispatch(dispatch), Some(observation)) => {
-                let timestamps = observation.pass(self.encoder, &dispatch.label);
+                let timestamps = observation.pass(self.encoder, &dispatch.label, false);
                 dispatch.encode(&mut self.encoder.begin_compute_pass(
                     &wgpu::ComputePassDescriptor {
                         label: Some(&dispatch.label),

@@ -7,7 +7,7 @@ use crate::profile::Sample;
 use crate::queries::Queries;
 use crate::{Error, Profile, ReadError, Readback, Result};
 
-type Read = Result<Vec<[u64; 2]>>;
+type Read = Result<Vec<u64>>;
 
 /// Passes whose times are on their way.
 pub(crate) struct Sampled {
@@ -16,7 +16,7 @@ pub(crate) struct Sampled {
 }
 
 pub(crate) struct Ticks {
-    pub readback: Readback<[u64; 2]>,
+    pub readback: Readback<u64>,
     pub queries: Queries,
 }
 
@@ -53,7 +53,7 @@ impl PendingProfile {
 
     fn advance(
         &mut self,
-        mut try_read: impl FnMut(&mut Readback<[u64; 2]>) -> Option<Read>,
+        mut try_read: impl FnMut(&mut Readback<u64>) -> Option<Read>,
     ) -> Option<Result<Profile>> {
         while let Some(next) = self.waiting.front_mut() {
             let read = match &mut next.ticks {
@@ -94,7 +94,7 @@ impl Future for PendingProfile {
     type Output = Result<Profile>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        let try_read = |readback: &mut Readback<[u64; 2]>| match Pin::new(readback).poll(context) {
+        let try_read = |readback: &mut Readback<u64>| match Pin::new(readback).poll(context) {
             Poll::Ready(read) => Some(read),
             Poll::Pending => None,
         };

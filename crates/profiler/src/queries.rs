@@ -18,9 +18,11 @@ pub(crate) struct QueryPool {
 /// A pair of timestamps for each of a number of passes.
 pub(crate) struct Queries {
     set: wgpu::QuerySet,
-    resolved: Buffer<[u64; 2]>,
-    /// What each pair held when last read. One that still holds it was not written.
-    previous: Vec<[u64; 2]>,
+    resolved: Buffer<u64>,
+    /// The first query of each pair that has been handed out.
+    starts: Vec<usize>,
+    /// What each query held when last read. One that still holds it was not written.
+    previous: Vec<u64>,
     /// Nanoseconds a tick.
     period: f32,
     pool: Weak<QueryPool>,
@@ -43,12 +45,13 @@ impl QueryPool {
             .buffer()
             .label("timestamps")
             .usage(wgpu::BufferUsages::QUERY_RESOLVE)
-            .zeroed(passes)?;
+            .zeroed(2 * passes)?;
         self.created.fetch_add(1, Ordering::Relaxed);
         Ok(Queries {
             set,
             resolved,
-            previous: vec![[0; 2]; passes],
+            starts: Vec::new(),
+            previous: vec![0; 2 * passes],
             period: gpu.queue().get_timestamp_period(),
             pool: Arc::downgrade(self),
         })
@@ -61,29 +64,37 @@ impl QueryPool {
 
 impl Queries {
     /// Turns the `ticks` read from this set into times, and returns the set to its pool.
-    pub fn settle(mut self, ticks: &[[u64; 2]]) -> Vec<Option<Range<u64>>> {
-        let time = |(pair, previous): (&[u64; 2], &mut [u64; 2])| {
-            nanoseconds(*pair, std::mem::replace(previous, *pair), self.period)
-        };
-        let times = ticks.iter().zip(&mut self.previous).map(time).collect();
+    pub fn settle(mut self, ticks: &[u64]) -> Vec<Option<Range<u64>>> {
+        let pair = |of: &[u64], start: usize| [of[start], of[start + 1]];
+        let time =
+            |start| nanoseconds(pair(ticks, start), pair(&self.previous, start), self.period);
+        let times = self.starts.drain(..).map(time).collect();
+        self.previous[..ticks.len()].copy_from_slice(ticks);
         if let Some(pool) = self.pool.upgrade() {
             lock(&pool.idle).push(self);
         }
         times
     }
 
-    pub fn capacity(&self) -> usize {
-        self.previous.len()
+    fn used(&self) -> usize {
+        self.starts.last().map_or(0, |start| start + 2)
     }
 
-    pub fn timestamps(&self, pass: usize) -> Timestamps {
-        Timestamps::new(self.set.clone(), 2 * pass as u32)
+    pub fn has_room(&self) -> bool {
+        self.used() + 2 <= self.previous.len()
     }
 
-    /// Reads the first `passes` in the encoder that writes them, so that both happen or neither.
-    pub fn read(&self, rec: &mut Recorder<'_>, passes: usize) -> Result<Readback<[u64; 2]>> {
-        rec.encoder().resolve_query_set(&self.set, 0..2 * passes as u32, self.resolved.raw(), 0);
-        rec.read(self.resolved.slice(..passes)?)
+    /// A timestamp costs the GPU microseconds, so a pair that `follows` the last starts at its end.
+    pub fn next_pair(&mut self, follows: bool) -> Timestamps {
+        let start = self.used().saturating_sub(follows.into());
+        self.starts.push(start);
+        Timestamps::new(self.set.clone(), start as u32)
+    }
+
+    /// Reads the queries in the encoder that writes them, so that both happen or neither.
+    pub fn read(&self, rec: &mut Recorder<'_>) -> Result<Readback<u64>> {
+        rec.encoder().resolve_query_set(&self.set, 0..self.used() as u32, self.resolved.raw(), 0);
+        rec.read(self.resolved.slice(..self.used())?)
     }
 }
 

@@ -43,13 +43,12 @@ impl Observation for Watcher {
         self.jobs.pop();
     }
 
-    fn pass(&mut self, groups: &mut dyn DebugGroups, label: &str) -> Timestamps {
+    fn pass(&mut self, groups: &mut dyn DebugGroups, label: &str, follows: bool) -> Timestamps {
         let scopes = [self.shared.scopes_of_this_thread(), self.jobs.clone()].concat();
         self.show_scopes(groups, &scopes);
 
-        let has_room = |(queries, samples): &(Option<Queries>, Vec<Sample>)| {
-            queries.as_ref().is_none_or(|queries| samples.len() < queries.capacity())
-        };
+        let has_room =
+            |(queries, _): &(Option<Queries>, _)| queries.as_ref().is_none_or(Queries::has_room);
         let (queries, samples) = match self.sets.last_mut() {
             Some(group) if has_room(group) => group,
             _ => {
@@ -59,7 +58,7 @@ impl Observation for Watcher {
             }
         };
         samples.push(Sample { scopes, label: label.to_owned(), time: None });
-        queries.as_ref().map(|queries| queries.timestamps(samples.len() - 1)).unwrap_or_default()
+        queries.as_mut().map(|queries| queries.next_pair(follows)).unwrap_or_default()
     }
 
     fn close_groups(&mut self, groups: &mut dyn DebugGroups) {
@@ -71,7 +70,7 @@ impl Observation for Watcher {
         let mut rec = shared.gpu.recorder(encoder);
         for (queries, samples) in sets {
             let ticks = queries.and_then(|queries| {
-                let readback = queries.read(&mut rec, samples.len()).ok()?;
+                let readback = queries.read(&mut rec).ok()?;
                 Some(Ticks { readback, queries })
             });
             if let Ok(frame) = &mut *lock(&shared.frame) {

@@ -94,6 +94,7 @@ impl Engine {
         if let Some((tree, words)) = self.tree_for(rec, length) {
             let state = rec.scratch::<u32>(words as usize)?;
             tree.clear.clear(rec, state.as_slice())?;
+            rec.time_with_next();
             let tiling = Tiling::of(self.spans.shape.block()).plus(tree.constants.look_ahead + 1);
             return tree.single_pass.record(
                 rec,

@@ -187,9 +187,9 @@ fn small_inputs_take_one_dispatch_and_large_ones_a_single_pass() {
         let scan = Scan::new(&kernels, Operator::sum()).unwrap();
         let [a, b] = [(); 2].map(|()| gpu().zeroed::<u32>(9000).unwrap());
         let expected = if kernels.tuning().path == CodePath::Tuned {
-            ["iota", "single_pass"]
+            &["single_pass"][..]
         } else {
-            ["total_spans", "emit_spans"]
+            &["total_spans", "emit_spans"]
         };
         assert_eq!(passes(&|rec| scan.record(rec, &a, &b, Prefix::Inclusive).map(drop)), expected);
     }
