@@ -9,19 +9,18 @@ use crate::shell::{self, Run, command};
 const SOFTWARE_VULKAN: &[&str] = &["mesa-vulkan-drivers", "libvulkan1"];
 
 /// Makes sure that there is an adapter, by installing Mesa's software driver if there is none.
-pub fn adapter() -> Result<()> {
+/// Returns its name and backend.
+pub fn adapter() -> Result<String> {
     let lister = shell::example("adapters")?;
     let look = || command(&lister, "").output();
-    if look()?.status.success() {
-        return Ok(());
-    }
-    eprintln!("No GPU adapter was found.");
-    if has_apt() {
+    let mut found = look()?;
+    if !found.status.success() && has_apt() {
+        eprintln!("No GPU adapter was found.");
         packages(SOFTWARE_VULKAN, "Mesa's software driver")?;
+        found = look()?;
     }
-    let found = look()?;
     ensure!(found.status.success(), "{}", String::from_utf8_lossy(&found.stderr).trim());
-    Ok(())
+    Ok(String::from_utf8_lossy(&found.stdout).lines().last().unwrap_or_default().to_owned())
 }
 
 /// Installs whichever of these Debian packages are missing: at once as root or in CI, and otherwise

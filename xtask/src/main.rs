@@ -75,9 +75,9 @@ fn test(on_matrix: bool, on_web: bool) -> Result<()> {
     }
     if !on_matrix && !on_web {
         validate::run(&shell::root())?;
-        install::adapter()?;
+        let threads = install::adapter()?.ends_with("(Gl)").then_some(matrix::ONE_AT_A_TIME);
         // The validation is a test too, for plain `cargo test`.
-        cargo("test --workspace -- --skip every_shader_is_valid").run()?;
+        cargo("test --workspace -- --skip every_shader_is_valid").envs(threads).run()?;
     }
     Ok(())
 }

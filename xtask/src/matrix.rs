@@ -19,6 +19,9 @@ const PACKAGES: &[&str] = &[
     "chromium",
 ];
 
+/// On OpenGL, wgpu panics in any thread that waits a few seconds while another compiles a shader.
+pub const ONE_AT_A_TIME: (&str, &str) = ("RUST_TEST_THREADS", "1");
+
 const WGPU_30: &str = "test --no-run --tests --no-default-features --features wgpu30,lanework-primitives/profiler \
     -p lanework-core -p lanework-kernel -p lanework-profiler -p lanework-primitives";
 
@@ -85,7 +88,11 @@ pub fn run() -> Result<()> {
             name: "OpenGL on llvmpipe",
             programs: &on_31,
             adapter: "llvmpipe",
-            environment: vec![("WGPU_BACKEND", "gl".into()), ("LIBGL_ALWAYS_SOFTWARE", "1".into())],
+            environment: vec![
+                ("WGPU_BACKEND", "gl".into()),
+                ("LIBGL_ALWAYS_SOFTWARE", "1".into()),
+                (ONE_AT_A_TIME.0, ONE_AT_A_TIME.1.into()),
+            ],
             all_operators: true,
         },
         on_lavapipe(
@@ -129,7 +136,8 @@ impl Row<'_> {
     fn run(&self) -> Result<u32> {
         let mut passed = 0;
         for program in self.programs {
-            let mut tests = command(&program.path, "--test-threads 2");
+            let mut tests = command(&program.path, "");
+            tests.env("RUST_TEST_THREADS", "2");
             tests.env("WGPU_ADAPTER_NAME", self.adapter).envs(self.environment.iter().cloned());
             if !self.all_operators {
                 tests.args(["--skip", "folds::operators_on_"]);

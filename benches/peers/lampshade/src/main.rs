@@ -11,7 +11,8 @@ type Recorded = Result<(), Error>;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let context = pollster::block_on(Context::init())?;
-    let sizes = std::env::args().skip(1).map(|size| size.parse()).collect::<Result<Vec<u32>, _>>()?;
+    let sizes =
+        std::env::args().skip(1).map(|size| size.parse()).collect::<Result<Vec<u32>, _>>()?;
     sizes.into_iter().for_each(|n| time_all(&context, n));
     Ok(())
 }
@@ -25,12 +26,18 @@ fn time_all(context: &Context, n: u32) {
         (state >> 16) as u32
     };
     let words: Vec<_> = (0..n).map(|_| next()).collect();
-    let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
+    let usage =
+        wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
     let upload = |words: &[u32]| {
         let contents = bytemuck::cast_slice(words);
-        context.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        context.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage,
+        })
     };
-    let mapped = |map: &mut dyn FnMut(&u32) -> u32| upload(&words.iter().map(map).collect::<Vec<_>>());
+    let mapped =
+        |map: &mut dyn FnMut(&u32) -> u32| upload(&words.iter().map(map).collect::<Vec<_>>());
     let mut key = 0;
     let runs = mapped(&mut |word| {
         key += u32::from(word % 8 == 0);
@@ -39,40 +46,66 @@ fn time_all(context: &Context, n: u32) {
     let (flags, bytes) = (mapped(&mut |word| word >> 31), mapped(&mut |word| word >> 24));
     let ([input, output, second], small) = ([(); 3].map(|()| upload(&words)), upload(&[0; 256]));
     let report = |case, record: &mut dyn FnMut(&mut wgpu::CommandEncoder) -> Recorded| {
-        let wall = wall_time(context, record).map_or("null".to_owned(), |time| format!("{time:.2}"));
-        println!(r#"{{"case":"{case}","n":{n},"library":"lampshade","gpu_us":null,"wall_us":{wall}}}"#);
+        let wall =
+            wall_time(context, record).map_or("null".to_owned(), |time| format!("{time:.2}"));
+        println!(
+            r#"{{"case":"{case}","n":{n},"library":"lampshade","gpu_us":null,"wall_us":{wall}}}"#
+        );
     };
 
     let mut reducer = Reducer::from_context(context);
-    report("reduce", &mut |encoder| reducer.record_reduce(encoder, &input, &small, n, U32Reduction::Sum));
+    report("reduce", &mut |encoder| {
+        reducer.record_reduce(encoder, &input, &small, n, U32Reduction::Sum)
+    });
     let mut scanner = Scanner::from_context(context);
     report("scan", &mut |encoder| scanner.record_exclusive_scan(encoder, &input, &output, n));
-    let (mut compactor, masks) = (Compactor::from_context(context), MaskGenerator::from_context(context));
-    report("compact_flags", &mut |encoder| compactor.record_compact(encoder, &input, &flags, &output, &small, n));
+    let (mut compactor, masks) =
+        (Compactor::from_context(context), MaskGenerator::from_context(context));
+    report("compact_flags", &mut |encoder| {
+        compactor.record_compact(encoder, &input, &flags, &output, &small, n)
+    });
     report("compact_predicate", &mut |encoder| {
-        masks.record_mask(encoder, &input, &second, n, U32Predicate::GreaterThanOrEqual(1 << 31))?;
+        masks.record_mask(
+            encoder,
+            &input,
+            &second,
+            n,
+            U32Predicate::GreaterThanOrEqual(1 << 31),
+        )?;
         compactor.record_compact(encoder, &input, &second, &output, &small, n)
     });
     let histogram = Histogram::from_context(context);
     report("histogram", &mut |encoder| histogram.record_histogram(encoder, &bytes, &small, n, 256));
     let mut runs_encoder = RunLengthEncoder::from_context(context);
     report("run_length", &mut |encoder| {
-        runs_encoder.record_encode(encoder, &runs, RunLengthOutputBuffers::new(&output, &second, &small), n)
+        runs_encoder.record_encode(
+            encoder,
+            &runs,
+            RunLengthOutputBuffers::new(&output, &second, &small),
+            n,
+        )
     });
     let mut sorter = Sorter::from_context(context);
     report("sort_keys", &mut |encoder| sorter.record_sort(encoder, &input, &output, n));
 
     let pairs: Vec<_> = words.iter().zip(0..).flat_map(|(&key, value)| [key, value]).collect();
-    let (mut sorter, [pairs, sorted]) = (KeyValueSorter::from_context(context), [(); 2].map(|()| upload(&pairs)));
+    let (mut sorter, [pairs, sorted]) =
+        (KeyValueSorter::from_context(context), [(); 2].map(|()| upload(&pairs)));
     report("sort_pairs", &mut |encoder| sorter.record_sort(encoder, &pairs, &sorted, n));
 }
 
 /// The median microseconds a call, or `None` if lampshade refuses the size.
-fn wall_time(context: &Context, record: &mut dyn FnMut(&mut wgpu::CommandEncoder) -> Recorded) -> Option<f64> {
+fn wall_time(
+    context: &Context,
+    record: &mut dyn FnMut(&mut wgpu::CommandEncoder) -> Recorded,
+) -> Option<f64> {
     let mut batch = || {
         let start = Instant::now();
         let mut encoder = context.device.create_command_encoder(&Default::default());
-        (0..10).try_for_each(|_| record(&mut encoder)).inspect_err(|error| eprintln!("lampshade: {error}")).ok()?;
+        (0..10)
+            .try_for_each(|_| record(&mut encoder))
+            .inspect_err(|error| eprintln!("lampshade: {error}"))
+            .ok()?;
         context.queue.submit([encoder.finish()]);
         context.device.poll(wgpu::PollType::wait_indefinitely()).ok()?;
         Some(start.elapsed().as_secs_f64() * 1e5)

@@ -55,6 +55,11 @@ fn two_calls_in_one_encoder_keep_their_own_parameters() {
 fn threads_share_primitives_and_submit_in_any_order() {
     let kernels = small_rigs().pop().unwrap();
     let scan = Scan::new(&kernels, Operator::sum()).unwrap();
+    // A driver may compile at the first dispatch, and on OpenGL no other thread can wait that long.
+    let [a, b] = [(); 2].map(|()| gpu().zeroed::<u32>(9000).unwrap());
+    for len in [500, 9000] {
+        read(gpu().run(|rec| scan.record(rec, a.slice(..len)?, &b, Prefix::Exclusive)).unwrap());
+    }
     let work = |thread: u32| {
         let mut recorded = Vec::new();
         for round in 0..6 {
