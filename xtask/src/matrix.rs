@@ -22,6 +22,9 @@ const PACKAGES: &[&str] = &[
 /// On OpenGL, wgpu panics in any thread that waits a few seconds while another compiles a shader.
 pub const ONE_AT_A_TIME: (&str, &str) = ("RUST_TEST_THREADS", "1");
 
+/// The test programs that use a device.
+const LAYERS: [&str; 4] = ["core", "kernel", "profiler", "primitives"];
+
 const WGPU_30: &str = "test --no-run --tests --no-default-features --features wgpu30,lanework-primitives/profiler \
     -p lanework-core -p lanework-kernel -p lanework-profiler -p lanework-primitives";
 
@@ -41,7 +44,7 @@ pub fn run() -> Result<()> {
     let suite = |arguments| -> Result<Vec<Built>> {
         Ok(shell::build(&mut shell::cargo(arguments))?
             .into_iter()
-            .filter(|built| built.kind == "test")
+            .filter(|built| built.kind == "test" && LAYERS.contains(&&*built.name))
             .collect())
     };
     let (on_31, on_30) = (suite("test --no-run --tests --workspace")?, suite(WGPU_30)?);
