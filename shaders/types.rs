@@ -127,9 +127,10 @@ impl Type {
             let _ = write!(encode, "\n    {to_words}");
             let _ = write!(decode, "\n    x{} = {from_words};", leaf.path);
         }
+        let whole = raw_codec(count);
         let (raw, raw_to_words, raw_from_words) = match self.size {
             2 => ("f16".into(), format!("{lower}_to_words(raw)"), format!("{lower}_from_words(w)")),
-            _ => raw_codec(count),
+            _ => (whole.name, whole.to_words, whole.from_words),
         };
         let differences: Vec<_> = (0..count).map(|at| format!("(x[{at}] ^ y[{at}])")).collect();
         let differences = differences.join(" | ");
@@ -152,6 +153,7 @@ fn raw_{lower}s_differ(a: Raw{role}, b: Raw{role}) -> bool {{
 }}"
         );
         self.alias(role)
+            .with(whole.declaration)
             .with(Fragment::new("<types>", &text))
             .with_constant(&format!("{}_WORDS", role.to_uppercase()), count)
     }
@@ -180,8 +182,17 @@ fn leaf_codec(leaf: &Leaf) -> (String, String) {
     }
 }
 
-/// The widest type of `count` words, with expressions from `raw` to its words and from `w` back.
-pub(crate) fn raw_codec(count: u32) -> (String, String, String) {
+/// The widest type of a number of words.
+pub(crate) struct Raw {
+    pub name: String,
+    pub declaration: Fragment,
+    /// An expression from `raw` to its words.
+    to_words: String,
+    /// An expression from the words `w` back.
+    from_words: String,
+}
+
+pub(crate) fn raw_codec(count: u32) -> Raw {
     let width = 1 << count.trailing_zeros().min(2);
     let pack = if width == 1 { "u32".to_owned() } else { format!("vec{width}<u32>") };
     let packs = count / width;
@@ -193,12 +204,13 @@ pub(crate) fn raw_codec(count: u32) -> (String, String, String) {
         list(count, &|at| format!("raw{}{}", index(packs, at / width), index(width, at % width)));
     let from_words =
         list(packs, &|p| format!("{pack}({})", list(width, &|c| format!("w[{}]", p * width + c))));
-    match packs {
-        1 => (pack, format!("array<u32, {count}>({to_words})"), from_words),
-        _ => (
-            format!("array<{pack}, {packs}>"),
-            format!("array<u32, {count}>({to_words})"),
-            format!("array<{pack}, {packs}>({from_words})"),
-        ),
-    }
+    let name = format!("Words{count}");
+    let (ty, from_words) = match packs {
+        1 => (pack, from_words),
+        _ => (format!("array<{pack}, {packs}>"), format!("{name}({from_words})")),
+    };
+    // naga gives each alias of an array a SPIR-V type of its own, and does not convert between them.
+    // So every role of one size shares this one.
+    let declaration = Fragment::new("<types>", &format!("alias {name} = {ty};"));
+    Raw { name, declaration, to_words: format!("array<u32, {count}>({to_words})"), from_words }
 }

@@ -36,8 +36,9 @@ pub(super) fn moving(size: u32) -> Program {
     if !size.is_multiple_of(4) {
         return Program::new(wgsl!("move/bytes")).with_constant("ELEMENT_BYTES", size);
     }
-    let alias = format!("alias Moved = {};", raw_codec(size / 4).0);
-    Program::new(wgsl!("move/words")).with(Fragment::new("<types>", &alias))
+    let raw = raw_codec(size / 4);
+    let alias = format!("alias Moved = {};", raw.name);
+    Program::new(wgsl!("move/words")).with(raw.declaration).with(Fragment::new("<types>", &alias))
 }
 
 /// Entry point `move_elements`, for elements of `size` bytes.
