@@ -1,15 +1,21 @@
-//! The WGSL library behind lanework, its linker and its table of variants.
-//!
-//! This crate does not depend on wgpu, so `cargo xtask validate-shaders` can link exactly what the
-//! run time links. It is an implementation detail: depend on `lanework-kernel` or
-//! `lanework-primitives`, which re-export what users need.
+#![doc = include_str!("README.md")]
 
+mod codec;
 mod library;
+#[doc(hidden)]
 pub mod link;
+#[doc(hidden)]
 pub mod operation;
-mod tuning;
+#[doc(hidden)]
+pub mod tuning;
+#[doc(hidden)]
 pub mod types;
+#[doc(hidden)]
 pub mod variants;
 
+#[doc(inline)]
 pub use link::{Fragment, Program};
-pub use tuning::{CodePath, DeviceClass, Tuning};
+#[doc(inline)]
+pub use tuning::CodePath;
+#[doc(hidden)]
+pub use tuning::{DeviceClass, Tuning};

@@ -1,8 +1,24 @@
-//! The one table of tuning constants.
+//! The one table of tuning constants: first those that suit every device, then a row for each class
+//! of device, then how a row changes for some kinds of work.
+
+/// Workgroup memory past this leaves too few workgroups resident, even where it is allowed.
+pub(crate) const RESIDENT_BYTES: u32 = 16 << 10;
+/// Past this, shuffling a carry word by word is slower than passing it through workgroup memory.
+pub(crate) const MOST_SHUFFLED_WORDS: u32 = 9;
+/// A larger carry does not stay in registers anyway, and unrolled it takes minutes to compile.
+pub(crate) const MOST_UNROLLED_WORDS: u32 = 17;
+/// A sort's block has a count for each digit, which is a small overhead for this many keys.
+pub(crate) const SORT_BLOCK_KEYS: u32 = 3072;
+/// The blocks of a sort that one workgroup counts.
+pub const SORT_BLOCKS_PER_SPAN: u32 = 4;
+/// A histogram's workgroup ends by adding its bins to the result, which is worth it for this many tiles.
+pub const HISTOGRAM_TILES: u32 = 4;
+/// Launching this many idle workgroups costs less than an indirect dispatch and its validation.
+pub const MOST_IDLE_WORKGROUPS: u32 = 4096;
 
 /// Which of the two implementations runs. They give the same integers, and floats within the same
 /// bound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CodePath {
     /// Subgroups, and a single pass where that is faster. Needs the `SUBGROUP` feature.
@@ -47,8 +63,8 @@ pub struct Tuning {
     pub rounds: u32,
     /// The most workgroups in a two-pass scan or a reduction: up to 4,096.
     pub spans: u32,
-    /// How far the single pass reads ahead, in bytes of input: up to 64 MiB. Selections and wide values
-    /// read up to half as far again. Inputs no larger than that take two passes.
+    /// How far the single pass reads ahead, in bytes of input: up to 64 MiB. Inputs no larger
+    /// than that take two passes.
     pub look_ahead_bytes: u32,
     /// Whether workgroups draw their block from a counter, because they may start in any order.
     pub tickets: bool,
@@ -60,7 +76,6 @@ pub struct Tuning {
 
 impl Tuning {
     /// The table. The NVIDIA figures were measured; see docs/performance.md.
-    #[doc(hidden)]
     pub fn for_device(class: DeviceClass, path: CodePath, workgroup_bytes: u32) -> Self {
         let gpu = Self {
             path,
@@ -102,8 +117,27 @@ impl Tuning {
         }
     }
 
+    /// A selection writes less than a scan, which leaves room in the cache to look further ahead.
+    pub(crate) fn for_selection(&self) -> Self {
+        Self { look_ahead_bytes: self.look_ahead_bytes / 2 * 3, ..*self }
+    }
+
+    /// For a scan that carries `size` bytes from tile to tile.
+    pub(crate) fn for_scan(&self, size: u32) -> Self {
+        let mut tuning = self.clone();
+        // Wide values take longer to total and to publish.
+        if size > 8 {
+            tuning.look_ahead_bytes += self.look_ahead_bytes / 3;
+        }
+        // Each tile costs a workgroup scan of every word, so they go in longer runs on fewer threads.
+        if (12..=32).contains(&size) && self.threads == 256 {
+            (tuning.threads, tuning.scan_items, tuning.rounds) =
+                (128, 2 * self.scan_items, self.rounds + 1);
+        }
+        tuning
+    }
+
     /// The name of the first field that is out of its range, if any is.
-    #[doc(hidden)]
     pub fn invalid_field(&self) -> Option<&'static str> {
         let power_of_two = |n: u32, least, most| n.is_power_of_two() && (least..=most).contains(&n);
         let checks = [

@@ -68,7 +68,7 @@ impl Timer {
             for _ in 0..batches {
                 let _batch = self.profiler.scope("batch");
                 mark(rec);
-                let mut calls = self.gpu.recorder(rec.encoder()).observed_by(watcher);
+                let mut calls = self.gpu.recorder(rec.encoder()).with_observer(watcher);
                 (0..BATCH).try_for_each(|_| (case.record)(&mut calls))?;
                 drop(calls);
                 mark(rec);

@@ -26,6 +26,7 @@ impl Fragment {
     }
 
     /// The text without what may follow an expression: a semicolon and comments.
+    #[doc(hidden)]
     pub fn expression(&self) -> &str {
         let tokens = token::tokens(&self.text);
         &self.text[..tokens.iter().rfind(|token| token.text != ";").map_or(0, Token::end)]
@@ -37,6 +38,7 @@ impl Fragment {
     }
 
     /// Whether the text declares any function, as opposed to being an expression.
+    #[doc(hidden)]
     pub fn declares_functions(&self) -> bool {
         token::position(&token::tokens(&self.text), "fn").is_some()
     }
@@ -87,6 +89,7 @@ impl Program {
     }
 
     /// The fragments, in the order that they were added.
+    #[doc(hidden)]
     pub fn fragments(&self) -> &[Fragment] {
         &self.fragments
     }

@@ -33,6 +33,7 @@ pub struct Target {
 
 impl Program {
     /// Links the fragments into the text of one module.
+    #[doc(hidden)]
     pub fn link(&self, target: Target) -> Result<Linked, Diagnostic> {
         let mut fragments = self.fragments().to_vec();
         let mut outline = Outline::default();

@@ -2,9 +2,11 @@
 
 use super::Variant;
 use super::shape::{Shape, items_of_size};
+use crate::codec::raw_codec;
 use crate::library::wgsl;
 use crate::operation::map_program;
-use crate::types::{Scalar, Type, raw_codec};
+use crate::tuning::RESIDENT_BYTES;
+use crate::types::{Scalar, Type};
 use crate::{Fragment, Program, Tuning};
 
 /// Which element goes where.
@@ -66,7 +68,7 @@ pub fn mark_segments(tuning: &Tuning) -> Variant {
 
 /// The most bins that `count_locally` can take.
 pub fn local_bins(tuning: &Tuning) -> u32 {
-    1 << (tuning.workgroup_bytes.min(16 << 10) / 4).max(1).ilog2()
+    1 << (tuning.workgroup_bytes.min(RESIDENT_BYTES) / 4).max(1).ilog2()
 }
 
 /// Entry points `count_locally` and `count_globally`.

@@ -1,19 +1,20 @@
 //! The table of variants: which fragments and constants make up each primitive's program.
 
-mod carried;
 mod census;
 mod elementwise;
+mod engine;
+mod folds;
+mod selections;
 mod shape;
 mod sort;
 
-pub use carried::{
-    Selection, SinglePass, Source, compact, reduce, reduce_by_key, run_length, scan, scan_by_key,
-    segmented_reduce, segmented_scan,
-};
 pub use census::{Sample, census};
 pub use elementwise::{Binning, Route, histogram, iota, local_bins, mark_segments, mover};
+pub use engine::{SinglePass, Source};
+pub use folds::{reduce, reduce_by_key, scan, scan_by_key, segmented_reduce, segmented_scan};
+pub use selections::{Selection, compact, run_length};
 pub use shape::Shape;
-pub use sort::{BLOCKS_PER_SPAN, DIGITS, sort};
+pub use sort::{DIGITS, sort};
 
 use crate::library::wgsl;
 use crate::operation::Operator;

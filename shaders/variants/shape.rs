@@ -1,10 +1,7 @@
 use crate::library::wgsl;
 use crate::link::KEEP_LOOPS;
+use crate::tuning::{MOST_SHUFFLED_WORDS, MOST_UNROLLED_WORDS};
 use crate::{CodePath, Program, Tuning};
-
-/// Past this, shuffling a carry word by word is slower than passing it through workgroup memory.
-const MOST_SHUFFLED_WORDS: u32 = 9;
-const MOST_UNROLLED_WORDS: u32 = 17;
 
 /// How a variant deals its input to workgroups.
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +55,6 @@ impl Shape {
     }
 
     pub(super) fn constants(&self) -> Program {
-        // A large carry does not stay in registers anyway, and unrolled it takes minutes to compile.
         let loops = match self.carry_words > MOST_UNROLLED_WORDS {
             true => Program::default().with_constant(KEEP_LOOPS, 1),
             false => Program::default(),

@@ -2,13 +2,12 @@ use super::Variant;
 use super::elementwise::moving;
 use super::shape::Shape;
 use crate::library::wgsl;
+use crate::tuning::{SORT_BLOCK_KEYS, SORT_BLOCKS_PER_SPAN};
 use crate::types::{Scalar, Type};
 use crate::{Program, Tuning};
 
 /// The values of one digit.
 pub const DIGITS: u32 = 256;
-/// The blocks that one workgroup counts.
-pub const BLOCKS_PER_SPAN: u32 = 4;
 
 /// Entry points `count_digits`, `scan_digits`, `move_keys` and `sort_one_tile`, for keys that each
 /// have a value of `value_size` bytes.
@@ -30,7 +29,7 @@ pub fn sort(tuning: &Tuning, key: Scalar, value_size: u32) -> Variant {
         .with_all(payload)
         .with_constant("SIGN_BIT", key.sign_bit())
         .with_constant("NEGATIVE_FLIP", if key.is_float() { u32::MAX } else { 0 })
-        .with_constant("BLOCKS_PER_SPAN", BLOCKS_PER_SPAN)
+        .with_constant("BLOCKS_PER_SPAN", SORT_BLOCKS_PER_SPAN)
         .with_constant("TEAMS", shape.threads / 16)
         .with_constant("OWN_DIGITS", DIGITS / shape.threads)
         .with_constant("PAYLOAD_ITEMS", if value_size == 0 { 0 } else { shape.items });
@@ -46,8 +45,8 @@ fn sort_shape(tuning: &Tuning) -> Shape {
         // Half the threads take more keys each, which keeps the runs of one digit long.
         shape = Shape::single(shape.threads / 2, (shape.items * 3 / 2).min(24)).carrying(tuning, 1);
     }
-    // A block has a count for each digit, and must be long enough for those to be a small overhead.
+    // Tests with few threads want short blocks too.
     let rounds =
-        if tuning.threads >= 128 { (DIGITS * 12).div_ceil(shape.tile()) } else { tuning.rounds };
+        if tuning.threads >= 128 { SORT_BLOCK_KEYS.div_ceil(shape.tile()) } else { tuning.rounds };
     Shape { rounds, ..shape }
 }

@@ -191,6 +191,6 @@ fn start_up(gpu: &Gpu, folder: &str) -> Result<()> {
         "building scan, reduce, compaction and sort with a {cache} disk cache: {:.0?}",
         start.elapsed()
     );
-    kernels.save();
+    kernels.save()?;
     Ok(())
 }

@@ -112,7 +112,7 @@ fn measure(gpu: &Gpu, arguments: &Arguments) -> Result<Vec<Row>> {
                 if arguments.profile {
                     let profiler = Profiler::new(gpu)?;
                     gpu.run(|rec| {
-                        (case.record)(&mut gpu.recorder(rec.encoder()).observed_by(&profiler))
+                        (case.record)(&mut gpu.recorder(rec.encoder()).with_observer(&profiler))
                     })?;
                     println!("{}", profiler.end_frame().wait()?);
                 }

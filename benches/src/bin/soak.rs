@@ -69,7 +69,7 @@ fn soak(gpu: &Gpu, operations: usize) -> Result<()> {
             println!(
                 "{operation} right; {} KiB on the GPU, {} KiB of it scratch",
                 allocated >> 10,
-                gpu.scratch().stats().bytes >> 10
+                gpu.scratch_stats().bytes >> 10
             );
             memory.push(allocated);
         }

@@ -47,7 +47,7 @@ impl GpuBuilder {
             .request_device(&descriptor)
             .await
             .map_err(|error| Error::Device { reason: error.to_string() })?;
-        Ok(Gpu::adopt(device, queue).polled_in_background())
+        Ok(Gpu::adopt(device, queue).with_background_polling())
     }
 }
 

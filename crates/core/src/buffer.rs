@@ -5,8 +5,9 @@ use std::ops::RangeBounds;
 use bytemuck::Pod;
 
 use crate::gpu::GpuId;
+use crate::internal::UntypedSlice;
 use crate::untyped::bytes_of;
-use crate::{Error, Gpu, Result, Slice, UntypedSlice, wgpu};
+use crate::{Error, Gpu, Result, Slice, wgpu};
 
 /// `len` elements of `T` on the GPU. Clones share the memory.
 ///

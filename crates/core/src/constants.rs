@@ -8,7 +8,8 @@ use std::sync::Mutex;
 
 use bytemuck::Pod;
 
-use crate::{Error, Gpu, Lease, Result, lock, wgpu};
+use crate::internal::lock;
+use crate::{Error, Gpu, Lease, Result, wgpu};
 
 const PAGE_BYTES: u64 = 64 << 10;
 

@@ -20,7 +20,10 @@ pub enum Error {
         reason: String,
     },
     /// The device lacks a feature.
-    #[error("{what} needs the device feature {}", feature_names(*.features))]
+    #[error(
+        "{what} needs the device feature {}; `Gpu::wanted_features` asks for it if the adapter has it",
+        feature_names(*.features)
+    )]
     Unsupported {
         /// What was asked for.
         what: String,
@@ -28,7 +31,7 @@ pub enum Error {
         features: wgpu::Features,
     },
     /// A size is past a limit of the device or of lanework.
-    #[error("{argument} is {value}, over the limit of {limit} ({limit_name})")]
+    #[error("{argument} is {value}, over the limit of {limit} ({limit_name}){}", raise_hint(.limit_name))]
     Limit {
         /// What is too large.
         argument: String,
@@ -83,7 +86,7 @@ pub enum Error {
         usage: wgpu::BufferUsages,
     },
     /// A buffer or kernel belongs to another [`Gpu`](crate::Gpu).
-    #[error("`{argument}` belongs to another Gpu")]
+    #[error("`{argument}` belongs to another Gpu; create or adopt one, and clone that")]
     ForeignGpu {
         /// The buffer or kernel.
         argument: String,
@@ -150,7 +153,9 @@ pub enum ReadError {
     #[error("the read's encoder was dropped without being submitted")]
     Dropped,
     /// The submit was rejected, so the copy never ran.
-    #[error("the submit that held the read failed")]
+    #[error(
+        "the submit that held the read failed; wgpu gave the cause to the device's error handler"
+    )]
     SubmitFailed,
     /// The device was lost or destroyed.
     #[error("the device was lost before the read finished")]
@@ -172,12 +177,20 @@ const INSTALL_HINT: &str = if cfg!(target_family = "wasm") {
     "Install your GPU's current driver, with Vulkan, Metal or DirectX 12"
 };
 
+fn raise_hint(limit_name: &str) -> &'static str {
+    let is_raised = ["max_buffer_size", "max_storage_buffer", "max_compute_workgroup_storage"]
+        .iter()
+        .any(|name| limit_name.contains(name));
+    if is_raised { "; `Gpu::wanted_limits` asks for the most that the adapter has" } else { "" }
+}
+
 fn feature_names(features: wgpu::Features) -> String {
     features.iter_names().map(|(name, _)| name).collect::<Vec<_>>().join(" and ")
 }
 
 impl Error {
     /// Succeeds if `value` is within `limit`, and is otherwise an [`Error::Limit`].
+    #[doc(hidden)]
     pub fn check_limit(
         argument: impl std::fmt::Display,
         value: u64,
@@ -191,6 +204,7 @@ impl Error {
     }
 
     /// An [`Error::Invalid`].
+    #[doc(hidden)]
     pub fn invalid(argument: impl Into<String>, reason: impl Into<String>) -> Self {
         Self::Invalid { argument: argument.into(), reason: reason.into() }
     }

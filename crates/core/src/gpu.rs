@@ -8,8 +8,9 @@ use bytemuck::Pod;
 
 use crate::constants::Constants;
 use crate::poller::Poller;
+use crate::scratch::ScratchPool;
 use crate::staging::StagingPool;
-use crate::{Error, Readback, Recorder, Result, ScratchPool, Slice, version, wgpu};
+use crate::{Error, Readback, Recorder, Result, Slice, version, wgpu};
 
 /// A device and its queue, with the pools that recordings share. Clones are cheap and equal.
 #[derive(Clone)]
@@ -23,7 +24,7 @@ pub(crate) struct Shared {
     limits: wgpu::Limits,
     features: wgpu::Features,
     info: wgpu::AdapterInfo,
-    scratch: ScratchPool,
+    pub scratch: ScratchPool,
     pub constants: Constants,
     pub staging: StagingPool,
     pub poller: Arc<Poller>,
@@ -46,7 +47,7 @@ impl Gpu {
             limits: device.limits(),
             features: device.features(),
             info: device.adapter_info(),
-            scratch: ScratchPool::new(),
+            scratch: ScratchPool::default(),
             constants: Constants::default(),
             staging: StagingPool::default(),
             poller: Arc::new(Poller::new(device.clone())),
@@ -58,7 +59,7 @@ impl Gpu {
     /// Lets lanework poll an adopted device, as it does its own: from a thread while a read is
     /// being awaited, and in [`Readback::try_take`].
     #[must_use]
-    pub fn polled_in_background(self) -> Self {
+    pub fn with_background_polling(self) -> Self {
         self.0.poller.allow();
         self
     }
@@ -88,12 +89,8 @@ impl Gpu {
         &self.0.info
     }
 
-    /// The pool that [`Recorder::scratch`] draws from.
-    pub fn scratch(&self) -> &ScratchPool {
-        &self.0.scratch
-    }
-
     /// Succeeds if the device has `features`, and is otherwise an error that says `what` needs them.
+    #[doc(hidden)]
     pub fn require(&self, features: wgpu::Features, what: &str) -> Result<()> {
         let features = features - self.features();
         if features.is_empty() {
@@ -123,9 +120,9 @@ impl Gpu {
         record(&mut self.recorder(&mut encoder)).map(drop)
     }
 
-    /// Submits a read of `source`, as it is after everything submitted so far.
-    pub fn read<'a, T: Pod>(&self, source: impl Into<Slice<'a, T>>) -> Result<Readback<T>> {
-        self.run(|rec| rec.read(source))
+    /// Submits a read of `input`, as it is after everything submitted so far.
+    pub fn read<'a, T: Pod>(&self, input: impl Into<Slice<'a, T>>) -> Result<Readback<T>> {
+        self.run(|rec| rec.read(input))
     }
 
     /// Frees the idle scratch and staging buffers. Work in flight is not disturbed.
@@ -137,6 +134,7 @@ impl Gpu {
     /// Runs `calls`, and returns the first error that wgpu raises in them.
     ///
     /// A browser reports errors too late for that; there they go to the device's own handler.
+    #[doc(hidden)]
     pub fn catch<R>(&self, calls: impl FnOnce() -> R) -> Result<R> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         if cfg!(target_family = "wasm") {
@@ -189,6 +187,8 @@ impl fmt::Debug for Gpu {
 /// The adapter's name and backend.
 impl fmt::Display for Gpu {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({:?})", self.info().name, self.info().backend)
+        let wgpu::AdapterInfo { name, backend, .. } = self.info();
+        // Browsers keep the name to themselves.
+        write!(f, "{} ({backend:?})", if name.is_empty() { "an unnamed adapter" } else { name })
     }
 }

@@ -3,7 +3,8 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use crate::gpu::GpuId;
-use crate::{Buffer, Result, Slice, UntypedSlice, wgpu};
+use crate::internal::UntypedSlice;
+use crate::{Buffer, Result, Slice, wgpu};
 
 /// A number of elements: known to the host, or held on the GPU and clamped to a capacity.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +23,7 @@ struct Count<'a> {
 
 impl<'a> Length<'a> {
     /// The one `u32` in `count`, read when the work runs and clamped to `capacity`.
-    pub fn on_gpu(count: impl Into<Slice<'a, u32>>, capacity: usize) -> Result<Self> {
+    pub fn counted(count: impl Into<Slice<'a, u32>>, capacity: usize) -> Result<Self> {
         let count = count.into().untyped();
         count.check_capacity("count", 1)?;
         let (buffer, owner, offset) =
@@ -50,6 +51,7 @@ impl<'a> Length<'a> {
 
     /// How many of these elements lie in `range`.
     #[must_use]
+    #[doc(hidden)]
     pub fn within(self, range: Range<usize>) -> Self {
         let skipped =
             |count: Count<'a>| Count { skip: count.skip.saturating_add(range.start), ..count };
@@ -65,6 +67,8 @@ impl PartialEq for Length<'_> {
         self.capacity == other.capacity && place(self) == place(other)
     }
 }
+
+impl Eq for Length<'_> {}
 
 impl From<usize> for Length<'_> {
     fn from(capacity: usize) -> Self {

@@ -1,18 +1,4 @@
-//! A device, typed buffers, slices, readback and scratch memory for compute on [`wgpu`].
-//!
-//! ```
-//! use lanework_core::Gpu;
-//!
-//! let gpu = Gpu::new_blocking()?;
-//! let numbers = gpu.upload(&[1u32, 2, 3, 4])?;
-//! assert_eq!(gpu.read(numbers.slice(1..3)?)?.wait()?, [2, 3]);
-//! # Ok::<(), lanework_core::Error>(())
-//! ```
-//!
-//! Work goes into your own command encoder through a [`Recorder`], which never submits and never
-//! waits. Recordings are independent: encoders may be filled on several threads, submitted in any
-//! order or dropped. A refused call returns an [`Error`] and leaves the encoder as it was.
-
+#![doc = include_str!("../README.md")]
 // wgpu's handles are not `Send` in a browser.
 #![cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
 
@@ -31,6 +17,9 @@ mod constants;
 mod dispatch;
 mod error;
 mod gpu;
+#[doc(hidden)]
+pub mod internal;
+mod lease;
 mod length;
 mod observer;
 mod poller;
@@ -54,16 +43,10 @@ pub use buffer::{Buffer, BufferBuilder};
 pub use dispatch::{Dispatch, Workgroups};
 pub use error::{Error, ReadError, Result};
 pub use gpu::Gpu;
+pub use lease::Lease;
 pub use length::Length;
-pub use observer::{DebugGroups, Observation, Observer, Timestamps};
+pub use observer::{Observer, Timestamps};
 pub use readback::Readback;
 pub use recorder::Recorder;
-pub use scratch::{Lease, ScratchPool, ScratchStats};
+pub use scratch::ScratchStats;
 pub use slice::Slice;
-pub use untyped::UntypedSlice;
-pub use version::WGPU_VERSION;
-
-/// Locks a mutex whose data stays consistent even if a holder panicked.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

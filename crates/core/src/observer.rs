@@ -2,9 +2,11 @@
 
 use crate::{Gpu, wgpu};
 
-/// Something that times the passes of recorders, such as lanework's profiler.
+/// What can time the passes of a [`Recorder`](crate::Recorder): the `Profiler` of
+/// `lanework-profiler`. It is not for implementing elsewhere.
 pub trait Observer {
     /// Starts watching one recorder of `gpu`, or returns `None` to leave it unwatched.
+    #[doc(hidden)]
     fn observe(&self, gpu: &Gpu) -> Option<Box<dyn Observation>>;
 }
 
@@ -17,11 +19,20 @@ pub trait Observation: wgpu::WasmNotSendSync {
     /// Ends the innermost job.
     fn leave(&mut self);
 
+    /// Notes the jobs and scopes that are open now, for a pass that may be recorded after they close.
+    fn context(&mut self) -> usize;
+
     /// A pass or a dispatch is about to be recorded. Returns where its timestamps go. Debug groups
     /// opened on `groups` stay open until [`close_groups`](Self::close_groups).
     ///
     /// If it `follows` the last one with nothing between, it may start at that one's end query.
-    fn pass(&mut self, groups: &mut dyn DebugGroups, label: &str, follows: bool) -> Timestamps;
+    fn pass(
+        &mut self,
+        groups: &mut dyn DebugGroups,
+        context: usize,
+        label: &str,
+        follows: bool,
+    ) -> Timestamps;
 
     /// Recording is about to leave `groups`.
     fn close_groups(&mut self, groups: &mut dyn DebugGroups);
@@ -61,6 +72,7 @@ pub struct Timestamps(Option<(wgpu::QuerySet, u32)>);
 
 impl Timestamps {
     /// Queries `first` and `first + 1` of `queries`.
+    #[doc(hidden)]
     pub fn new(queries: wgpu::QuerySet, first: u32) -> Self {
         Self(Some((queries, first)))
     }

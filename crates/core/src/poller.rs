@@ -6,7 +6,8 @@ use std::sync::{Arc, Condvar, Mutex, Weak};
 use std::task::Waker;
 use std::time::Duration;
 
-use crate::{ReadError, lock, wgpu};
+use crate::internal::lock;
+use crate::{ReadError, wgpu};
 
 /// How a read's mappings ended.
 pub(crate) type Outcome = Result<(), ReadError>;

@@ -38,17 +38,17 @@ pub struct Readback<T> {
 }
 
 impl<T: Pod> Readback<T> {
-    pub(crate) fn record(rec: &mut Recorder<'_>, source: Slice<'_, T>) -> Result<Self> {
+    pub(crate) fn record(rec: &mut Recorder<'_>, input: Slice<'_, T>) -> Result<Self> {
         let gpu = rec.gpu();
-        let (length, source) = (source.length(), source.untyped());
+        let (length, input) = (input.length(), input.untyped());
         let count = length.count().map(Slice::untyped);
-        source.check(gpu, "source", wgpu::BufferUsages::COPY_SRC)?;
+        input.check(gpu, "input", wgpu::BufferUsages::COPY_SRC)?;
         count.map_or(Ok(()), |count| count.check(gpu, "count", wgpu::BufferUsages::COPY_SRC))?;
-        let bytes = source.byte_range();
+        let bytes = input.byte_range();
         let (start, end) = (bytes.start / 4 * 4, bytes.end.next_multiple_of(4));
-        if end > source.buffer().size() {
+        if end > input.buffer().size() {
             let offset = bytes.end;
-            return Err(Error::Misaligned { argument: "source".into(), offset, alignment: 4 });
+            return Err(Error::Misaligned { argument: "input".into(), offset, alignment: 4 });
         }
 
         let (total, piece_bytes) = (HEADER_BYTES + end - start, StagingPool::piece_bytes(gpu));
@@ -70,7 +70,7 @@ impl<T: Pod> Readback<T> {
         let signal = Signal::new(pieces.len());
         let (mut from, mut to) = (start, HEADER_BYTES);
         for (piece, used) in &pieces {
-            encoder.copy_buffer_to_buffer(source.buffer(), from, piece, to, used - to);
+            encoder.copy_buffer_to_buffer(input.buffer(), from, piece, to, used - to);
             encoder.map_buffer_on_submit(piece, wgpu::MapMode::Read, ..*used, signal.callback());
             (from, to) = (from + used - to, 0);
         }

@@ -2,9 +2,8 @@ use std::fmt;
 
 use bytemuck::Pod;
 
-use crate::{
-    Dispatch, Error, Gpu, Lease, Observation, Observer, Readback, Result, Slice, Timestamps, wgpu,
-};
+use crate::internal::Observation;
+use crate::{Dispatch, Error, Gpu, Lease, Observer, Readback, Result, Slice, Timestamps, wgpu};
 
 /// Records work into a borrowed command encoder. It never submits and never waits.
 ///
@@ -16,9 +15,9 @@ pub struct Recorder<'a> {
     encoder: &'a mut wgpu::CommandEncoder,
     pass: Option<wgpu::ComputePass<'static>>,
     observation: Option<Box<dyn Observation>>,
-    /// Steps that wait for the outermost open batch to succeed.
-    held: Vec<Step>,
-    /// How many steps have left `held` for the encoder.
+    /// Dispatches that wait for the outermost open batch to succeed, each with its observer's context.
+    held: Vec<(Dispatch, usize)>,
+    /// How many have left `held` for the encoder.
     encoded: usize,
     open_batches: usize,
     /// The last held dispatch prepares for the next.
@@ -26,21 +25,14 @@ pub struct Recorder<'a> {
     last_timestamps: Timestamps,
 }
 
-enum Step {
-    Enter(&'static str, Option<u64>),
-    Dispatch(Dispatch),
-    Leave,
-}
-
 impl<'a> Recorder<'a> {
     pub(crate) fn new(gpu: &'a Gpu, encoder: &'a mut wgpu::CommandEncoder) -> Self {
-        let held = Vec::new();
         Self {
             gpu,
             encoder,
             pass: None,
             observation: None,
-            held,
+            held: Vec::new(),
             encoded: 0,
             open_batches: 0,
             is_preparing: false,
@@ -50,12 +42,12 @@ impl<'a> Recorder<'a> {
 
     /// Reports the passes that follow to `observer`, such as a profiler.
     #[must_use]
-    pub fn observed_by(mut self, observer: &dyn Observer) -> Self {
+    pub fn with_observer(mut self, observer: &dyn Observer) -> Self {
         self.set_observer(observer);
         self
     }
 
-    /// [`observed_by`](Self::observed_by) for a borrowed recorder, as in [`Gpu::run`].
+    /// [`with_observer`](Self::with_observer) for a borrowed recorder, as in [`Gpu::run`].
     pub fn set_observer(&mut self, observer: &dyn Observer) {
         self.finish_observation();
         self.observation = observer.observe(self.gpu);
@@ -79,8 +71,9 @@ impl<'a> Recorder<'a> {
     /// With no observer they are empty, so the same code runs unprofiled.
     pub fn timestamps(&mut self, label: &str) -> Timestamps {
         self.encoder();
-        let observation = self.observation.as_mut();
-        observation.map(|watcher| watcher.pass(self.encoder, label, false)).unwrap_or_default()
+        let Some(observation) = &mut self.observation else { return Timestamps::default() };
+        let context = observation.context();
+        observation.pass(self.encoder, context, label, false)
     }
 
     /// Leases `len` elements of pooled memory.
@@ -88,7 +81,7 @@ impl<'a> Recorder<'a> {
     /// They hold whatever was left there. Initialise them with recorded commands, never with a
     /// queue write, and use them within this encoder only.
     pub fn scratch<T: Pod>(&self, len: usize) -> Result<Lease<T>> {
-        self.gpu.scratch().lease(self.gpu, len)
+        self.gpu.0.scratch.lease(self.gpu, len)
     }
 
     /// Puts up to 64 KiB where recorded commands can read it, as a uniform or as storage. Unlike a
@@ -97,54 +90,52 @@ impl<'a> Recorder<'a> {
         self.gpu.0.constants.write(self.gpu, data)
     }
 
-    /// Records a read of `source`, or of its counted part.
-    pub fn read<'s, T: Pod>(&mut self, source: impl Into<Slice<'s, T>>) -> Result<Readback<T>> {
-        Readback::record(self, source.into())
+    /// Records a read of `input`, or of its counted part.
+    pub fn read<'s, T: Pod>(&mut self, input: impl Into<Slice<'s, T>>) -> Result<Readback<T>> {
+        Readback::record(self, input.into())
     }
 
-    /// Copies `source` over `target`, which must be as long and in another buffer.
+    /// Copies `input` over `output`, which must be as long and in another buffer.
     pub fn copy<'s, T: Pod>(
         &mut self,
-        source: impl Into<Slice<'s, T>>,
-        target: impl Into<Slice<'s, T>>,
+        input: impl Into<Slice<'s, T>>,
+        output: impl Into<Slice<'s, T>>,
     ) -> Result<()> {
-        let (source, target) = (source.into().untyped(), target.into().untyped());
-        let from = source.copy_range(self.gpu, "source", wgpu::BufferUsages::COPY_SRC)?;
-        let to = target.copy_range(self.gpu, "target", wgpu::BufferUsages::COPY_DST)?;
-        target.check_capacity("target", source.length().capacity())?;
-        if source.buffer() == target.buffer() {
+        let (input, output) = (input.into().untyped(), output.into().untyped());
+        let from = input.copy_range(self.gpu, "input", wgpu::BufferUsages::COPY_SRC)?;
+        let to = output.copy_range(self.gpu, "output", wgpu::BufferUsages::COPY_DST)?;
+        output.check_capacity("output", input.length().capacity())?;
+        if input.buffer() == output.buffer() {
             let reason = "wgpu cannot copy within one buffer";
-            return Err(Error::Aliased { first: "source".into(), second: "target".into(), reason });
+            return Err(Error::Aliased { first: "input".into(), second: "output".into(), reason });
         }
-        let (source, target, size) = (source.buffer(), target.buffer(), to.end - to.start);
-        self.encoder().copy_buffer_to_buffer(source, from.start, target, to.start, size);
+        let (input, output, size) = (input.buffer(), output.buffer(), to.end - to.start);
+        self.encoder().copy_buffer_to_buffer(input, from.start, output, to.start, size);
         Ok(())
     }
 
-    /// Sets every byte of `target` to zero.
-    pub fn clear<'s, T: Pod>(&mut self, target: impl Into<Slice<'s, T>>) -> Result<()> {
-        let target = target.into().untyped();
-        let range = target.copy_range(self.gpu, "target", wgpu::BufferUsages::COPY_DST)?;
-        self.encoder().clear_buffer(target.buffer(), range.start, Some(range.end - range.start));
+    /// Sets every byte of `output` to zero.
+    pub fn clear<'s, T: Pod>(&mut self, output: impl Into<Slice<'s, T>>) -> Result<()> {
+        let output = output.into().untyped();
+        let range = output.copy_range(self.gpu, "output", wgpu::BufferUsages::COPY_DST)?;
+        self.encoder().clear_buffer(output.buffer(), range.start, Some(range.end - range.start));
         Ok(())
     }
 
     /// Records one dispatch.
     pub fn dispatch(&mut self, mut dispatch: Dispatch) {
         let is_joined = std::mem::take(&mut self.is_preparing);
-        if let Some(Step::Dispatch(last)) =
-            self.held.pop_if(|last| is_joined && matches!(last, Step::Dispatch(_)))
-        {
-            dispatch.preparation = Some(Box::new(last));
-        }
+        dispatch.preparation = self.held.pop_if(|_| is_joined).map(|(last, _)| Box::new(last));
+        let context = self.observation.as_mut().map_or(0, |observation| observation.context());
         match self.open_batches {
-            0 => self.encode(Step::Dispatch(dispatch)),
-            _ => self.held.push(Step::Dispatch(dispatch)),
+            0 => self.encode(dispatch, context),
+            _ => self.held.push((dispatch, context)),
         }
     }
 
     /// Within a [`batch`](Self::batch), has the last dispatch timed as part of the next. A timestamp
     /// costs the GPU more than a small preparatory dispatch does.
+    #[doc(hidden)]
     pub fn time_with_next(&mut self) {
         self.is_preparing = true;
     }
@@ -155,21 +146,20 @@ impl<'a> Recorder<'a> {
     /// Anything that needs the encoder itself, such as a read, commits the dispatches before it.
     pub fn batch<R>(
         &mut self,
-        label: &'static str,
+        label: &str,
         bytes: Option<u64>,
         record: impl FnOnce(&mut Self) -> Result<R>,
     ) -> Result<R> {
-        let first_step = self.encoded + self.held.len();
-        self.held.push(Step::Enter(label, bytes));
+        let first = self.encoded + self.held.len();
+        self.observation.iter_mut().for_each(|observation| observation.enter(label, bytes));
         self.open_batches += 1;
         let result = record(self);
         self.open_batches -= 1;
+        self.observation.iter_mut().for_each(|observation| observation.leave());
 
         if result.is_err() {
-            self.held.truncate(first_step.saturating_sub(self.encoded));
-        }
-        if result.is_ok() || first_step < self.encoded {
-            self.held.push(Step::Leave);
+            self.held.truncate(first.saturating_sub(self.encoded));
+            self.is_preparing = false;
         }
         if self.open_batches == 0 {
             self.encode_held();
@@ -179,43 +169,35 @@ impl<'a> Recorder<'a> {
 
     fn encode_held(&mut self) {
         self.encoded += self.held.len();
-        for step in std::mem::take(&mut self.held) {
-            self.encode(step);
+        for (dispatch, context) in std::mem::take(&mut self.held) {
+            self.encode(dispatch, context);
         }
     }
 
-    fn encode(&mut self, step: Step) {
-        match (step, &mut self.observation) {
-            (Step::Dispatch(dispatch), None) => {
-                dispatch.encode(self.pass.get_or_insert_with(|| shared_pass(self.encoder)));
-            }
-            // A pass costs the GPU about 10 µs, which would show in what is being measured.
-            (Step::Dispatch(dispatch), Some(observation))
-                if self.gpu.features().contains(wgpu::Features::TIMESTAMP_QUERY_INSIDE_PASSES) =>
-            {
-                let follows = self.pass.is_some();
-                let pass = self.pass.get_or_insert_with(|| {
-                    observation.close_groups(self.encoder);
-                    shared_pass(self.encoder)
-                });
-                let timestamps = observation.pass(pass, &dispatch.label, follows);
-                pass.insert_debug_marker(&dispatch.label);
-                timestamps.around(&self.last_timestamps, pass, |pass| dispatch.encode(pass));
-                self.last_timestamps = timestamps;
-            }
-            (Step::Dispatch(dispatch), Some(observation)) => {
-                let timestamps = observation.pass(self.encoder, &dispatch.label, false);
-                dispatch.encode(&mut self.encoder.begin_compute_pass(
-                    &wgpu::ComputePassDescriptor {
-                        label: Some(&dispatch.label),
-                        timestamp_writes: timestamps.compute(),
-                    },
-                ));
-            }
-            (Step::Enter(label, bytes), Some(observation)) => observation.enter(label, bytes),
-            (Step::Leave, Some(observation)) => observation.leave(),
-            (Step::Enter(..) | Step::Leave, None) => {}
+    fn encode(&mut self, dispatch: Dispatch, context: usize) {
+        let Some(observation) = &mut self.observation else {
+            return dispatch.encode(self.pass.get_or_insert_with(|| shared_pass(self.encoder)));
+        };
+        let label = &*dispatch.label;
+        if !self.gpu.features().contains(wgpu::Features::TIMESTAMP_QUERY_INSIDE_PASSES) {
+            let timestamps = observation.pass(self.encoder, context, label, false);
+            let own_pass = wgpu::ComputePassDescriptor {
+                label: Some(label),
+                timestamp_writes: timestamps.compute(),
+            };
+            return dispatch.encode(&mut self.encoder.begin_compute_pass(&own_pass));
         }
+
+        // A pass costs the GPU about 10 µs, which would show in what is being measured.
+        let follows = self.pass.is_some();
+        let pass = self.pass.get_or_insert_with(|| {
+            observation.close_groups(self.encoder);
+            shared_pass(self.encoder)
+        });
+        let timestamps = observation.pass(pass, context, label, follows);
+        pass.insert_debug_marker(label);
+        timestamps.around(&self.last_timestamps, pass, |pass| dispatch.encode(pass));
+        self.last_timestamps = timestamps;
     }
 
     fn finish_observation(&mut self) {
@@ -235,7 +217,7 @@ fn shared_pass(encoder: &mut wgpu::CommandEncoder) -> wgpu::ComputePass<'static>
 
 impl Drop for Recorder<'_> {
     fn drop(&mut self) {
-        // Steps are still held only if a batch panicked.
+        // Dispatches are still held only if a batch panicked.
         self.held.clear();
         self.finish_observation();
     }

@@ -1,23 +1,21 @@
-use std::fmt;
-use std::marker::PhantomData;
+//! Temporary GPU memory, reused from call to call.
+//!
+//! One queue runs command buffers in order, so memory can be leased again as soon as the commands
+//! that use it are recorded.
+
 use std::sync::{Arc, Mutex};
 
 use bytemuck::Pod;
 
-use crate::gpu::GpuId;
+use crate::internal::lock;
 use crate::untyped::bytes_of;
-use crate::{Gpu, Result, Slice, UntypedSlice, lock, wgpu};
+use crate::{Gpu, Lease, Result, wgpu};
 
 /// Requests up to this size never take a larger buffer, which the next request may need.
 const SMALL_BYTES: u64 = 64 << 10;
 
-/// Temporary GPU memory, reused from call to call.
-///
-/// One queue runs command buffers in order, so memory can be leased again as soon as the commands
-/// that use it are recorded. To fill the pool ahead of time, see [`Gpu::rehearse`] and
-/// [`Gpu::reserve_scratch`].
-#[derive(Clone, Debug)]
-pub struct ScratchPool(Arc<Mutex<Pool>>);
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ScratchPool(Arc<Mutex<Pool>>);
 
 #[derive(Debug, Default)]
 struct Pool {
@@ -26,7 +24,7 @@ struct Pool {
     stats: ScratchStats,
 }
 
-/// What a [`ScratchPool`] holds.
+/// What the pool behind [`Recorder::scratch`](crate::Recorder::scratch) holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ScratchStats {
@@ -37,26 +35,15 @@ pub struct ScratchStats {
 }
 
 impl ScratchPool {
-    pub(crate) fn new() -> Self {
-        Self(Arc::default())
-    }
-
-    /// What the pool holds now.
-    pub fn stats(&self) -> ScratchStats {
-        lock(&self.0).stats
-    }
-
     /// Frees the idle buffers, once the work that uses them is done.
     pub fn trim(&self) {
         let mut pool = lock(&self.0);
         pool.stats.bytes -= pool.idle.drain(..).map(|buffer| buffer.size()).sum::<u64>();
     }
 
-    pub(crate) fn lease<T: Pod>(&self, gpu: &Gpu, len: usize) -> Result<Lease<T>> {
+    pub fn lease<T: Pod>(&self, gpu: &Gpu, len: usize) -> Result<Lease<T>> {
         let buffer = self.take(gpu, bytes_of::<T>(len))?;
-        let mut lease = Lease::new(gpu, buffer, 0, len);
-        lease.pool = Some(self.clone());
-        Ok(lease)
+        Ok(Lease::new(gpu, buffer, 0, len).returning_to(self.clone()))
     }
 
     fn take(&self, gpu: &Gpu, bytes: u64) -> Result<wgpu::Buffer> {
@@ -81,7 +68,7 @@ impl ScratchPool {
         Ok(buffer)
     }
 
-    fn give_back(&self, buffer: wgpu::Buffer) {
+    pub fn give_back(&self, buffer: wgpu::Buffer) {
         let mut pool = lock(&self.0);
         let place = pool.idle.partition_point(|idle| idle.size() < buffer.size());
         pool.idle.insert(place, buffer);
@@ -95,54 +82,15 @@ fn rounded(bytes: u64) -> u64 {
 }
 
 impl Gpu {
+    /// What the scratch pool holds now. [`trim`](Self::trim) frees it.
+    pub fn scratch_stats(&self) -> ScratchStats {
+        lock(&self.0.scratch.0).stats
+    }
+
     /// Makes sure that scratch leases of these sizes in bytes can be held together without
     /// allocating. For primitives, whose sizes you do not know, use [`Gpu::rehearse`].
     pub fn reserve_scratch(&self, sizes: &[usize]) -> Result<()> {
-        let leases = sizes.iter().map(|&bytes| self.scratch().lease::<u8>(self, bytes));
+        let leases = sizes.iter().map(|&bytes| self.0.scratch.lease::<u8>(self, bytes));
         leases.collect::<Result<Vec<_>>>().map(drop)
-    }
-}
-
-/// GPU memory lent for the length of a recording call. `&lease` goes wherever a [`Slice`] does.
-///
-/// Drop it once the commands that use it are recorded; they keep the memory alive.
-pub struct Lease<T> {
-    buffer: wgpu::Buffer,
-    offset: u64,
-    len: usize,
-    owner: GpuId,
-    pool: Option<ScratchPool>,
-    element: PhantomData<fn() -> T>,
-}
-
-impl<T: Pod> Lease<T> {
-    pub(crate) fn new(gpu: &Gpu, buffer: wgpu::Buffer, offset: u64, len: usize) -> Self {
-        Self { buffer, offset, len, owner: gpu.0.id, pool: None, element: PhantomData }
-    }
-
-    /// All of the lease.
-    pub fn as_slice(&self) -> Slice<'_, T> {
-        let whole = UntypedSlice::of::<T>(&self.buffer, self.offset, self.len);
-        Slice::typed(whole.owned_by(self.owner, true))
-    }
-}
-
-impl<'a, T: Pod> From<&'a Lease<T>> for Slice<'a, T> {
-    fn from(lease: &'a Lease<T>) -> Self {
-        lease.as_slice()
-    }
-}
-
-impl<T> Drop for Lease<T> {
-    fn drop(&mut self) {
-        if let Some(pool) = &self.pool {
-            pool.give_back(self.buffer.clone());
-        }
-    }
-}
-
-impl<T> fmt::Debug for Lease<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Lease").field("len", &self.len).finish_non_exhaustive()
     }
 }

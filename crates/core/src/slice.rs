@@ -1,11 +1,12 @@
 use std::fmt;
 use std::marker::PhantomData;
-use std::ops::{Bound, RangeBounds};
+use std::ops::{Bound, Range, RangeBounds};
 
 use bytemuck::Pod;
 
+use crate::internal::UntypedSlice;
 use crate::untyped::bytes_of;
-use crate::{Error, Length, Result, UntypedSlice, wgpu};
+use crate::{Error, Length, Result, wgpu};
 
 /// A run of elements in a buffer, with a length known to the host or held on the GPU.
 ///
@@ -45,6 +46,16 @@ impl<'a, T: Pod> Slice<'a, T> {
         self.untyped.length()
     }
 
+    /// The wgpu buffer that the slice lies in.
+    pub fn raw(&self) -> &'a wgpu::Buffer {
+        self.untyped.buffer()
+    }
+
+    /// The bytes of [`raw`](Self::raw) that the slice covers at its capacity.
+    pub fn byte_range(&self) -> Range<u64> {
+        self.untyped.byte_range()
+    }
+
     /// A range of the capacity. With a GPU length, it holds the counted elements in that range.
     pub fn slice(self, range: impl RangeBounds<usize>) -> Result<Self> {
         let start = match range.start_bound() {
@@ -68,7 +79,7 @@ impl<'a, T: Pod> Slice<'a, T> {
     ///
     /// The count is read when the work runs, and clamped to the capacity.
     pub fn counted(self, count: impl Into<Slice<'a, u32>>) -> Result<Self> {
-        self.with_length(Length::on_gpu(count, self.capacity())?)
+        self.with_length(Length::counted(count, self.capacity())?)
     }
 
     /// The first `length` elements, such as to match another slice.
@@ -101,6 +112,7 @@ impl<'a, T: Pod> Slice<'a, T> {
     }
 
     /// Forgets the element type.
+    #[doc(hidden)]
     pub fn untyped(self) -> UntypedSlice<'a> {
         self.untyped
     }

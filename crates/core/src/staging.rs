@@ -3,7 +3,8 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::{Gpu, Result, lock, wgpu};
+use crate::internal::lock;
+use crate::{Gpu, Result, wgpu};
 
 /// A read is staged in buffers of at most this size.
 const PIECE_BYTES: u64 = 32 << 20;

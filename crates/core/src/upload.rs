@@ -8,20 +8,20 @@ use crate::{Gpu, Result, Slice, version, wgpu};
 const PIECE_BYTES: usize = 16 << 20;
 
 impl Gpu {
-    /// Overwrites `target` with `data`, which must be as long.
+    /// Overwrites `output` with `data`, which must be as long.
     ///
     /// Like [`wgpu::Queue::write_buffer`], this lands before everything in the next submit. Data
     /// over 16 MiB goes in pieces that are submitted and waited for, to bound staging memory.
-    pub fn write<'a, T: Pod>(&self, target: impl Into<Slice<'a, T>>, data: &[T]) -> Result<()> {
-        let target = target.into().untyped();
-        target.check_capacity("target", data.len())?;
-        let mut offset = target.copy_range(self, "target", wgpu::BufferUsages::COPY_DST)?.start;
+    pub fn write<'a, T: Pod>(&self, output: impl Into<Slice<'a, T>>, data: &[T]) -> Result<()> {
+        let output = output.into().untyped();
+        output.check_capacity("output", data.len())?;
+        let mut offset = output.copy_range(self, "output", wgpu::BufferUsages::COPY_DST)?.start;
         let bytes: &[u8] = bytemuck::cast_slice(data);
         let (words, tail) = bytes.split_at(bytes.len() / 4 * 4);
 
         let mut in_flight = None;
         for piece in words.chunks(PIECE_BYTES) {
-            self.catch(|| self.queue().write_buffer(target.buffer(), offset, piece))?;
+            self.catch(|| self.queue().write_buffer(output.buffer(), offset, piece))?;
             offset += piece.len() as u64;
             if words.len() > PIECE_BYTES {
                 let submitted = version::submit(self.queue(), None);
@@ -33,7 +33,7 @@ impl Gpu {
         if !tail.is_empty() {
             let mut word = [0; 4];
             word[..tail.len()].copy_from_slice(tail);
-            self.catch(|| self.queue().write_buffer(target.buffer(), offset, &word))?;
+            self.catch(|| self.queue().write_buffer(output.buffer(), offset, &word))?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 use bytemuck::Pod;
 
-use crate::{Buffer, Lease, Length, Slice, UntypedSlice, wgpu};
+use crate::internal::UntypedSlice;
+use crate::{Buffer, Lease, Length, Slice, wgpu};
 
 /// One thing to bind. Slices, buffers, lengths, texture views and samplers convert into it.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +38,7 @@ impl Value<'_> {
     }
 }
 
+#[doc(hidden)]
 impl<'a> From<UntypedSlice<'a>> for Argument<'a> {
     fn from(slice: UntypedSlice<'a>) -> Self {
         Self(Value::Slice(slice))
@@ -120,17 +122,20 @@ impl<'a> Bindings<'a> {
         self.bind("params", Argument::params(params))
     }
 
-    /// Whether nothing is bound.
-    pub fn is_empty(&self) -> bool {
-        self.arguments.is_empty()
-    }
-
     /// The slices that are bound by name.
+    #[doc(hidden)]
     pub fn slices(&self) -> impl Iterator<Item = (&'a str, UntypedSlice<'a>)> {
         self.arguments.iter().filter_map(|argument| match *argument {
             (Key::Name(name), Value::Slice(slice)) => Some((name, slice)),
             _ => None,
         })
+    }
+}
+
+/// One argument needs no tuple.
+impl<'a, A: Into<Argument<'a>>> From<A> for Bindings<'a> {
+    fn from(argument: A) -> Self {
+        (argument,).into()
     }
 }
 

@@ -1,21 +1,21 @@
-use std::collections::HashMap;
 use std::fmt;
-use std::hash::Hash;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use lanework_shaders::variants;
 
 use crate::call::RESOLVED_WORDS;
 use crate::entry::Options;
-use crate::kernel::{LengthResolver, Pipeline};
+use crate::kernel::LengthResolver;
 use crate::module::Module;
+use crate::once_map::OnceMap;
+use crate::pipeline::Pipeline;
 use crate::{
     CodePath, Element, Entry, Error, Gpu, Kernel, Operator, Program, Result, Tuning, device_tuning,
     wgpu,
 };
 
-/// Compiles kernels, each once, and holds the [`Tuning`] that primitives are built with.
+/// Compiles kernels, each once, and holds the [`CodePath`] that primitives are built for.
 ///
 /// Kernels are known by their WGSL, entry point and overrides, and never by a label. Clones share
 /// them, across threads too.
@@ -71,11 +71,13 @@ impl KernelCache {
         })
     }
 
-    /// Writes the disk cache, and returns whether it did. Two processes may do so at once; one
-    /// whole file wins.
+    /// Writes the disk cache. Returns `false` if there is none to write. Two processes may do so at
+    /// once; one whole file wins.
+    ///
+    /// An error costs only the next start's time, so it is safe to log and go on.
     #[cfg(not(target_family = "wasm"))]
-    pub fn save(&self) -> bool {
-        self.shared.disk.as_ref().is_some_and(|disk| disk.save().is_ok())
+    pub fn save(&self) -> std::io::Result<bool> {
+        self.shared.disk.as_ref().map_or(Ok(false), |disk| disk.save().map(|()| true))
     }
 
     /// Whether [`with_disk_cache`](Self::with_disk_cache) found a sound file.
@@ -96,6 +98,7 @@ impl KernelCache {
     }
 
     /// The same cache, building primitives with a changed copy of [`tuning`](Self::tuning).
+    #[doc(hidden)]
     pub fn with_tuning(&self, tuning: Tuning) -> Result<Self> {
         device_tuning::check(self.gpu(), &tuning)?;
         Ok(Self { shared: self.shared.clone(), tuning })
@@ -106,7 +109,13 @@ impl KernelCache {
         &self.shared.gpu
     }
 
+    /// The code path that primitives are built for.
+    pub fn path(&self) -> CodePath {
+        self.tuning.path
+    }
+
     /// The code path and constants that primitives are built with.
+    #[doc(hidden)]
     pub fn tuning(&self) -> &Tuning {
         &self.tuning
     }
@@ -208,36 +217,4 @@ impl Shared {
             no_lengths,
         })
     }
-}
-
-/// Builds each key's value once, while other keys build in parallel. Failures are not kept, since
-/// their messages hold the names that the key leaves out.
-struct OnceMap<K, V>(Mutex<HashMap<K, Arc<Cell<V>>>>);
-
-type Cell<V> = Mutex<Option<Arc<V>>>;
-
-impl<K: Clone + Eq + Hash, V> OnceMap<K, V> {
-    fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    fn get(&self, key: K, build: impl FnOnce() -> Result<V>) -> Result<Arc<V>> {
-        let cell = lock(&self.0).entry(key.clone()).or_default().clone();
-        let mut value = lock(&cell);
-        match &*value {
-            Some(built) => Ok(built.clone()),
-            None => {
-                let built = build().inspect_err(|_| drop(lock(&self.0).remove(&key)))?;
-                Ok(value.insert(Arc::new(built)).clone())
-            }
-        }
-    }
-
-    fn clear(&self) {
-        lock(&self.0).clear();
-    }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,7 +6,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{Gpu, WGPU_VERSION, wgpu};
+use crate::internal::WGPU_VERSION;
+use crate::{Gpu, wgpu};
 
 const MAGIC: &[u8; 8] = b"lanework";
 const FORMAT_VERSION: u32 = 1;

@@ -2,8 +2,9 @@
 
 use lanework_shaders::link::{CALL_VARIABLE, Diagnostic, Linked, Target};
 
+use crate::internal::WGPU_VERSION;
 use crate::wgpu::naga::{self, valid};
-use crate::{Error, Gpu, Program, Result, WGPU_VERSION, wgpu};
+use crate::{Error, Gpu, Program, Result, wgpu};
 
 /// A linked program that naga accepts.
 pub(crate) struct Parsed {

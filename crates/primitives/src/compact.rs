@@ -28,7 +28,7 @@ use crate::{Argument, Element, Error, Input, Keep, KernelCache, Recorder, Result
 pub struct Compact<In, Out = In> {
     engine: Engine,
     selection: Selection,
-    relay: Relay<u32>,
+    pub(crate) relay: Relay<u32>,
     types: PhantomData<fn(In) -> Out>,
 }
 
@@ -47,12 +47,12 @@ impl<T: Element> Compact<T, u32> {
 }
 
 /// One call, checked.
-struct Job<'a, In, Out> {
+pub(crate) struct Job<'a, In, Out> {
     input: Input<'a, In>,
     flags: Option<Slice<'a, u32>>,
     output: Slice<'a, Out>,
     chunks: Chunks,
-    arguments: Arguments<'a>,
+    pub(crate) arguments: Arguments<'a>,
 }
 
 impl<In: Element, Out: Element> Compact<In, Out> {
@@ -79,7 +79,7 @@ impl<In: Element, Out: Element> Compact<In, Out> {
         job.output.counted(count)
     }
 
-    fn check<'a>(
+    pub(crate) fn check<'a>(
         &self,
         rec: &Recorder<'_>,
         mut input: Input<'a, In>,
@@ -111,7 +111,7 @@ impl<In: Element, Out: Element> Compact<In, Out> {
     }
 
     /// Appends the kept items, or if `inverted` the others, after `count.from` earlier ones.
-    fn record_round(
+    pub(crate) fn record_round(
         &self,
         rec: &mut Recorder<'_>,
         job: &Job<'_, In, Out>,
@@ -158,40 +158,5 @@ impl<In: Element, Out: Element> Compact<In, Out> {
                 self.engine.record(rec, bindings, input.slice.length().within(range.clone()))
             })
         })
-    }
-}
-
-/// Puts the items that a [`Keep`] selects first and the others after them, each in their order.
-///
-/// Aliasing, size and scratch are as for [`Compact`]. It reads the input twice.
-#[derive(Clone, Debug)]
-pub struct Partition<T>(Compact<T>);
-
-impl<T: Element> Partition<T> {
-    /// Compiles a partition.
-    pub fn new(kernels: &KernelCache, keep: Keep) -> Result<Self> {
-        Compact::new(kernels, keep).map(Self)
-    }
-
-    /// Writes every item to `output`, and how many are kept to `count`. Returns the kept part.
-    pub fn record<'a>(
-        &self,
-        rec: &mut Recorder<'_>,
-        input: impl Into<Input<'a, T>>,
-        output: impl Into<Slice<'a, T>>,
-        count: impl Into<Slice<'a, u32>>,
-    ) -> Result<Slice<'a, T>> {
-        let (input, count) = (input.into(), count.into());
-        let output = check_room("output", output.into(), input.slice.capacity())?;
-        let job = self.0.check(rec, input, output)?;
-        job.arguments.check_scalar(rec.gpu(), "count", &count.untyped())?;
-        rec.batch("partition", None, |rec| {
-            // `count` is written last, since it may be the input's length.
-            let kept = rec.scratch(1)?;
-            self.0.record_round(rec, &job, Ends::to(kept.as_slice()), false)?;
-            self.0.record_round(rec, &job, Ends { from: Some(kept.as_slice()), to: None }, true)?;
-            self.0.relay.copier.copy(rec, kept.as_slice(), count)
-        })?;
-        output.counted(count)
     }
 }

@@ -1,37 +1,21 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use lanework_shaders::types;
+use lanework_shaders::tuning::HISTOGRAM_TILES;
 use lanework_shaders::variants::{self, Binning};
 
 use crate::plumbing::{Arguments, Chunks, compile, traffic, type_of};
 use crate::{
     Argument, Element, Error, Fragment, Grid, Input, Iota, Kernel, KernelCache, Map, Recorder,
-    Result, Slice, Tiling,
+    Result, Scalar, Slice, Tiling,
 };
 
-/// Each workgroup ends by adding its bins to the result, which must be worth its while.
-const LEAST_TILES_PER_WORKGROUP: u32 = 4;
-
 /// What a [`Histogram`] can count: `u32`, `i32` or `f32`.
-pub trait BinKey: Element + sealed::BinKey {}
+pub trait BinKey: Scalar {}
 
-mod sealed {
-    pub trait BinKey {
-        const KIND: super::types::Scalar;
-    }
-}
-
-macro_rules! bin_key {
-    ($($ty:ty: $kind:ident),+) => {$(
-        impl BinKey for $ty {}
-        impl sealed::BinKey for $ty {
-            const KIND: types::Scalar = types::Scalar::$kind;
-        }
-    )+};
-}
-
-bin_key!(u32: U32, i32: I32, f32: F32);
+impl BinKey for u32 {}
+impl BinKey for i32 {}
+impl BinKey for f32 {}
 
 /// Which key goes in which bin. There are as many bins as the output has elements.
 #[derive(Clone, Copy, Debug)]
@@ -109,7 +93,7 @@ impl<K: BinKey> Histogram<K> {
 
 impl<In: Element, K: BinKey> Histogram<In, K> {
     /// Compiles a histogram of the keys that `map` gives.
-    pub fn of(kernels: &KernelCache, map: Map<In, K>) -> Result<Self> {
+    pub fn mapped(kernels: &KernelCache, map: Map<In, K>) -> Result<Self> {
         Self::compile(kernels, Some(map.source))
     }
 
@@ -122,7 +106,7 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
             count_globally: compile(kernels, &variant, "count_globally")?,
             clear: Iota::new(kernels)?,
             local_bins: variants::local_bins(tuning) as usize,
-            per_workgroup: variant.shape.tile() * LEAST_TILES_PER_WORKGROUP,
+            per_workgroup: variant.shape.tile() * HISTOGRAM_TILES,
             most_workgroups: tuning.spans,
             types: PhantomData,
         })

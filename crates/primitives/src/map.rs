@@ -1,9 +1,7 @@
 use std::marker::PhantomData;
 
-use lanework_shaders::operation;
-
-use crate::plumbing::{function, type_of};
-use crate::{Element, Fragment, Operator, Result, f16};
+use crate::plumbing::function;
+use crate::{Element, Fold, Fragment, Operator, f16};
 
 /// WGSL that turns each item into another value as it is loaded, at no cost in memory traffic.
 ///
@@ -61,28 +59,4 @@ widen! {
     i32 => i64: "bitcast<vec2<u32>>(vec2(item, item >> 31u))",
     f16 => f32: "f32(item)",
     f32 => f64: "f64(item)",
-}
-
-/// What a scan or a reduction does with its items: an [`Operator`], which converts into this, or a
-/// [`Map`] and [then](Map::then) an operator.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Fold<In, Out = In> {
-    /// A layout error waits here until a primitive is built.
-    pub(crate) resolved: Result<operation::Fold>,
-    types: PhantomData<fn(In) -> Out>,
-}
-
-impl<In: Element, Out: Element> Fold<In, Out> {
-    fn new<Operand: Element>(map: Option<Fragment>, operator: &Operator<Operand, Out>) -> Self {
-        let resolve =
-            || Ok(operation::Fold { item: type_of::<In>()?, map, operator: operator.resolve()? });
-        Self { resolved: resolve(), types: PhantomData }
-    }
-}
-
-impl<In: Element, Out: Element> From<Operator<In, Out>> for Fold<In, Out> {
-    fn from(operator: Operator<In, Out>) -> Self {
-        Self::new(None, &operator)
-    }
 }

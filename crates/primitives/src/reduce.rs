@@ -58,7 +58,7 @@ impl<In: Element, Out: Element> Reduce<In, Out> {
                     .bind("chunk_params", Argument::params(&params));
                 if self.has_quads {
                     let quads = items.slice(..items.capacity() / 4 * 4)?.cast::<[u32; 4]>()?;
-                    let is_aligned = quads.untyped().byte_range().start.is_multiple_of(16);
+                    let is_aligned = quads.byte_range().start.is_multiple_of(16);
                     bindings = bindings.bind("quads", is_aligned.then_some(quads));
                 }
                 let totals = self.spans.record(rec, &bindings, items.length())?;

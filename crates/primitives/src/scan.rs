@@ -7,7 +7,7 @@ use crate::plumbing::{Arguments, Chunks, Ends, Relay, ScanEngines, check_room, t
 use crate::{Argument, Element, Fold, Input, KernelCache, Lease, Recorder, Result, Slice};
 
 /// Whether each result of a scan takes in its own item.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Prefix {
     /// `[1, 2, 3]` sums to `[1, 3, 6]`.
     Inclusive,

@@ -4,105 +4,11 @@ use std::marker::PhantomData;
 
 use lanework_shaders::variants;
 
-use crate::plumbing::{Arguments, Engine, ScanEngines, check_room, compile, traffic};
+use crate::plumbing::{Engine, ScanEngines, check_room, traffic};
+use crate::segments::Marker;
 use crate::{
-    Argument, Bindings, Element, Error, Fold, Grid, Input, Kernel, KernelCache, Length, Prefix,
-    Recorder, Result, Slice,
+    Argument, Element, Fold, Input, KernelCache, Prefix, Recorder, Result, Segments, Slice,
 };
-
-/// How an input is cut into segments. Speed does not depend on how their sizes vary.
-#[derive(Clone, Copy, Debug)]
-#[must_use]
-pub struct Segments<'a>(Cuts<'a>);
-
-#[derive(Clone, Copy, Debug)]
-enum Cuts<'a> {
-    Offsets(Slice<'a, u32>),
-    Rows(u32),
-}
-
-impl<'a> Segments<'a> {
-    /// Segment s is the items from `offsets[s]` up to `offsets[s + 1]`, so n + 1 offsets make n
-    /// segments, as from [`ScanOptions::offsets`](crate::ScanOptions::offsets).
-    ///
-    /// An offset past the input's length counts as that length. Offsets that are not sorted give
-    /// unspecified values, within the output and in bounded time.
-    pub fn offsets(offsets: impl Into<Slice<'a, u32>>) -> Self {
-        Self(Cuts::Offsets(offsets.into()))
-    }
-
-    /// Rows of `width` items, which must divide the input's capacity. A row that a GPU length cuts
-    /// short is left out.
-    pub fn rows(width: u32) -> Self {
-        Self(Cuts::Rows(width))
-    }
-
-    /// The most segments that there can be.
-    fn capacity(&self, items: usize) -> Result<usize> {
-        match self.0 {
-            Cuts::Offsets(offsets) => Ok(offsets.capacity().saturating_sub(1)),
-            Cuts::Rows(width) if width > 0 && items.is_multiple_of(width as usize) => {
-                Ok(items / width as usize)
-            }
-            Cuts::Rows(width) => Err(Error::invalid(
-                "segments",
-                format!("{items} items are not whole rows of {width}"),
-            )),
-        }
-    }
-
-    fn as_offsets(&self) -> Option<Slice<'a, u32>> {
-        if let Cuts::Offsets(offsets) = self.0 { Some(offsets) } else { None }
-    }
-
-    fn arguments(&self) -> Arguments<'a> {
-        self.as_offsets()
-            .into_iter()
-            .fold(Arguments::default(), |all, offsets| all.reads("offsets", offsets))
-    }
-}
-
-/// Merges the segments' bounds into the items; see mark_segments.wgsl.
-#[derive(Clone, Debug)]
-struct Marker(Kernel);
-
-impl Marker {
-    fn new(kernels: &KernelCache) -> Result<Self> {
-        compile(kernels, &variants::mark_segments(kernels.tuning()), "mark_segments").map(Self)
-    }
-
-    /// Marks, then hands `emit` the bindings with the directory added, and the number of positions.
-    fn record<In: Element>(
-        &self,
-        rec: &mut Recorder<'_>,
-        input: &Input<'_, In>,
-        segments: Segments<'_>,
-        emit: impl FnOnce(&mut Recorder<'_>, Bindings<'_>, Length<'_>) -> Result<()>,
-    ) -> Result<()> {
-        let (items, offsets) = (input.slice.length(), segments.as_offsets());
-        let markers =
-            offsets.map_or(segments.capacity(items.capacity())? + 1, |offsets| offsets.capacity());
-        let most = items.capacity() as u64 + markers as u64;
-        Error::check_limit("the number of items and segments", most, 1 << 31, "2^31 together")?;
-
-        let entries = (most as usize).div_ceil(32);
-        let (directory, positions) =
-            (rec.scratch::<[u32; 2]>(entries + 1)?, rec.scratch::<u32>(1)?);
-        // No row is wider than the input unless that is empty.
-        let width = if let Cuts::Rows(width) = segments.0 { width.min(1 << 31) } else { 0 };
-        let bindings = (offsets, &directory, &positions, Argument::params(&width), items);
-        self.0.record(rec, bindings, Grid::over(entries.max(1)))?;
-
-        let is_counted = items.count().is_some()
-            || offsets.is_some_and(|offsets| offsets.length().count().is_some());
-        let length = if is_counted {
-            Length::on_gpu(&positions, most as usize)?
-        } else {
-            (most as usize).into()
-        };
-        emit(rec, input.bindings().bind("directory", &directory), length)
-    }
-}
 
 /// Combines the items of each segment. An empty segment gives the identity.
 ///

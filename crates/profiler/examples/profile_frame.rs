@@ -43,9 +43,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             rec.set_observer(&profiler);
             let _frame = profiler.scope("frame");
             for _ in 0..2 {
-                let _step = profiler.scope_moving("step", 3 * bytes);
-                fall.record(rec, (&particles,), Grid::over(&particles))?;
-                bounce.record(rec, (&particles,), Grid::over(&particles))?;
+                let _step = profiler.scope("step").with_bytes(3 * bytes);
+                fall.record(rec, &particles, Grid::over(&particles))?;
+                bounce.record(rec, &particles, Grid::over(&particles))?;
             }
             Ok(())
         })?;

@@ -2,18 +2,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// One opening of a scope. Two with the same label are still two.
-#[derive(Debug)]
-pub(crate) struct ScopeInfo {
-    pub label: String,
-    bytes: Option<u64>,
-}
-
-impl ScopeInfo {
-    pub fn new(label: &str, bytes: Option<u64>) -> Arc<Self> {
-        Arc::new(Self { label: label.to_owned(), bytes })
-    }
-}
+use crate::scope::ScopeInfo;
 
 /// One pass.
 pub(crate) struct Sample {
@@ -116,7 +105,7 @@ impl Span {
 
     /// The bytes that a scope reads and writes, where that is known.
     pub fn bytes(&self) -> Option<u64> {
-        self.scope.as_ref()?.bytes
+        self.scope.as_ref()?.bytes()
     }
 
     /// What is in a scope. A pass has no children.

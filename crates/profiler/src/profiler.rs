@@ -1,12 +1,12 @@
 use std::fmt;
 use std::sync::{Arc, Mutex};
-use std::thread::{self, ThreadId};
 
+use crate::internal::{Observation, lock};
 use crate::pending::Sampled;
-use crate::profile::ScopeInfo;
 use crate::queries::QueryPool;
+use crate::scope::OpenScopes;
 use crate::watcher::Watcher;
-use crate::{Error, Gpu, Observation, Observer, PendingProfile, Result, lock, wgpu};
+use crate::{Error, Gpu, Observer, PendingProfile, Result, Scope, wgpu};
 
 /// Times the passes of every [`Recorder`](crate::Recorder) that it observes. Clones are the same
 /// profiler. The default one is disabled: it costs nothing and gives empty profiles.
@@ -16,17 +16,8 @@ pub struct Profiler(Option<Arc<Shared>>);
 pub(crate) struct Shared {
     pub gpu: Gpu,
     pub queries: Arc<QueryPool>,
-    /// Outermost first.
-    open_scopes: Mutex<Vec<(ThreadId, Arc<ScopeInfo>)>>,
+    pub scopes: Arc<OpenScopes>,
     pub frame: Mutex<Result<Vec<Sampled>>>,
-}
-
-impl Shared {
-    pub fn scopes_of_this_thread(&self) -> Vec<Arc<ScopeInfo>> {
-        let here = thread::current().id();
-        let open = lock(&self.open_scopes);
-        open.iter().filter(|(thread, _)| *thread == here).map(|(_, scope)| scope.clone()).collect()
-    }
 }
 
 impl Profiler {
@@ -36,7 +27,7 @@ impl Profiler {
         Ok(Self(Some(Arc::new(Shared {
             gpu: gpu.clone(),
             queries: Arc::default(),
-            open_scopes: Mutex::default(),
+            scopes: Arc::default(),
             frame: Mutex::new(Ok(Vec::new())),
         }))))
     }
@@ -48,24 +39,8 @@ impl Profiler {
 
     /// Groups the passes that this thread records until the result is dropped, across any number
     /// of recorders and submits. Graphics debuggers show the scope as a debug group.
-    ///
-    /// A [`batch`](crate::Recorder::batch) records its passes when it ends, so a scope that closes
-    /// within one stays empty. Nest another batch there.
     pub fn scope(&self, label: &str) -> Scope {
-        self.open(label, None)
-    }
-
-    /// A [`scope`](Self::scope) that reads and writes `bytes` in all, so that reports can give its rate.
-    pub fn scope_moving(&self, label: &str, bytes: u64) -> Scope {
-        self.open(label, Some(bytes))
-    }
-
-    fn open(&self, label: &str, bytes: Option<u64>) -> Scope {
-        Scope(self.0.clone().map(|shared| {
-            let info = ScopeInfo::new(label, bytes);
-            lock(&shared.open_scopes).push((thread::current().id(), info.clone()));
-            (shared, info)
-        }))
+        self.0.as_ref().map_or(Scope(None), |shared| shared.scopes.open(label))
     }
 
     /// Takes the passes of every recorder that has been dropped since the last call. Never blocks.
@@ -76,6 +51,7 @@ impl Profiler {
     }
 
     /// How many query sets it has created. This stops growing once frames are being collected.
+    #[doc(hidden)]
     pub fn query_sets(&self) -> usize {
         self.0.as_ref().map_or(0, |shared| shared.queries.created())
     }
@@ -95,23 +71,5 @@ impl Observer for Profiler {
 impl fmt::Debug for Profiler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Profiler").field("enabled", &self.is_enabled()).finish()
-    }
-}
-
-/// An open [`Profiler::scope`], which closes when this is dropped.
-#[must_use = "the scope closes when this is dropped; keep it in a `_scope` variable"]
-pub struct Scope(Option<(Arc<Shared>, Arc<ScopeInfo>)>);
-
-impl Drop for Scope {
-    fn drop(&mut self) {
-        if let Some((shared, info)) = &self.0 {
-            lock(&shared.open_scopes).retain(|(_, open)| !Arc::ptr_eq(open, info));
-        }
-    }
-}
-
-impl fmt::Debug for Scope {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Scope").field(&self.0.as_ref().map(|(_, info)| &info.label)).finish()
     }
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
-use crate::{Buffer, Gpu, Readback, Recorder, Result, Timestamps, lock, wgpu};
+use crate::internal::lock;
+use crate::{Buffer, Gpu, Readback, Recorder, Result, Timestamps, wgpu};
 
 const FEWEST_PASSES: usize = 32;
 const MOST_PASSES: usize = wgpu::QUERY_SET_MAX_QUERIES as usize / 2;

@@ -5,8 +5,31 @@ use std::time::Duration;
 
 use crate::Profile;
 
-pub(crate) fn microseconds(duration: Duration) -> String {
-    format!("{:.1} µs", duration.as_secs_f64() * 1e6)
+/// The one unit of a report, so that its columns line up.
+#[derive(Clone, Copy)]
+pub(crate) enum Unit {
+    Microseconds,
+    Milliseconds,
+}
+
+impl Unit {
+    pub fn suiting(longest: Duration) -> Self {
+        if longest < Duration::from_millis(10) { Self::Microseconds } else { Self::Milliseconds }
+    }
+
+    pub fn show(self, duration: Duration) -> String {
+        match self {
+            Self::Microseconds => format!("{:.1} µs", duration.as_secs_f64() * 1e6),
+            Self::Milliseconds => format!("{:.3} ms", duration.as_secs_f64() * 1e3),
+        }
+    }
+}
+
+fn rate(bytes: u64, duration: Duration) -> String {
+    match bytes as f64 / duration.as_secs_f64() {
+        rate if rate < 1e9 => format!("{:.1} MB/s", rate / 1e6),
+        rate => format!("{:.1} GB/s", rate / 1e9),
+    }
 }
 
 /// A label on one line, and with nothing in it for a terminal to act on.
@@ -23,18 +46,19 @@ impl fmt::Display for Profile {
         let width =
             self.walk().map(|(depth, span)| name(depth, span.label()).chars().count()).max();
         let (width, elapsed) = (width.unwrap_or(0), self.elapsed());
+        let unit = Unit::suiting(elapsed);
         for (depth, span) in self.walk() {
-            let time = span.duration().map_or("invalid".to_owned(), microseconds);
+            let time = span.duration().map_or("invalid".to_owned(), |time| unit.show(time));
             write!(f, "{:width$} {time:>13}", name(depth, span.label()))?;
             if let Some(duration) = span.duration().filter(|duration| !duration.is_zero()) {
                 write!(f, " {:>5.1}%", 100.0 * duration.div_duration_f64(elapsed))?;
                 if let Some(bytes) = span.bytes() {
-                    write!(f, " {:>8.1} GB/s", bytes as f64 / duration.as_nanos() as f64)?;
+                    write!(f, " {:>13}", rate(bytes, duration))?;
                 }
             }
             writeln!(f)?;
         }
-        write!(f, "elapsed {}, busy {}", microseconds(elapsed), microseconds(self.busy()))
+        write!(f, "elapsed {}, busy {}", unit.show(elapsed), unit.show(self.busy()))
     }
 }
 
@@ -50,5 +74,11 @@ mod tests {
   draw "\n        5.0 µs  50.0%
 elapsed 10.0 µs, busy 8.0 µs"#;
         assert_eq!(crate::profile::example(1).to_string(), expected);
+    }
+
+    #[test]
+    fn a_slow_frame_is_in_milliseconds_and_megabytes() {
+        let report = crate::profile::example(1000).to_string();
+        assert_eq!(report.lines().nth(1), Some("  scan          4.000 ms  40.0%      2.0 MB/s"));
     }
 }

@@ -3,7 +3,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::Profile;
-use crate::report::{microseconds, printable};
+use crate::report::{Unit, printable};
 
 /// The times of every label over many frames. `Display` gives a table.
 ///
@@ -28,6 +28,11 @@ pub struct Summary {
 }
 
 impl Statistics {
+    /// Holds no frame yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// Adds every valid pass and scope of a frame.
     pub fn add(&mut self, profile: &Profile) {
         for (_, span) in profile.walk() {
@@ -66,8 +71,9 @@ impl fmt::Display for Statistics {
             .max()
             .unwrap_or(0);
         write!(f, "{:width$} {:>7} {:>13} {:>13} {:>13}", "", "count", "min", "median", "p95")?;
+        let unit = Unit::suiting(self.summaries().map(|(_, of)| of.p95).max().unwrap_or_default());
         for (label, Summary { count, min, median, p95 }) in self.summaries() {
-            let [min, median, p95] = [min, median, p95].map(microseconds);
+            let [min, median, p95] = [min, median, p95].map(|time| unit.show(time));
             write!(f, "\n{:width$} {count:>7} {min:>13} {median:>13} {p95:>13}", printable(label))?;
         }
         Ok(())

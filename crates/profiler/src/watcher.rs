@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
+use crate::internal::{DebugGroups, Observation, lock};
 use crate::pending::{Sampled, Ticks};
-use crate::profile::{Sample, ScopeInfo};
+use crate::profile::Sample;
 use crate::profiler::Shared;
 use crate::queries::Queries;
-use crate::{DebugGroups, Observation, Timestamps, lock, wgpu};
+use crate::scope::ScopeInfo;
+use crate::{Timestamps, wgpu};
 
 pub(crate) struct Watcher {
     shared: Arc<Shared>,
-    /// The recorder's open batches, which lie inside the thread's scopes.
+    /// The recorder's open batches.
     jobs: Vec<Arc<ScopeInfo>>,
+    /// The scopes and batches around each pass that is yet to be recorded, outermost first.
+    contexts: Vec<Vec<Arc<ScopeInfo>>>,
     /// The scopes that are open as debug groups.
     debug_groups: Vec<Arc<ScopeInfo>>,
     /// Passes, with the set that times them if one could be had.
@@ -20,7 +24,13 @@ pub(crate) struct Watcher {
 
 impl Watcher {
     pub fn new(shared: Arc<Shared>) -> Self {
-        Self { shared, jobs: Vec::new(), debug_groups: Vec::new(), sets: Vec::new() }
+        Self {
+            shared,
+            jobs: Vec::new(),
+            contexts: Vec::new(),
+            debug_groups: Vec::new(),
+            sets: Vec::new(),
+        }
     }
 
     fn show_scopes(&mut self, groups: &mut dyn DebugGroups, scopes: &[Arc<ScopeInfo>]) {
@@ -43,8 +53,22 @@ impl Observation for Watcher {
         self.jobs.pop();
     }
 
-    fn pass(&mut self, groups: &mut dyn DebugGroups, label: &str, follows: bool) -> Timestamps {
-        let scopes = [self.shared.scopes_of_this_thread(), self.jobs.clone()].concat();
+    fn context(&mut self) -> usize {
+        let mut scopes = self.shared.scopes.of_this_thread();
+        scopes.extend_from_slice(&self.jobs);
+        scopes.sort_by_key(|scope| scope.order);
+        self.contexts.push(scopes);
+        self.contexts.len() - 1
+    }
+
+    fn pass(
+        &mut self,
+        groups: &mut dyn DebugGroups,
+        context: usize,
+        label: &str,
+        follows: bool,
+    ) -> Timestamps {
+        let scopes = std::mem::take(&mut self.contexts[context]);
         self.show_scopes(groups, &scopes);
 
         let has_room =

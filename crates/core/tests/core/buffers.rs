@@ -111,10 +111,10 @@ fn a_missing_usage_is_named() {
 fn a_buffer_of_another_gpu_is_refused() {
     let (ours, theirs) = (gpu().zeroed::<u32>(1).unwrap(), adopt(gpu()).zeroed::<u32>(1).unwrap());
     let foreign = |argument: &str| Some(Error::ForeignGpu { argument: argument.into() });
-    assert_eq!(gpu().read(&theirs).err(), foreign("source"));
+    assert_eq!(gpu().read(&theirs).err(), foreign("input"));
     assert_eq!(gpu().read(ours.counted(&theirs).unwrap()).err(), foreign("count"));
-    assert_eq!(gpu().write(&theirs, &[1]).err(), foreign("target"));
-    assert_eq!(gpu().run(|rec| rec.copy(&ours, &theirs)).err(), foreign("target"));
+    assert_eq!(gpu().write(&theirs, &[1]).err(), foreign("output"));
+    assert_eq!(gpu().run(|rec| rec.copy(&ours, &theirs)).err(), foreign("output"));
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn on_an_adopted_device_the_host_polls_unless_it_asks_us_to() {
     guest.device().poll(wgpu::PollType::wait_indefinitely()).unwrap();
     assert_eq!(read.try_take(), Ok(Some(vec![5])));
 
-    let guest = guest.polled_in_background();
+    let guest = guest.with_background_polling();
     assert_eq!(pollster::block_on(guest.read(&buffer).unwrap()).unwrap(), [5]);
 }
 

@@ -15,9 +15,9 @@ fn reserved_or_rehearsed_scratch_serves_the_first_frame() {
     reserved.reserve_scratch(&[1000, 1 << 20]).unwrap();
     rehearsed.rehearse(frame).unwrap();
     for gpu in [reserved, rehearsed] {
-        let before = gpu.scratch().stats();
+        let before = gpu.scratch_stats();
         gpu.run(frame).unwrap();
-        assert_eq!(gpu.scratch().stats(), before);
+        assert_eq!(gpu.scratch_stats(), before);
         assert_eq!(before.allocations, 2);
         assert!(before.bytes >= 1000 + (1 << 20));
     }
@@ -28,7 +28,7 @@ fn leases_held_together_are_different_buffers() {
     let gpu = private_gpu();
     gpu.reserve_scratch(&[4]).unwrap();
     let leases = gpu.run(|rec| Ok([rec.scratch::<u32>(1)?, rec.scratch(1)?])).unwrap();
-    let [first, second] = leases.each_ref().map(|lease| lease.as_slice().untyped().buffer());
+    let [first, second] = leases.each_ref().map(|lease| lease.as_slice().raw());
     assert_ne!(first, second);
 }
 
@@ -41,10 +41,10 @@ fn trimming_frees_what_is_idle_and_spares_recorded_work() {
         rec.copy(&source, &lease)?;
         let read = rec.read(&lease)?;
         gpu.trim();
-        assert!(gpu.scratch().stats().bytes >= 12);
+        assert!(gpu.scratch_stats().bytes >= 12);
         drop(lease);
         gpu.trim();
-        assert_eq!(gpu.scratch().stats().bytes, 0);
+        assert_eq!(gpu.scratch_stats().bytes, 0);
         Ok(read)
     });
     assert_eq!(read.unwrap().wait().unwrap(), [1, 2, 3]);
@@ -54,7 +54,7 @@ fn trimming_frees_what_is_idle_and_spares_recorded_work() {
 fn a_growing_input_leaves_no_trail_of_buffers() {
     let gpu = private_gpu();
     (1..=200).for_each(|step| gpu.reserve_scratch(&[step * 10_000]).unwrap());
-    assert!(gpu.scratch().stats().bytes < 2 * 200 * 10_000);
+    assert!(gpu.scratch_stats().bytes < 2 * 200 * 10_000);
 }
 
 #[test]
@@ -63,5 +63,5 @@ fn too_large_a_lease_is_an_error() {
     for len in [usize::MAX / 4 + 2, usize::MAX] {
         assert_refused!(gpu.run(|rec| rec.scratch::<u32>(len)), Error::Limit { .. });
     }
-    assert_eq!(gpu.scratch().stats(), Default::default());
+    assert_eq!(gpu.scratch_stats(), Default::default());
 }

@@ -5,9 +5,9 @@ use crate::{encoder, read, submit};
 
 const _: () = {
     const fn is_send_and_sync<T: Send + Sync>() {}
-    is_send_and_sync::<(Gpu, GpuBuilder, Error, ScratchPool, Timestamps, Dispatch)>();
+    is_send_and_sync::<(Gpu, GpuBuilder, Error, Timestamps, Dispatch)>();
     is_send_and_sync::<(Buffer<u8>, BufferBuilder<'_>, Lease<u8>, Readback<u8>)>();
-    is_send_and_sync::<(Recorder<'_>, Slice<'_, u8>, UntypedSlice<'_>, Length<'_>)>();
+    is_send_and_sync::<(Recorder<'_>, Slice<'_, u8>, Length<'_>)>();
 };
 
 /// Records a trip of `value` through a constant and scratch, and back to the host.

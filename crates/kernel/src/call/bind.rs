@@ -5,7 +5,7 @@ use crate::bindings::{Key, Value};
 use crate::buffer_slot::{BufferSlot, Window};
 use crate::grid::Extent;
 use crate::interface::{Interface, Slot, SlotKind};
-use crate::kernel::Pipeline;
+use crate::pipeline::Pipeline;
 use crate::wgpu::BindingResource;
 use crate::{Bindings, Grid, Result, binding_error};
 

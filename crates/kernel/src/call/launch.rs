@@ -1,12 +1,12 @@
 //! From a grid to a number of workgroups.
 
+use lanework_shaders::tuning::MOST_IDLE_WORKGROUPS;
+
 use super::{Call, checked_length};
 use crate::grid::{Extent, fold};
-use crate::kernel::Pipeline;
-use crate::{Error, Grid, Length, Result, Tiling, UntypedSlice, Workgroups, wgpu};
-
-/// Launching this many idle workgroups costs less than an indirect dispatch and its validation.
-const MOST_IDLE_WORKGROUPS: u64 = 4096;
+use crate::internal::UntypedSlice;
+use crate::pipeline::Pipeline;
+use crate::{Error, Grid, Length, Result, Tiling, Workgroups, wgpu};
 
 impl<'a> Call<'a> {
     pub(super) fn launch(&mut self, grid: Grid<'a>) -> Result<()> {
@@ -45,7 +45,9 @@ impl<'a> Call<'a> {
 
         self.set_length("grid", interface.grid_length, length)?;
         let can_stop_itself = self.gpu_lengths.iter().any(|known| known.length == length);
-        if length.count().is_none() || (can_stop_itself && workgroups <= MOST_IDLE_WORKGROUPS) {
+        if length.count().is_none()
+            || (can_stop_itself && workgroups <= MOST_IDLE_WORKGROUPS.into())
+        {
             self.workgroups = Some(Workgroups::Direct(counts));
         } else {
             self.gpu_length(length).tiling = Some(tiling);

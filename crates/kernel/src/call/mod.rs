@@ -8,7 +8,7 @@ mod record;
 use lanework_shaders::link::FIRST_LENGTH_WORD;
 
 use crate::interface::LengthField;
-use crate::kernel::Pipeline;
+use crate::pipeline::Pipeline;
 use crate::wgpu::BindingResource;
 use crate::wgpu::naga::ResourceBinding;
 use crate::{Bindings, Error, Grid, Kernel, Length, Result, Tiling, Workgroups};

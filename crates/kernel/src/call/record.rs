@@ -4,7 +4,7 @@ use lanework_shaders::link::FIRST_LENGTH_WORD;
 
 use super::{Call, GpuLength, RESOLVED_WORDS, Resource};
 use crate::buffer_slot::Window;
-use crate::kernel::Pipeline;
+use crate::pipeline::Pipeline;
 use crate::wgpu::{self, BindingResource};
 use crate::{
     Argument, Dispatch, Error, Grid, Lease, Recorder, Result, Tiling, Workgroups, binding_error,

@@ -59,14 +59,6 @@ impl WgslType {
         self
     }
 
-    /// A struct's definition, to link into a kernel of your own.
-    pub fn definition(&self) -> Option<Fragment> {
-        match &self.0 {
-            Kind::BuiltIn(ty) => ty.definition.clone(),
-            Kind::Struct { definition, .. } => Some(definition.clone()),
-        }
-    }
-
     /// The type as the shader library takes it, once it is known to be laid out as `T` is.
     #[doc(hidden)]
     pub fn resolve<T>(self) -> Result<Type> {
@@ -78,6 +70,16 @@ impl WgslType {
         };
         layout::check_size(&ty, size_of::<T>())?;
         Ok(ty)
+    }
+}
+
+/// A struct's definition, to link into a kernel of your own: `program.with(Particle::wgsl_type())`.
+impl From<WgslType> for Fragment {
+    fn from(ty: WgslType) -> Self {
+        match ty.0 {
+            Kind::BuiltIn(ty) => ty.definition.unwrap_or_else(|| "".into()),
+            Kind::Struct { definition, .. } => definition,
+        }
     }
 }
 

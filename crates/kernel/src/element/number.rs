@@ -5,22 +5,22 @@ use lanework_shaders::types::{self, Type};
 use super::{Element, Kind, WgslType};
 
 /// A scalar, or a vector of 2 or 4 32-bit scalars: what the built-in arithmetic operators take.
-pub trait Number: Element + sealed::Number {}
+pub trait Number: Element + sealed::Sealed {}
 
 /// A [`Number`] made of integers: what the bitwise operators take.
 pub trait Integer: Number {}
 
 /// A [`Number`] that is not a vector: what argmin and argmax take.
-pub trait Scalar: Number + sealed::Scalar {}
+pub trait Scalar: Number {
+    #[doc(hidden)]
+    const KIND: types::Scalar;
+    /// The unsigned integer that the scalar is padded to in an `Indexed`.
+    #[doc(hidden)]
+    type Word: Pod;
+}
 
-pub(super) mod sealed {
-    pub trait Number {}
-
-    pub trait Scalar {
-        const KIND: super::types::Scalar;
-        /// The unsigned integer that the scalar is padded to in an `Indexed`.
-        type Word: super::Pod;
-    }
+mod sealed {
+    pub trait Sealed {}
 }
 
 macro_rules! number {
@@ -30,7 +30,7 @@ macro_rules! number {
                 WgslType(Kind::BuiltIn(Type::number(types::Scalar::$kind, $components)))
             }
         }
-        impl sealed::Number for $ty {}
+        impl sealed::Sealed for $ty {}
         impl Number for $ty {}
     )+};
 }
@@ -38,11 +38,10 @@ macro_rules! number {
 macro_rules! scalar {
     ($($ty:ty: $kind:ident in $word:ty),+) => {$(
         number!($ty: $kind x 1);
-        impl sealed::Scalar for $ty {
+        impl Scalar for $ty {
             const KIND: types::Scalar = types::Scalar::$kind;
             type Word = $word;
         }
-        impl Scalar for $ty {}
     )+};
 }
 

@@ -114,7 +114,7 @@ fn what_belongs_to_another_gpu_is_refused() {
     let foreign = |argument: &str| Err(Error::ForeignGpu { argument: argument.into() });
     assert_eq!(run(&increment, (&theirs,), Grid::over(1)), foreign("data"));
     assert_eq!(run(&increment, (ours.counted(&theirs).unwrap(),), Grid::over(1)), foreign("count"));
-    assert_eq!(other.run(|rec| increment.record(rec, (&theirs,), Grid::over(1))), foreign("main"));
+    assert_eq!(other.run(|rec| increment.record(rec, &theirs, Grid::over(1))), foreign("main"));
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn a_damaged_or_foreign_file_is_a_miss() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     let cold = used_cache(folder);
-    assert_eq!((cold.loaded_from_disk(), cold.save()), (false, is_kept()));
+    assert_eq!((cold.loaded_from_disk(), cold.save().unwrap()), (false, is_kept()));
     assert_eq!(files(folder).len(), usize::from(is_kept()));
 
     for file in files(folder) {
@@ -56,7 +56,10 @@ fn a_damaged_or_foreign_file_is_a_miss() {
 #[test]
 fn a_folder_that_cannot_be_made_is_no_failure() {
     let obstacle = tempfile::NamedTempFile::new().unwrap();
-    assert!(!used_cache(&obstacle.path().join("cache")).save());
+    assert_eq!(
+        used_cache(&obstacle.path().join("cache")).save().ok(),
+        (!is_kept()).then_some(false)
+    );
 }
 
 #[test]
@@ -66,14 +69,14 @@ fn two_processes_mend_and_share_a_damaged_file() {
         let folder = PathBuf::from(std::env::var_os(FOLDER).unwrap());
         let kernels = used_cache(&folder);
         for _ in 0..100 {
-            assert_eq!(kernels.save(), is_kept());
+            assert_eq!(kernels.save().unwrap(), is_kept());
             assert_eq!(KernelCache::with_disk_cache(gpu(), &folder).loaded_from_disk(), is_kept());
         }
         return;
     }
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    KernelCache::with_disk_cache(gpu(), folder).save();
+    KernelCache::with_disk_cache(gpu(), folder).save().unwrap();
     files(folder).iter().for_each(|file| fs::write(file, "lanework, cut short").unwrap());
 
     let processes = [(); 2].map(|()| Rerun::start(&[(FOLDER, folder.as_os_str())]));

@@ -33,7 +33,7 @@ fn a_grid_can_come_from_the_gpu() {
     let arguments = indirect.upload(&[9u32, 2, 3, 4]).unwrap();
     let (count, counts) = (arguments.slice(..1).unwrap(), arguments.slice(1..).unwrap());
     assert_eq!(extent(Grid::indirect(counts)).unwrap(), [8, 6, 4]);
-    assert_eq!(extent(Grid::over(Length::on_gpu(count, 80).unwrap())).unwrap(), [8, 2, 1]);
+    assert_eq!(extent(Grid::over(Length::counted(count, 80).unwrap())).unwrap(), [8, 2, 1]);
 
     assert_refused!(extent(Grid::indirect(&arguments)), Error::Length { len: 4, needed: 3, .. });
     assert_refused!(extent(Grid::indirect(&gpu().zeroed(3).unwrap())), Error::MissingUsage { .. });
@@ -56,7 +56,7 @@ fn a_grid_past_the_limit_is_an_error_and_never_clamped() {
 fn a_grid_that_would_wrap_thread_index_is_refused() {
     let data = gpu().zeroed::<u32>(1).unwrap();
     for grid in [Grid::workgroups([1025, 1024, 1024]), Grid::over(u32::MAX as usize + 1)] {
-        let rehearsed = gpu().rehearse(|rec| kernel(INCREMENT).record(rec, (&data,), grid));
+        let rehearsed = gpu().rehearse(|rec| kernel(INCREMENT).record(rec, &data, grid));
         assert_refused!(rehearsed, Error::Limit { .. });
     }
 }
@@ -100,7 +100,7 @@ fn thread_index_goes_past_the_limit_of_one_dimension() {
     for len in [8 * 4, 9 * 4 + 1, 64 * 4 + 1, 1000] {
         let (data, count) = (gpu.zeroed::<u32>(1024).unwrap(), gpu.upload(&[len as u32]).unwrap());
         let read = gpu.run(|rec| {
-            increment.record(rec, (&data,), Grid::over(Length::on_gpu(&count, 1024)?))?;
+            increment.record(rec, &data, Grid::over(Length::counted(&count, 1024)?))?;
             increment.record(rec, (data.slice(..len)?,), Grid::over(len))?;
             rec.read(data.slice(..len)?)
         });

@@ -52,9 +52,9 @@ fn ten_thousand_frames_with_no_readback_take_bounded_memory() {
     let frame = |_| gpu.run(|rec| affine.record(rec, bindings, Grid::over(2))).unwrap();
 
     (0..100).for_each(frame);
-    let (scratch, bytes) = (gpu.scratch().stats(), allocated_bytes(&gpu));
+    let (scratch, bytes) = (gpu.scratch_stats(), allocated_bytes(&gpu));
     (100..10_000).for_each(frame);
-    assert_eq!(gpu.scratch().stats(), scratch);
+    assert_eq!(gpu.scratch_stats(), scratch);
     assert!(allocated_bytes(&gpu) <= bytes + (256 << 10));
     assert_eq!(gpu.read(&data).unwrap().wait().unwrap(), [10_000, 0]);
 }

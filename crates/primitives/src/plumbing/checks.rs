@@ -3,7 +3,8 @@
 use bytemuck::Pod;
 
 use super::chunks::check_fits_binding;
-use crate::{Error, Gpu, Input, Length, Result, Slice, UntypedSlice, wgpu};
+use crate::internal::UntypedSlice;
+use crate::{Error, Gpu, Input, Length, Result, Slice, wgpu};
 
 /// The slices of one call, under the names that its signature gives them.
 #[derive(Default)]

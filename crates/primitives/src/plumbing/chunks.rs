@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-use crate::{Error, Gpu, Result, UntypedSlice};
+use bytemuck::Pod;
+
+use super::{Arguments, traffic};
+use crate::internal::UntypedSlice;
+use crate::{Error, Gpu, Recorder, Result, Slice};
 
 /// Compaction's dispatches grow with the square of this.
 const MOST_CHUNKS: u64 = 256;
@@ -78,4 +82,19 @@ pub(crate) fn check_fits_binding(gpu: &Gpu, name: &str, slice: &UntypedSlice<'_>
         MOST_ELEMENTS,
         "2^31 elements a binding",
     )
+}
+
+/// Records a job that only writes. `write` gets the index of each chunk's first element, and the chunk.
+pub(crate) fn for_each_chunk<T: Pod>(
+    rec: &mut Recorder<'_>,
+    label: &'static str,
+    output: Slice<'_, T>,
+    mut write: impl FnMut(&mut Recorder<'_>, u32, Slice<'_, T>) -> Result<()>,
+) -> Result<()> {
+    Arguments::default().maps(("output", output), ("output", output)).check(rec.gpu())?;
+    let chunks = Chunks::new(rec.gpu(), output.capacity(), &[output.untyped()])?;
+    rec.batch(label, traffic(output.length(), size_of::<T>()), |rec| {
+        let mut ranges = (0..chunks.count()).map(|index| chunks.range(index));
+        ranges.try_for_each(|range| write(rec, range.start as u32, output.slice(range)?))
+    })
 }

@@ -10,7 +10,7 @@ use lanework_shaders::types::Type;
 use lanework_shaders::variants::Variant;
 
 pub(crate) use checks::{Arguments, check_companion, check_room, is_in_place};
-pub(crate) use chunks::Chunks;
+pub(crate) use chunks::{Chunks, for_each_chunk};
 pub(crate) use engine::{Engine, ScanEngines, Spans};
 pub(crate) use mover::{Mover, movable};
 pub(crate) use relay::{Ends, Relay};

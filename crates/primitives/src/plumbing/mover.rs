@@ -4,10 +4,8 @@ use bytemuck::Pod;
 use lanework_shaders::variants::{self, LARGEST_ELEMENT, Route};
 
 use super::compile;
-use crate::{
-    Bindings, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Slice, Tiling,
-    UntypedSlice,
-};
+use crate::internal::UntypedSlice;
+use crate::{Bindings, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Slice, Tiling};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Mover {

@@ -51,7 +51,7 @@ impl<T: Pod> Relay<T> {
         let mut is_direct = true;
         if let Some(to) = to.map(Slice::untyped) {
             arguments.check_scalar(rec.gpu(), name, &to)?;
-            let is_beside_from = from.is_some_and(|from| from.untyped().buffer() == to.buffer());
+            let is_beside_from = from.is_some_and(|from| from.raw() == to.buffer());
             is_direct = !arguments.uses_buffer_of(&to) && !is_beside_from;
         }
 

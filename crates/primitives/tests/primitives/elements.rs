@@ -54,10 +54,10 @@ fn a_struct_maps_to_another() {
 fn a_definition_links_into_a_users_kernel() {
     let source = "@group(0) @binding(0) var<storage, read_write> all: array<Particle>;
                   @compute @workgroup_size(1) fn main() { all[0].life = 2.0; }";
-    let program = Program::new(source).with(Particle::wgsl_type().definition().unwrap());
+    let program = Program::new(source).with(Particle::wgsl_type());
     let (kernel, particle) =
         (kernels().kernel(program, "main").unwrap(), gpu().zeroed::<Particle>(1).unwrap());
-    gpu().run(|rec| kernel.record(rec, (&particle,), Grid::over(1))).unwrap();
+    gpu().run(|rec| kernel.record(rec, &particle, Grid::over(1))).unwrap();
     assert_eq!(read(&particle)[0].life, 2.0);
 }
 

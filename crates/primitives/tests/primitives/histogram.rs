@@ -70,7 +70,7 @@ fn floats_follow_the_documented_formula() {
 
 #[test]
 fn a_map_makes_the_keys() {
-    let histogram = Histogram::of(&kernels(), Map::<[u32; 2], u32>::wgsl("item.y")).unwrap();
+    let histogram = Histogram::mapped(&kernels(), Map::<[u32; 2], u32>::wgsl("item.y")).unwrap();
     let (edges, degrees) =
         (gpu().upload(&[[9, 0], [9, 2], [9, 2]]).unwrap(), gpu().zeroed(3).unwrap());
     gpu().run(|rec| histogram.record(rec, &edges, &degrees, Bins::starting_at(0))).unwrap();

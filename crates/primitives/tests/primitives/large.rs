@@ -174,11 +174,7 @@ fn check_large(gpu: &Gpu, mebibytes: usize) {
         &items.into_iter().filter(|&item| item != 0).collect::<Vec<_>>(),
         "compaction",
     );
-    assert!(
-        gpu.scratch().stats().bytes < (mebibytes as u64) << 20 >> 7,
-        "{:?}",
-        gpu.scratch().stats()
-    );
+    assert!(gpu.scratch_stats().bytes < (mebibytes as u64) << 20 >> 7, "{:?}", gpu.scratch_stats());
 }
 
 #[test]

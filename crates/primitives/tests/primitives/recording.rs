@@ -105,10 +105,10 @@ fn dirty_scratch_changes_nothing() {
                 let leases = [64, 64, 1024, 16_000].map(|words| rec.scratch::<u32>(words).unwrap());
                 leases.iter().try_for_each(|lease| fill.record(rec, lease, u32::MAX))?;
                 drop(leases);
-                let allocations = gpu.scratch().stats().allocations;
+                let allocations = gpu.scratch_stats().allocations;
                 scan.record(rec, &input, &output, Prefix::Inclusive)?;
                 assert_eq!(
-                    gpu.scratch().stats().allocations,
+                    gpu.scratch_stats().allocations,
                     allocations,
                     "the scan must get the dirty buffers"
                 );
@@ -135,9 +135,9 @@ fn steady_frames_allocate_and_compile_nothing() {
         sum.record(rec, kept, &total)
     };
     gpu.rehearse(frame).unwrap();
-    let before = (gpu.scratch().stats(), kernels.stats());
+    let before = (gpu.scratch_stats(), kernels.stats());
     (0..200).for_each(|_| gpu.run(frame).unwrap());
-    assert_eq!((gpu.scratch().stats(), kernels.stats()), before);
+    assert_eq!((gpu.scratch_stats(), kernels.stats()), before);
     assert_eq!(gpu.read(&total).unwrap().wait().unwrap(), [300]);
 }
 
@@ -191,7 +191,7 @@ fn small_inputs_take_one_dispatch_and_large_ones_a_single_pass() {
     for kernels in small_rigs() {
         let scan = Scan::new(&kernels, Operator::sum()).unwrap();
         let [a, b] = [(); 2].map(|()| gpu().zeroed::<u32>(9000).unwrap());
-        let expected = if kernels.tuning().path == CodePath::Tuned {
+        let expected = if kernels.path() == CodePath::Tuned {
             &["single_pass"][..]
         } else {
             &["total_spans", "emit_spans"]

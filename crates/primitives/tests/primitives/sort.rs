@@ -142,9 +142,9 @@ fn scratch_is_one_copy_and_under_15_percent_more() {
         (Sort::<u32>::new(&KernelCache::new(gpu)).unwrap(), gpu.zeroed::<u32>(3_000_001).unwrap());
     gpu.rehearse(|rec| sort.record(rec, &keys, &keys, SortOptions::ascending())).unwrap();
     assert!(
-        (12_000_004..13_800_000).contains(&gpu.scratch().stats().bytes),
+        (12_000_004..13_800_000).contains(&gpu.scratch_stats().bytes),
         "{:?}",
-        gpu.scratch().stats()
+        gpu.scratch_stats()
     );
 }
 

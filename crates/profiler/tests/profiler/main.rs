@@ -29,7 +29,7 @@ fn raw_pass(rec: &mut Recorder<'_>, label: &str) {
 
 fn record_passes(gpu: &Gpu, profiler: &Profiler, labels: &[&str]) -> wgpu::CommandEncoder {
     let mut encoder = gpu.device().create_command_encoder(&Default::default());
-    let mut rec = gpu.recorder(&mut encoder).observed_by(profiler);
+    let mut rec = gpu.recorder(&mut encoder).with_observer(profiler);
     labels.iter().for_each(|label| raw_pass(&mut rec, label));
     drop(rec);
     encoder

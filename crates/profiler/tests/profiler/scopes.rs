@@ -47,18 +47,25 @@ fn kernels_and_batches_are_timed_with_no_code_of_their_own() {
         let calls = gpu().run(|rec| {
             rec.set_observer(profiler);
             let _scope = profiler.scope("frame");
-            rec.batch("job", Some(8), |rec| count.record(rec, (&calls,), Grid::over(1)))?;
+            rec.batch("job", Some(8), |rec| count.record(rec, &calls, Grid::over(1)))?;
             let failed = rec.batch("rolled back", None, |rec| {
-                count.record(rec, (&calls,), Grid::over(1))?;
+                count.record(rec, &calls, Grid::over(1))?;
                 count.record(rec, (), Grid::over(1))
             });
             assert_refused!(failed, Error::Binding { .. });
-            count.record(rec, (&calls,), Grid::over(1))?;
+            rec.batch("outer", None, |rec| {
+                let _closed_first = profiler.scope("inner");
+                count.record(rec, &calls, Grid::over(1))
+            })?;
+            count.record(rec, &calls, Grid::over(1))?;
             rec.read(&calls)
         })?;
         let profile = profiler.end_frame().wait()?;
-        assert_eq!(outline(&profile), ["frame", ".job", "..count", ".count"]);
-        assert_eq!((profile.spans()[0].children()[0].bytes(), calls.wait()?), (Some(8), vec![2]));
+        assert_eq!(
+            outline(&profile),
+            ["frame", ".job", "..count", ".outer", "..inner", "...count", ".count"]
+        );
+        assert_eq!((profile.spans()[0].children()[0].bytes(), calls.wait()?), (Some(8), vec![3]));
         Ok(())
     });
 }
@@ -102,7 +109,7 @@ fn render_passes_are_timed() {
 fn any_label_stays_text_in_every_report() {
     const LABEL: &str = "\"}], \\ <b>\n\u{1b}[31m 🦀";
     with_profiler(gpu(), |profiler| {
-        let _scope = profiler.scope_moving(LABEL, 4096);
+        let _scope = profiler.scope(LABEL).with_bytes(4096);
         submit_passes(gpu(), profiler, &["pass"; 3]);
         let profile = profiler.end_frame().wait()?;
 

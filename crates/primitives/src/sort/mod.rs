@@ -1,92 +1,33 @@
+mod column;
+mod options;
+
 use std::marker::PhantomData;
 use std::ops::Range;
 
 use bytemuck::Pod;
-use lanework_shaders::types;
-use lanework_shaders::variants::{self, BLOCKS_PER_SPAN, DIGITS, Route, Shape};
+use lanework_shaders::tuning::SORT_BLOCKS_PER_SPAN;
+use lanework_shaders::variants::{self, DIGITS, Route, Shape};
 
-use crate::plumbing::{
-    Arguments, Mover, check_companion, check_room, compile, is_in_place, movable,
-};
+use crate::plumbing::{Arguments, Mover, check_companion, check_room, compile};
 use crate::{
-    Argument, Bindings, Error, Grid, Kernel, KernelCache, Lease, Length, Recorder, Result, Slice,
+    Argument, Bindings, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Scalar, Slice,
     Tiling,
 };
+use column::Column;
+pub use options::SortOptions;
 
 const DIGIT_BITS: u32 = DIGITS.ilog2();
 
 /// What a [`Sort`] can order: 32- and 64-bit integers and floats, on every device. Floats follow
 /// [`f32::total_cmp`].
-pub trait SortKey: Pod + sealed::SortKey {}
+pub trait SortKey: Scalar {}
 
-mod sealed {
-    pub trait SortKey {
-        const KIND: super::types::Scalar;
-    }
-}
-
-macro_rules! sort_key {
-    ($($ty:ty: $kind:ident),+) => {$(
-        impl SortKey for $ty {}
-        impl sealed::SortKey for $ty {
-            const KIND: types::Scalar = types::Scalar::$kind;
-        }
-    )+};
-}
-
-sort_key!(u32: U32, i32: I32, f32: F32, u64: U64, i64: I64, f64: F64);
-
-/// What one call of a [`Sort`] does. `V` is the type that moves with each key.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct SortOptions<'a, V = ()> {
-    descending: bool,
-    bits: Option<Range<u32>>,
-    /// `None` with an output means indices.
-    values: Option<Slice<'a, V>>,
-    sorted_values: Option<Slice<'a, V>>,
-}
-
-impl<'a> SortOptions<'a> {
-    /// Least key first.
-    pub fn ascending() -> Self {
-        Self { descending: false, bits: None, values: None, sorted_values: None }
-    }
-
-    /// Greatest key first. Equal keys still keep their order.
-    pub fn descending() -> Self {
-        Self { descending: true, ..Self::ascending() }
-    }
-
-    /// Moves a value with each key, from `values` to `sorted_values`, which may be the same slice.
-    pub fn values<V: Pod>(
-        self,
-        values: impl Into<Slice<'a, V>>,
-        sorted_values: impl Into<Slice<'a, V>>,
-    ) -> SortOptions<'a, V> {
-        let Self { descending, bits, .. } = self;
-        SortOptions {
-            descending,
-            bits,
-            values: Some(values.into()),
-            sorted_values: Some(sorted_values.into()),
-        }
-    }
-
-    /// Writes where each sorted key came from: an argsort. It takes a `Sort<K, u32>`.
-    pub fn indices(self, indices: impl Into<Slice<'a, u32>>) -> SortOptions<'a, u32> {
-        let Self { descending, bits, .. } = self;
-        SortOptions { descending, bits, values: None, sorted_values: Some(indices.into()) }
-    }
-}
-
-impl<V> SortOptions<'_, V> {
-    /// Sorts by these bits alone, which takes a pass for every 8. They are bits of the key once it is
-    /// in unsigned order: with the sign bit flipped, and for a negative float, all the others too.
-    pub fn bits(self, bits: Range<u32>) -> Self {
-        Self { bits: Some(bits), ..self }
-    }
-}
+impl SortKey for u32 {}
+impl SortKey for i32 {}
+impl SortKey for f32 {}
+impl SortKey for u64 {}
+impl SortKey for i64 {}
+impl SortKey for f64 {}
 
 /// A stable radix sort of keys, alone or with values of any `Pod` type up to 256 bytes.
 ///
@@ -115,63 +56,6 @@ pub struct Sort<K, V = ()> {
     /// `None` for values with no bytes.
     copy_values: Option<Mover>,
     types: PhantomData<fn(K, V)>,
-}
-
-/// The keys or the values of one call. Indices have no input.
-#[derive(Clone, Copy)]
-struct Column<'a, T> {
-    input: Option<Slice<'a, T>>,
-    output: Slice<'a, T>,
-}
-
-impl<'a, T: Pod> Column<'a, T> {
-    fn is_in_place(&self) -> bool {
-        self.input.is_some_and(|input| is_in_place(input, self.output))
-    }
-
-    /// The spare copy that passes alternate with. They are arranged to end in the output, so an odd
-    /// number in place begins by moving the data there.
-    fn spare(
-        &self,
-        rec: &mut Recorder<'_>,
-        copier: &Mover,
-        length: Length<'_>,
-        passes: u32,
-    ) -> Result<Lease<T>> {
-        let spare =
-            rec.scratch(if passes > 1 || self.is_in_place() { length.capacity() } else { 0 })?;
-        if self.is_in_place() && passes % 2 == 1 {
-            copier.copy(rec, self.output.with_length(length)?, spare.as_slice())?;
-        }
-        Ok(spare)
-    }
-
-    fn for_pass(&self, spare: &'a Lease<T>, pass: u32, passes: u32) -> Self {
-        let (output, other) = match (passes - pass) % 2 {
-            1 => (self.output, spare.as_slice()),
-            _ => (spare.as_slice(), self.output),
-        };
-        Self {
-            input: if pass == 0 && !self.is_in_place() { self.input } else { Some(other) },
-            output,
-        }
-    }
-
-    /// The input is left empty where the work is in place.
-    fn bind(
-        &self,
-        bindings: Bindings<'a>,
-        [input_name, output_name]: [&'static str; 2],
-    ) -> Result<Bindings<'a>> {
-        let input = self
-            .input
-            .filter(|_| !self.is_in_place())
-            .map(|input| movable("values", input))
-            .transpose()?;
-        Ok(bindings
-            .bind(input_name, input)
-            .bind(output_name, movable("sorted_values", self.output)?))
-    }
 }
 
 impl<K: SortKey, V: Pod> Sort<K, V> {
@@ -248,11 +132,11 @@ impl<K: SortKey, V: Pod> Sort<K, V> {
             .map(|(values, copier)| values.spare(rec, copier, length, passes))
             .transpose()?;
         let blocks = length.capacity().div_ceil(block as usize);
-        let rows = 1 + blocks.div_ceil(BLOCKS_PER_SPAN as usize) + blocks;
+        let rows = 1 + blocks.div_ceil(SORT_BLOCKS_PER_SPAN as usize) + blocks;
         let counts = rec.scratch::<u32>(DIGITS as usize * rows)?;
 
         let kernels = [
-            (&self.count_digits, Tiling::of(block * BLOCKS_PER_SPAN)),
+            (&self.count_digits, Tiling::of(block * SORT_BLOCKS_PER_SPAN)),
             (&self.scan_digits, Tiling::fixed(DIGITS)),
             (&self.move_keys, Tiling::of(block)),
         ];

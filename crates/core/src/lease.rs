@@ -1,0 +1,58 @@
+use std::fmt;
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+
+use crate::gpu::GpuId;
+use crate::internal::UntypedSlice;
+use crate::scratch::ScratchPool;
+use crate::{Gpu, Slice, wgpu};
+
+/// GPU memory lent for the length of a recording call. `&lease` goes wherever a [`Slice`] does.
+///
+/// Drop it once the commands that use it are recorded; they keep the memory alive.
+pub struct Lease<T> {
+    buffer: wgpu::Buffer,
+    offset: u64,
+    len: usize,
+    owner: GpuId,
+    pool: Option<ScratchPool>,
+    element: PhantomData<fn() -> T>,
+}
+
+impl<T: Pod> Lease<T> {
+    pub(crate) fn new(gpu: &Gpu, buffer: wgpu::Buffer, offset: u64, len: usize) -> Self {
+        Self { buffer, offset, len, owner: gpu.0.id, pool: None, element: PhantomData }
+    }
+
+    pub(crate) fn returning_to(mut self, pool: ScratchPool) -> Self {
+        self.pool = Some(pool);
+        self
+    }
+
+    /// All of the lease.
+    pub fn as_slice(&self) -> Slice<'_, T> {
+        let whole = UntypedSlice::of::<T>(&self.buffer, self.offset, self.len);
+        Slice::typed(whole.owned_by(self.owner, true))
+    }
+}
+
+impl<'a, T: Pod> From<&'a Lease<T>> for Slice<'a, T> {
+    fn from(lease: &'a Lease<T>) -> Self {
+        lease.as_slice()
+    }
+}
+
+impl<T> Drop for Lease<T> {
+    fn drop(&mut self) {
+        if let Some(pool) = &self.pool {
+            pool.give_back(self.buffer.clone());
+        }
+    }
+}
+
+impl<T> fmt::Debug for Lease<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Lease").field("len", &self.len).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,46 @@
+use lanework_shaders::variants;
+
+use crate::plumbing::{compile, for_each_chunk};
+use crate::{Argument, Grid, Kernel, KernelCache, Recorder, Result, Slice, Tiling};
+
+/// Counts up through a slice, or through its counted part.
+#[derive(Clone, Debug)]
+pub struct Iota {
+    kernel: Kernel,
+    tile: u32,
+}
+
+impl Iota {
+    /// Compiles it.
+    pub fn new(kernels: &KernelCache) -> Result<Self> {
+        let variant = variants::iota(kernels.tuning());
+        Ok(Self { kernel: compile(kernels, &variant, "iota")?, tile: variant.shape.tile() })
+    }
+
+    /// Writes `first`, `first + 1` and so on to `output`, wrapping.
+    pub fn record<'a>(
+        &self,
+        rec: &mut Recorder<'_>,
+        output: impl Into<Slice<'a, u32>>,
+        first: u32,
+    ) -> Result<()> {
+        for_each_chunk(rec, "iota", output.into(), |rec, origin, chunk| {
+            self.write(rec, chunk, [first.wrapping_add(origin), 1])
+        })
+    }
+
+    /// Unlike a clear command, this stays in the compute pass, and shows in profiles.
+    pub(crate) fn clear(&self, rec: &mut Recorder<'_>, output: Slice<'_, u32>) -> Result<()> {
+        self.write(rec, output, [0, 0])
+    }
+
+    fn write(
+        &self,
+        rec: &mut Recorder<'_>,
+        output: Slice<'_, u32>,
+        first_and_step: [u32; 2],
+    ) -> Result<()> {
+        let grid = Grid::tiled(output, Tiling::of(self.tile));
+        self.kernel.record(rec, (output, Argument::params(&first_and_step)), grid)
+    }
+}

@@ -1,0 +1,22 @@
+//! Runs the Rust in the manual as tests. A test in xtask checks that no page is left out.
+
+#[cfg(doctest)]
+mod pages {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+
+    #[doc = include_str!("../CONTRIBUTING.md")]
+    struct Contributing;
+
+    #[doc = include_str!("guide.md")]
+    struct Guide;
+
+    #[doc = include_str!("kernels.md")]
+    struct Kernels;
+
+    #[doc = include_str!("profiling.md")]
+    struct Profiling;
+
+    #[doc = include_str!("embedding.md")]
+    struct Embedding;
+}
