@@ -30,8 +30,11 @@ test)
 scoreboard)
     peers=(--peer "$here/time-lampshade")
     if command -v nvcc >/dev/null; then
-        nvcc -O3 -std=c++17 -arch=native "$bundle/cub.cu" -o "$here/cub"
-        peers+=(--peer "$here/cub")
+        # It compiles while lanework is timed, and its turn waits for that.
+        nvcc -O3 -std=c++17 -arch=native "$bundle/cub.cu" -o "$here/cub" &
+        printf '#!/bin/sh\ntail --pid=%d -f /dev/null\nexec "%s" "$@"\n' $! "$here/cub" >"$here/time-cub"
+        chmod +x "$here/time-cub"
+        peers+=(--peer "$here/time-cub")
     else
         echo "There is no nvcc, so CUB is not timed." >&2
     fi

@@ -13,6 +13,8 @@ pub(crate) const SORT_BLOCK_KEYS: u32 = 3072;
 pub const SORT_BLOCKS_PER_SPAN: u32 = 4;
 /// A histogram's workgroup ends by adding its bins to the result, which is worth it for this many tiles.
 pub const HISTOGRAM_TILES: u32 = 4;
+/// The workgroup memory of a histogram whose bins fit it. Twice as many workgroups are then resident.
+pub(crate) const SMALL_HISTOGRAM_BYTES: u32 = 8 << 10;
 /// Launching this many idle workgroups costs less than an indirect dispatch and its validation.
 pub const MOST_IDLE_WORKGROUPS: u32 = 4096;
 
@@ -57,8 +59,14 @@ pub struct Tuning {
     pub scan_items: u32,
     /// Items that a thread loads at a time to reduce, compact or count: up to 16.
     pub stream_items: u32,
-    /// Keys that a thread sorts at a time: up to 32.
+    /// Keys that a thread sorts at a time: up to 16.
     pub sort_items: u32,
+    /// The same in a sort of many keys: even, up to 32, or 0 to make no difference.
+    pub long_sort_items: u32,
+    /// How many keys are many.
+    pub long_sort_keys: u32,
+    /// Whether a histogram adds a run of equal keys at once, because the device would queue them.
+    pub merges_runs: bool,
     /// Tiles that a workgroup takes together: up to 8.
     pub rounds: u32,
     /// The most workgroups in a two-pass scan or a reduction: up to 4,096.
@@ -88,6 +96,9 @@ impl Tuning {
             scan_items: 11,
             stream_items: 16,
             sort_items: 16,
+            long_sort_items: 24,
+            long_sort_keys: 1 << 21,
+            merges_runs: true,
             rounds: 2,
             spans: 2048,
             look_ahead_bytes: 1 << 20,
@@ -99,7 +110,9 @@ impl Tuning {
             DeviceClass::Gpu => gpu,
             DeviceClass::Nvidia => Self {
                 fixed_lanes: Some(32),
-                sort_items: 18,
+                long_sort_items: 32,
+                merges_runs: false,
+                spans: 4096,
                 look_ahead_bytes: 4 << 20,
                 tickets: false,
                 ..gpu
@@ -109,6 +122,7 @@ impl Tuning {
                 scan_items: 5,
                 stream_items: 4,
                 sort_items: 4,
+                long_sort_items: 0,
                 look_ahead_bytes: 64 << 10,
                 spans: 512,
                 spins: 16,
@@ -117,24 +131,38 @@ impl Tuning {
         }
     }
 
+    /// A reduction is fastest when all of its workgroups are resident at once.
+    pub(crate) fn for_reduction(&self) -> Self {
+        Self { spans: self.spans.min(1024), ..*self }
+    }
+
     /// A selection writes less than a scan, which leaves room in the cache to look further ahead.
     pub(crate) fn for_selection(&self) -> Self {
         Self { look_ahead_bytes: self.look_ahead_bytes / 2 * 3, ..*self }
     }
 
-    /// For a scan that carries `size` bytes from tile to tile.
-    pub(crate) fn for_scan(&self, size: u32) -> Self {
-        let mut tuning = self.clone();
-        // Wide values take longer to total and to publish.
-        if size > 8 {
-            tuning.look_ahead_bytes += self.look_ahead_bytes / 3;
-        }
-        // Each tile costs a workgroup scan of every word, so they go in longer runs on fewer threads.
-        if (12..=32).contains(&size) && self.threads == 256 {
-            (tuning.threads, tuning.scan_items, tuning.rounds) =
-                (128, 2 * self.scan_items, self.rounds + 1);
-        }
-        tuning
+    /// For a scan that carries `size` bytes from tile to tile, perhaps with a count of segments.
+    pub(crate) fn for_scan(&self, size: u32, is_segmented: bool) -> Self {
+        let Self { threads, scan_items, rounds, look_ahead_bytes, .. } = *self;
+        // Each tile costs a workgroup scan of every word, so wide values go in longer runs on fewer threads.
+        let (threads, scan_items, rounds) = match size {
+            8 if threads == 256 && is_segmented => (128, scan_items * 3 / 2 + 1, 3 * rounds),
+            12..=32 if threads == 256 => (128, 2 * scan_items, rounds + 1),
+            _ => (threads, scan_items, rounds),
+        };
+        // They also take longer to total and to publish.
+        let look_ahead_bytes = look_ahead_bytes + if size > 8 { look_ahead_bytes / 3 } else { 0 };
+        Self { threads, scan_items, rounds, look_ahead_bytes, ..*self }
+    }
+
+    /// Past what two workgroups can hold in registers, longer tiles are slower.
+    pub(crate) fn long_sort_items_for(&self, key_size: u32, value_size: u32) -> Option<u32> {
+        let items = match (key_size, value_size) {
+            (4, 0) => self.long_sort_items,
+            (4, _) => self.long_sort_items * 3 / 8 * 2,
+            _ => 0,
+        };
+        (items > self.sort_items).then_some(items)
     }
 
     /// The name of the first field that is out of its range, if any is.
@@ -145,7 +173,11 @@ impl Tuning {
             ("threads", power_of_two(self.threads, 16, 256)),
             ("scan_items", self.scan_items % 2 == 1 && self.scan_items <= 31),
             ("stream_items", (1..=16).contains(&self.stream_items)),
-            ("sort_items", (1..=32).contains(&self.sort_items)),
+            ("sort_items", (1..=16).contains(&self.sort_items)),
+            (
+                "long_sort_items",
+                self.long_sort_items.is_multiple_of(2) && self.long_sort_items <= 32,
+            ),
             ("rounds", (1..=8).contains(&self.rounds)),
             ("spans", (1..=4096).contains(&self.spans)),
             ("look_ahead_bytes", self.look_ahead_bytes <= 64 << 20),

@@ -45,11 +45,12 @@ pub fn run_criterion(family: &str) -> Result<()> {
             group.bench_function(BenchmarkId::new(kind.name, len), |bencher| {
                 let prepare = || timer.keeping_warm(|| kind.checked(&kernels, &data)).flatten();
                 let case = prepared.get_or_insert_with(|| prepare().expect("a wrong result"));
+                let batch = timer.batch_calls(case).expect("timing failed");
                 bencher.iter_custom(|calls| {
                     // Whole batches, scaled to the number of calls that criterion asked for.
-                    let batches = calls.div_ceil(10).min(100) as usize;
+                    let batches = calls.div_ceil(batch.into()).min(100) as usize;
                     let times = timer
-                        .gpu_times(case, batches, &Profiler::default())
+                        .gpu_times(case, (batches, batch), &Profiler::default())
                         .expect("timing failed");
                     times.iter().sum::<Duration>().mul_f64(calls as f64 / batches as f64)
                 });

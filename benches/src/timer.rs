@@ -6,10 +6,13 @@ use lanework_primitives::{Buffer, Gpu, Iota, KernelCache, Profiler, Recorder, Sp
 
 use crate::cases::Case;
 
-const WARM_UP: Duration = Duration::from_millis(20);
+const WARMING_BATCHES: usize = 4;
 const SAMPLES: usize = 11;
-/// Calls are timed in batches of this many, back to back.
+/// Wall time is taken over this many calls, back to back.
 const BATCH: u32 = 10;
+/// The marks around a batch cost the GPU over 10 µs. So GPU time is taken over as many calls as fill
+/// this, from 10 to 100. peers/cub.cu follows the same rule.
+const GPU_BATCH_TIME: Duration = Duration::from_millis(10);
 
 /// Times cases on one device.
 #[derive(Debug)]
@@ -48,13 +51,13 @@ impl Timer {
         })
     }
 
-    /// The GPU time of a call in each of `batches` batches, which `watcher` profiles if it is enabled.
+    /// The GPU time of a call in each of `batches` batches of `calls`, which `watcher` profiles if it is enabled.
     ///
     /// Each batch stands between two empty timed passes, so that all it records is covered.
     pub fn gpu_times(
         &self,
         case: &Case,
-        batches: usize,
+        (batches, calls): (usize, u32),
         watcher: &Profiler,
     ) -> Result<Vec<Duration>> {
         let mark = |rec: &mut Recorder<'_>| {
@@ -68,23 +71,28 @@ impl Timer {
             for _ in 0..batches {
                 let _batch = self.profiler.scope("batch");
                 mark(rec);
-                let mut calls = self.gpu.recorder(rec.encoder()).with_observer(watcher);
-                (0..BATCH).try_for_each(|_| (case.record)(&mut calls))?;
-                drop(calls);
+                let mut watched = self.gpu.recorder(rec.encoder()).with_observer(watcher);
+                (0..calls).try_for_each(|_| (case.record)(&mut watched))?;
+                drop(watched);
                 mark(rec);
             }
             Ok(())
         })?;
         let profile = self.profiler.end_frame().wait()?;
-        let each = |batch: &Span| Some(batch.duration()? / BATCH);
+        let each = |batch: &Span| Some(batch.duration()? / calls);
         profile.spans().iter().map(each).collect::<Option<_>>().context("invalid timestamps")
     }
 
-    /// The median GPU time of a call, over 11 batches.
-    pub fn median_gpu_time(&self, case: &Case, watcher: &Profiler) -> Result<Duration> {
-        let batch = self.gpu_times(case, 1, watcher)?[0].max(Duration::from_micros(1)) * BATCH;
-        let warming = (WARM_UP.div_duration_f64(batch) as usize).min(20);
-        Ok(median(self.gpu_times(case, warming + SAMPLES, watcher)?.split_off(warming)))
+    /// How many calls of `case` make a batch.
+    pub fn batch_calls(&self, case: &Case) -> Result<u32> {
+        let call = self.gpu_times(case, (2, BATCH), &Profiler::default())?[1];
+        Ok((GPU_BATCH_TIME.div_duration_f64(call) as u32).clamp(BATCH, 10 * BATCH))
+    }
+
+    /// The median GPU time of a call, over 11 batches of `calls`.
+    pub fn median_gpu_time(&self, case: &Case, calls: u32, watcher: &Profiler) -> Result<Duration> {
+        let times = self.gpu_times(case, (WARMING_BATCHES + SAMPLES, calls), watcher)?;
+        Ok(median(times[WARMING_BATCHES..].to_vec()))
     }
 
     /// The median wall time of recording, submitting and waiting for a batch of 10 calls, over 10.

@@ -87,13 +87,19 @@ fn add_primitives(tuning: &Tuning, add: &mut impl FnMut(String, Program)) {
     }
     for key in [Scalar::U32, Scalar::I32, Scalar::F32] {
         let binning = Binning { item: Type::number(key, 1), map: None, key };
-        add(format!("histogram, {key:?}"), histogram(tuning, &binning).program);
+        for bins in local_bins(tuning) {
+            add(
+                format!("histogram, {key:?}, {bins} bins"),
+                histogram(tuning, &binning, bins).program,
+            );
+        }
     }
     for (key, value_size) in SCALARS.into_iter().zip([0, 16, 4, 4, 3, 0]) {
-        add(
-            format!("sort, {key:?} with {value_size} bytes"),
-            sort(tuning, key, value_size).program,
-        );
+        let name = format!("sort, {key:?} with {value_size} bytes");
+        if let Some(long) = long_sort(tuning, key, value_size) {
+            add(format!("long {name}"), long.program);
+        }
+        add(name, sort(tuning, key, value_size).program);
     }
 }
 

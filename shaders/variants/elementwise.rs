@@ -5,7 +5,7 @@ use super::shape::{Shape, items_of_size};
 use crate::codec::raw_codec;
 use crate::library::wgsl;
 use crate::operation::map_program;
-use crate::tuning::RESIDENT_BYTES;
+use crate::tuning::{RESIDENT_BYTES, SMALL_HISTOGRAM_BYTES};
 use crate::types::{Scalar, Type};
 use crate::{Fragment, Program, Tuning};
 
@@ -66,13 +66,14 @@ pub fn mark_segments(tuning: &Tuning) -> Variant {
     Variant::new(Program::new(wgsl!("primitives/mark_segments")), Shape::single(tuning.threads, 1))
 }
 
-/// The most bins that `count_locally` can take.
-pub fn local_bins(tuning: &Tuning) -> u32 {
-    1 << (tuning.workgroup_bytes.min(RESIDENT_BYTES) / 4).max(1).ilog2()
+/// The sizes to build `count_locally` in, by their most bins, fastest first.
+pub fn local_bins(tuning: &Tuning) -> [u32; 2] {
+    [SMALL_HISTOGRAM_BYTES, RESIDENT_BYTES]
+        .map(|bytes| 1 << (tuning.workgroup_bytes.min(bytes) / 4).max(1).ilog2())
 }
 
-/// Entry points `count_locally` and `count_globally`.
-pub fn histogram(tuning: &Tuning, binning: &Binning) -> Variant {
+/// Entry points `count_locally`, for up to `local_bins` bins, and `count_globally`.
+pub fn histogram(tuning: &Tuning, binning: &Binning, local_bins: u32) -> Variant {
     let bins = match binning.key.is_float() {
         true => wgsl!("primitives/bins_even"),
         false => wgsl!("primitives/bins_integer"),
@@ -83,7 +84,8 @@ pub fn histogram(tuning: &Tuning, binning: &Binning) -> Variant {
         .with(wgsl!("input/chunk"))
         .with(wgsl!("primitives/histogram"))
         .with(bins)
-        .with_constant("LOCAL_BINS", local_bins(tuning));
+        .with_constant("LOCAL_BINS", local_bins)
+        .with_constant("MERGES_RUNS", tuning.merges_runs.into());
     let items = items_of_size(tuning.stream_items, binning.item.size);
     Variant::new(program, Shape::single(tuning.threads, items))
 }

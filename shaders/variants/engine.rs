@@ -40,11 +40,11 @@ pub(super) enum Totals {
 }
 
 /// Adds the entry point `total_spans`.
-pub(super) fn totalling(tuning: &Tuning, shape: Shape, totals: Totals, has_quads: bool) -> Program {
-    let spans_at_once = tuning.spans.div_ceil(shape.threads).min(8u32.div_ceil(shape.carry_words));
+pub(super) fn totalling(shape: Shape, totals: Totals, has_quads: bool) -> Program {
+    let spans_at_once = shape.spans.div_ceil(shape.threads).min(8u32.div_ceil(shape.carry_words));
     let engine = Program::new(wgsl!("engine/tiles"))
         .with(wgsl!("engine/spans"))
-        .with_constant("SPANS", tuning.spans)
+        .with_constant("SPANS", shape.spans)
         .with_constant("SPANS_AT_ONCE", spans_at_once);
     let total = match totals {
         Totals::AnyOrder => wgsl!("engine/total_any_order"),

@@ -39,11 +39,11 @@ impl Totals {
 
 /// Entry points `total_spans` and `finish_reduce`.
 pub fn reduce(tuning: &Tuning, fold: &Fold) -> Variant {
-    let value = &fold.operator.value;
+    let (tuning, value) = (&tuning.for_reduction(), &fold.operator.value);
     let has_quads = fold.item.size == 4 && value.size <= 16;
     let totals = Totals::of(fold, has_quads);
     let shape = if totals == Totals::ByTiles {
-        staged_shape(&tuning.for_scan(value.size), fold, Carry::Plain)
+        staged_shape(&tuning.for_scan(value.size, false), fold, Carry::Plain)
     } else {
         let items = items_of_size(tuning.stream_items, fold.item.size.max(value.size / 4));
         let items = if has_quads { items.next_multiple_of(4) } else { items };
@@ -53,7 +53,7 @@ pub fn reduce(tuning: &Tuning, fold: &Fold) -> Variant {
         .with(wgsl!("input/chunk"))
         .with(wgsl!("input/values"))
         .with(wgsl!("primitives/reduce"))
-        .with_all(totalling(tuning, shape, totals, has_quads));
+        .with_all(totalling(shape, totals, has_quads));
     Variant { has_quads, ..Variant::new(program, shape) }
 }
 
@@ -88,14 +88,14 @@ pub fn segmented_reduce(tuning: &Tuning, fold: &Fold) -> Variant {
 }
 
 fn scanning(tuning: &Tuning, fold: &Fold, carry: Carry, source: Source, own: Program) -> Variant {
-    let tuning = &tuning.for_scan(carry.extent(fold).1);
+    let tuning = &tuning.for_scan(carry.extent(fold).1, carry == Carry::Segmented);
     let shape = staged_shape(tuning, fold, carry);
     let totals = if carry == Carry::Plain { Totals::of(fold, false) } else { Totals::ByTiles };
     let program = own
         .with_all(folding(fold, carry, source, shape))
         .with(wgsl!("engine/stage"))
         .with(wgsl!("engine/scan_tile"))
-        .with_all(totalling(tuning, shape, totals, false));
+        .with_all(totalling(shape, totals, false));
     emitting(tuning, program, shape, fold.item.size, source)
 }
 

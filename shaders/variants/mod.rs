@@ -14,7 +14,7 @@ pub use engine::{SinglePass, Source};
 pub use folds::{reduce, reduce_by_key, scan, scan_by_key, segmented_reduce, segmented_scan};
 pub use selections::{Selection, compact, run_length};
 pub use shape::Shape;
-pub use sort::{DIGITS, sort};
+pub use sort::{DIGITS, long_sort, sort};
 
 use crate::library::wgsl;
 use crate::operation::Operator;

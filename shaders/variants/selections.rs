@@ -61,6 +61,6 @@ fn selecting(
         .with(wgsl!("engine/select_tile"))
         .with_all(shape.collectives())
         .with_all(shape.ranking())
-        .with_all(totalling(tuning, shape, Totals::AnyOrder, false));
+        .with_all(totalling(shape, Totals::AnyOrder, false));
     emitting(&tuning.for_selection(), program, shape, item.size, Source::Separate)
 }

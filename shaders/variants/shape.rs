@@ -14,6 +14,8 @@ pub struct Shape {
     pub rounds: u32,
     /// The size of what is carried from tile to tile.
     pub carry_words: u32,
+    /// The most workgroups that total the input.
+    pub spans: u32,
     pub(super) subgroups: bool,
     /// 0 unless the subgroup size is known.
     pub(super) fixed_lanes: u32,
@@ -22,7 +24,15 @@ pub struct Shape {
 impl Shape {
     /// One tile a workgroup, with nothing carried.
     pub(super) fn single(threads: u32, items: u32) -> Self {
-        Self { threads, items, rounds: 1, carry_words: 1, subgroups: false, fixed_lanes: 0 }
+        Self {
+            threads,
+            items,
+            rounds: 1,
+            carry_words: 1,
+            spans: 1,
+            subgroups: false,
+            fixed_lanes: 0,
+        }
     }
 
     /// The same, with the collectives that suit a carry of this size.
@@ -32,7 +42,7 @@ impl Shape {
             && carry_words <= MOST_SHUFFLED_WORDS
             && self.threads.is_power_of_two();
         let fixed_lanes = tuning.fixed_lanes.filter(|&lanes| lanes <= self.threads).unwrap_or(0);
-        Self { carry_words, subgroups, fixed_lanes, ..self }
+        Self { carry_words, spans: tuning.spans, subgroups, fixed_lanes, ..self }
     }
 
     /// The items that a workgroup holds at a time.

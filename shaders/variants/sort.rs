@@ -12,7 +12,16 @@ pub const DIGITS: u32 = 256;
 /// Entry points `count_digits`, `scan_digits`, `move_keys` and `sort_one_tile`, for keys that each
 /// have a value of `value_size` bytes.
 pub fn sort(tuning: &Tuning, key: Scalar, value_size: u32) -> Variant {
-    let shape = sort_shape(tuning);
+    sorting(sort_shape(tuning, tuning.sort_items), 1, key, value_size)
+}
+
+/// The same without `sort_one_tile`, on the longer tiles that suit many keys, if there are any.
+pub fn long_sort(tuning: &Tuning, key: Scalar, value_size: u32) -> Option<Variant> {
+    let items = tuning.long_sort_items_for(key.size(), value_size)?;
+    Some(sorting(sort_shape(tuning, items), 2, key, value_size))
+}
+
+fn sorting(shape: Shape, parts: u32, key: Scalar, value_size: u32) -> Variant {
     let payload = match value_size {
         0 => Program::new(wgsl!("sort/payload_none")),
         4 => moving(4).with(wgsl!("sort/payload_word")),
@@ -23,27 +32,26 @@ pub fn sort(tuning: &Tuning, key: Scalar, value_size: u32) -> Variant {
         .with(wgsl!("sort/keys"))
         .with(wgsl!("sort/rank"))
         .with(wgsl!("sort/passes"))
-        .with(wgsl!("sort/one_tile"))
         .with(wgsl!("collectives/count"))
         .with_all(shape.collectives())
         .with_all(payload)
         .with_constant("SIGN_BIT", key.sign_bit())
         .with_constant("NEGATIVE_FLIP", if key.is_float() { u32::MAX } else { 0 })
         .with_constant("BLOCKS_PER_SPAN", SORT_BLOCKS_PER_SPAN)
+        .with_constant("PARTS", parts)
+        .with_constant("PART_ITEMS", shape.items / parts)
         .with_constant("TEAMS", shape.threads / 16)
         .with_constant("OWN_DIGITS", DIGITS / shape.threads)
         .with_constant("PAYLOAD_ITEMS", if value_size == 0 { 0 } else { shape.items });
-    Variant::new(program, shape)
+    Variant::new(if parts == 1 { program.with(wgsl!("sort/one_tile")) } else { program }, shape)
 }
 
-fn sort_shape(tuning: &Tuning) -> Shape {
-    let mut shape = Shape::single(tuning.threads, tuning.sort_items).carrying(tuning, 1);
-    let bytes = |shape: &Shape| {
-        (shape.threads * shape.items.max(16) + DIGITS + shape.collective_cells()) * 4
-    };
-    while shape.threads > 16 && bytes(&shape) + 32 > tuning.workgroup_bytes {
-        // Half the threads take more keys each, which keeps the runs of one digit long.
-        shape = Shape::single(shape.threads / 2, (shape.items * 3 / 2).min(24)).carrying(tuning, 1);
+fn sort_shape(tuning: &Tuning, items: u32) -> Shape {
+    let mut shape = Shape::single(tuning.threads, items).carrying(tuning, 1);
+    // The ranking's cells, 16 a thread, and two small variables.
+    let bytes = |shape: &Shape| (shape.threads * 16 + DIGITS + shape.collective_cells()) * 4 + 32;
+    while shape.threads > 16 && bytes(&shape) > tuning.workgroup_bytes {
+        shape = Shape::single(shape.threads / 2, items).carrying(tuning, 1);
     }
     // Tests with few threads want short blocks too.
     let rounds =

@@ -1,9 +1,13 @@
 //! `ci`: everything that a change must pass, quickest first.
 
-use anyhow::Result;
+use std::time::Instant;
 
-use crate::shell::{Run, cargo, command};
-use crate::{matrix, web};
+use anyhow::{Context, Result};
+
+use crate::shell::{self, Run, cargo, command, user_cargo};
+use crate::{api, consumers, features, matrix, web};
+
+const EGUI_HOST: &str = "examples/egui/Cargo.toml";
 
 const EXAMPLES: [&str; 9] = [
     "round_trip",
@@ -17,15 +21,41 @@ const EXAMPLES: [&str; 9] = [
     "csr",
 ];
 
+type Step = fn() -> Result<()>;
+
 pub fn run() -> Result<()> {
+    let steps: [(&str, Step); 9] = [
+        ("formatting and lints", lint),
+        ("the public API", || api::run(false)),
+        ("the tests", || cargo("xtask test").run()),
+        ("the examples", run_examples),
+        ("every combination of features", features::run),
+        ("installing", consumers::run),
+        ("the egui host", run_egui_host),
+        ("the driver matrix", matrix::run),
+        ("the browser", web::run),
+    ];
+    for (name, step) in steps {
+        let start = Instant::now();
+        step().with_context(|| format!("checking {name}"))?;
+        println!("== {name}: ok, {} s", start.elapsed().as_secs());
+    }
+    Ok(())
+}
+
+fn lint() -> Result<()> {
     cargo("fmt --all --check").run()?;
-    cargo("fmt --check --manifest-path benches/peers/lampshade/Cargo.toml").run()?;
-    cargo("clippy --locked --workspace --all-targets -- -D warnings").run()?;
-    cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
-    cargo("xtask test").run()?;
-    run_examples()?;
-    matrix::run()?;
-    web::run()
+    for manifest in ["benches/peers/lampshade/Cargo.toml", EGUI_HOST] {
+        cargo("fmt --check --manifest-path").arg(manifest).run()?;
+    }
+    cargo("clippy --locked --workspace --all-targets -- -D warnings").run()
+}
+
+fn run_egui_host() -> Result<()> {
+    shell::build_strictly(user_cargo("build --locked --manifest-path").arg(EGUI_HOST))?;
+    let folder = tempfile::tempdir()?;
+    let program = shell::target_dir().join("users/debug/egui-host");
+    command(program, "").arg(folder.path().join("frame.png")).run()
 }
 
 /// Each checks itself against the CPU.
@@ -37,7 +67,7 @@ fn run_examples() -> Result<()> {
             "line_stats" => Some("Cargo.lock".into()),
             _ => None,
         };
-        command(crate::shell::example(name)?, "").args(argument).read()?;
+        command(shell::example(name)?, "").args(argument).read()?;
         println!("example {name}: ok");
     }
     Ok(())

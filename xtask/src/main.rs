@@ -1,11 +1,15 @@
 //! lanework's development commands: `cargo xtask --help`.
 
+mod api;
 mod bundle;
 mod ci;
+mod consumers;
+mod features;
 mod install;
 mod matrix;
 mod scoreboard;
 mod shell;
+mod suite;
 mod validate;
 mod web;
 
@@ -15,7 +19,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
-use shell::{Run, cargo};
+/// The crates that users get, each named `lanework-` and this.
+const PUBLISHED: [&str; 5] = ["shaders", "core", "kernel", "profiler", "primitives"];
 
 #[derive(Parser)]
 #[command(name = "cargo xtask", about = "lanework's development commands")]
@@ -38,6 +43,16 @@ enum Task {
     },
     /// Serve the page that tests and times the primitives in your browser.
     Web,
+    /// Compare the public API with its listing in api/.
+    CheckApi {
+        /// Rewrite the listing instead.
+        #[arg(long)]
+        write: bool,
+    },
+    /// Build every valid combination of features.
+    CheckFeatures,
+    /// Build and run programs outside the checkout, against the packages and a git URL.
+    CheckInstall,
     /// Run everything that a change must pass.
     Ci,
     /// Write target/bundle/: tests and benchmarks for a GPU machine with no Rust.
@@ -51,19 +66,24 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    let result = match Task::parse() {
-        Task::ValidateShaders => validate::run(&shell::root()).map(|()| ExitCode::SUCCESS),
-        Task::Test { matrix, web } => test(matrix, web).map(|()| ExitCode::SUCCESS),
-        Task::Demo { file } => demo(file),
-        Task::Web => web::serve().map(|()| ExitCode::SUCCESS),
-        Task::Ci => ci::run().map(|()| ExitCode::SUCCESS),
-        Task::Bundle => bundle::run().map(|_| ExitCode::SUCCESS),
-        Task::Scoreboard { publish } => scoreboard::run(publish).map(|()| ExitCode::SUCCESS),
+    let done = match Task::parse() {
+        Task::ValidateShaders => validate::run(&shell::root()),
+        Task::Test { matrix, web } => test(matrix, web),
+        Task::Demo { file } => return demo(file).unwrap_or_else(failure),
+        Task::Web => web::serve(),
+        Task::CheckApi { write } => api::run(write),
+        Task::CheckFeatures => features::run(),
+        Task::CheckInstall => consumers::run(),
+        Task::Ci => ci::run(),
+        Task::Bundle => bundle::run().map(drop),
+        Task::Scoreboard { publish } => scoreboard::run(publish),
     };
-    result.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        ExitCode::FAILURE
-    })
+    done.map_or_else(failure, |()| ExitCode::SUCCESS)
+}
+
+fn failure(error: anyhow::Error) -> ExitCode {
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
 }
 
 fn test(on_matrix: bool, on_web: bool) -> Result<()> {
@@ -75,9 +95,7 @@ fn test(on_matrix: bool, on_web: bool) -> Result<()> {
     }
     if !on_matrix && !on_web {
         validate::run(&shell::root())?;
-        let threads = install::adapter()?.ends_with("(Gl)").then_some(matrix::ONE_AT_A_TIME);
-        // The validation is a test too, for plain `cargo test`.
-        cargo("test --workspace -- --skip every_shader_is_valid").envs(threads).run()?;
+        suite::run()?;
     }
     Ok(())
 }

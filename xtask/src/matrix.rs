@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::install;
 use crate::shell::{self, Built, command};
+use crate::suite::ONE_AT_A_TIME;
 
 const PACKAGES: &[&str] = &[
     "mesa-vulkan-drivers",
@@ -18,9 +19,6 @@ const PACKAGES: &[&str] = &[
     "libgl1-mesa-dri",
     "chromium",
 ];
-
-/// On OpenGL, wgpu panics in any thread that waits a few seconds while another compiles a shader.
-pub const ONE_AT_A_TIME: (&str, &str) = ("RUST_TEST_THREADS", "1");
 
 /// The test programs that use a device.
 const LAYERS: [&str; 4] = ["core", "kernel", "profiler", "primitives"];

@@ -154,17 +154,15 @@ fn require_all_checked(files: &[String], checked: &BTreeSet<String>) -> Result<(
     Ok(())
 }
 
-/// The `.wgsl` files under `root`, outside build output, as paths from it with `/`.
+/// The `.wgsl` files under `root`, outside build output and hidden folders, as paths from it with `/`.
 fn wgsl_files(root: &Path, folder: &Path) -> Result<Vec<String>> {
     let mut files = Vec::new();
     for entry in std::fs::read_dir(root.join(folder))? {
         let entry = entry?;
         let path: PathBuf = folder.join(entry.file_name());
         if entry.file_type()?.is_dir() {
-            if !["target", ".git", "node_modules"]
-                .iter()
-                .any(|skipped| entry.file_name() == *skipped)
-            {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if !name.starts_with('.') && name != "target" {
                 files.extend(wgsl_files(root, &path)?);
             }
         } else if path.extension().is_some_and(|extension| extension == "wgsl") {

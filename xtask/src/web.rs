@@ -7,7 +7,7 @@ mod toolchain;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use lanework_shaders::link::Target;
 use lanework_shaders::variants::census;
 use serde_json::json;
@@ -24,7 +24,8 @@ pub fn run() -> Result<()> {
     write_variants()?;
     chromium.test(&server, "variants")?;
 
-    build_strictly(&toolchain)?;
+    toolchain.cargo("fmt --check --package lanework-web --package bindgen").run()?;
+    shell::build_strictly(&mut build_command(&toolchain))?;
     bind(&toolchain)?;
     chromium.test(&server, "library")
 }
@@ -55,18 +56,6 @@ fn start_server() -> Result<Server> {
 
 fn build_command(toolchain: &Toolchain) -> Command {
     toolchain.cargo(&format!("build --locked --target {WASM}"))
-}
-
-/// Builds, and fails on any warning from rustfmt or Clippy in `web/`, or from rustc in our crates.
-fn build_strictly(toolchain: &Toolchain) -> Result<()> {
-    toolchain.cargo("fmt --check --package lanework-web --package bindgen").run()?;
-    // Clippy rides along, since `cargo clippy` would go through wgpu a second time.
-    let mut build = build_command(toolchain);
-    build.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").run()?;
-    // With nothing left to build, cargo repeats the warnings.
-    let messages = build.args(["--quiet", "--message-format=json"]).read()?;
-    ensure!(!messages.contains(r#""reason":"compiler-message""#), "the wasm build has warnings");
-    Ok(())
 }
 
 /// Makes a JavaScript module of the wasm.

@@ -166,11 +166,11 @@ fn profiling(gpu: &Gpu) -> Result<()> {
         .checked(&KernelCache::new(gpu), &data)?;
     let (timer, profiler) = (Timer::new(gpu)?, Profiler::new(gpu)?);
     let profiled = || {
-        let time = timer.median_gpu_time(&scan, &profiler);
+        let time = timer.median_gpu_time(&scan, 10, &profiler);
         profiler.end_frame().wait()?;
         time
     };
-    let [on, off] = race(5, profiled, || timer.median_gpu_time(&scan, &Profiler::default()))?;
+    let [on, off] = race(5, profiled, || timer.median_gpu_time(&scan, 10, &Profiler::default()))?;
     println!(
         "profiling a scan of {}: {on:.1?} against {off:.1?}, {:+.1}%",
         data.words.len(),

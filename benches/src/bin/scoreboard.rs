@@ -98,7 +98,10 @@ fn measure(gpu: &Gpu, arguments: &Arguments) -> Result<Vec<Row>> {
                 };
                 let case = timer.keeping_warm(|| prepare(&kind, &kernels, &data))??;
                 let gpu_us = Some(
-                    timer.median_gpu_time(&case, &Profiler::default())?.as_nanos() as f64 / 1e3,
+                    timer
+                        .median_gpu_time(&case, timer.batch_calls(&case)?, &Profiler::default())?
+                        .as_nanos() as f64
+                        / 1e3,
                 );
                 let wall_us = Some(timer.median_wall_time(&case)?.as_nanos() as f64 / 1e3);
                 let library = if kind.name == "copy" { "copy" } else { "lanework" }.to_owned();
@@ -145,6 +148,9 @@ fn retuned(kernels: &KernelCache, changes: &str) -> Result<KernelCache> {
             "scan_items" => tuning.scan_items = value,
             "stream_items" => tuning.stream_items = value,
             "sort_items" => tuning.sort_items = value,
+            "long_sort_items" => tuning.long_sort_items = value,
+            "long_sort_keys" => tuning.long_sort_keys = value,
+            "merges_runs" => tuning.merges_runs = value != 0,
             "rounds" => tuning.rounds = value,
             "spans" => tuning.spans = value,
             "look_ahead_kib" => tuning.look_ahead_bytes = value << 10,

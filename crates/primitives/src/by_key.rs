@@ -14,7 +14,7 @@ use crate::{Argument, Element, Fold, Input, KernelCache, Length, Prefix, Recorde
 /// - **Order:** kept. Floats are the same bits on every run.
 /// - **Aliasing:** the outputs are in other buffers than the inputs. `count` may be anywhere outside them.
 /// - **Size:** each slice fits one binding.
-/// - **Scratch:** under 1% of the input, or at most 2,048 values.
+/// - **Scratch:** under 1% of the input, or at most 4,096 values.
 #[derive(Clone, Debug)]
 pub struct ReduceByKey<K, In, Out = In> {
     engine: Engine,
@@ -79,7 +79,7 @@ impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
 /// - **Order:** kept. Floats are the same bits on every run.
 /// - **Aliasing:** `output` is in a buffer of its own, or starts at the same element as `input`.
 /// - **Size:** each slice fits one binding.
-/// - **Scratch:** under 1% of the input, or at most 2,048 values.
+/// - **Scratch:** under 1% of the input, or at most 4,096 values.
 #[derive(Clone, Debug)]
 pub struct ScanByKey<K, In, Out = In> {
     engines: ScanEngines,

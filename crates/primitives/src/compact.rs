@@ -23,7 +23,7 @@ use crate::{Argument, Element, Error, Input, Keep, KernelCache, Recorder, Result
 /// - **Aliasing:** `output` is in another buffer than `input`. `count` may be anywhere outside
 ///   `output`, such as in draw arguments, and may be the input's own GPU length.
 /// - **Size:** any buffer, up to 2^32 - 1 items.
-/// - **Scratch:** under 1% of the input, or at most 8 KiB.
+/// - **Scratch:** under 1% of the input, or at most 16 KiB.
 #[derive(Clone, Debug)]
 pub struct Compact<In, Out = In> {
     engine: Engine,

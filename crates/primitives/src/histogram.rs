@@ -75,10 +75,10 @@ impl<K: BinKey> Bins<K> {
 /// - **Scratch:** none.
 #[derive(Clone, Debug)]
 pub struct Histogram<In, K = In> {
-    count_locally: Kernel,
+    /// Each with the most bins that it takes.
+    count_locally: [(Kernel, usize); 2],
     count_globally: Kernel,
     clear: Iota,
-    local_bins: usize,
     per_workgroup: u32,
     most_workgroups: u32,
     types: PhantomData<fn(In) -> K>,
@@ -99,14 +99,18 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
 
     fn compile(kernels: &KernelCache, map: Option<Fragment>) -> Result<Self> {
         let tuning = kernels.tuning();
-        let variant =
-            variants::histogram(tuning, &Binning { item: type_of::<In>()?, map, key: K::KIND });
+        let binning = Binning { item: type_of::<In>()?, map, key: K::KIND };
+        let [few_bins, many_bins] = variants::local_bins(tuning);
+        let [small, large] =
+            [few_bins, many_bins].map(|bins| variants::histogram(tuning, &binning, bins));
         Ok(Self {
-            count_locally: compile(kernels, &variant, "count_locally")?,
-            count_globally: compile(kernels, &variant, "count_globally")?,
+            count_locally: [
+                (compile(kernels, &small, "count_locally")?, few_bins as usize),
+                (compile(kernels, &large, "count_locally")?, many_bins as usize),
+            ],
+            count_globally: compile(kernels, &small, "count_globally")?,
             clear: Iota::new(kernels)?,
-            local_bins: variants::local_bins(tuning) as usize,
-            per_workgroup: variant.shape.tile() * HISTOGRAM_TILES,
+            per_workgroup: small.shape.tile() * HISTOGRAM_TILES,
             most_workgroups: tuning.spans,
             types: PhantomData,
         })
@@ -132,9 +136,11 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
         let (len, bin_params) = (input.slice.capacity(), bins.params(counts.capacity())?);
         let chunks = Chunks::new(rec.gpu(), len, &[input.slice.untyped()])?;
 
-        let copies = self.local_bins / counts.capacity();
+        let mut local =
+            self.count_locally.iter().map(|(kernel, most)| (kernel, most / counts.capacity()));
+        let (kernel, copies) =
+            local.find(|(_, copies)| *copies > 0).unwrap_or((&self.count_globally, 0));
         let overwrites = copies > 0 && chunks.count() == 1 && len <= self.per_workgroup as usize;
-        let kernel = if copies > 0 { &self.count_locally } else { &self.count_globally };
         let tiling = match overwrites {
             true => Tiling::fixed(1),
             false => Tiling::of(self.per_workgroup).at_most(self.most_workgroups),

@@ -12,7 +12,7 @@ use crate::{
 /// - **Order:** kept, unless the operator commutes. An empty input gives the identity.
 /// - **Aliasing:** `output` may be anywhere, even within `input`.
 /// - **Size:** any buffer, up to 2^32 - 1 items.
-/// - **Scratch:** at most 2,048 values.
+/// - **Scratch:** at most 1,024 values.
 #[derive(Clone, Debug)]
 pub struct Reduce<In, Out = In> {
     spans: Spans,

@@ -11,7 +11,7 @@ use crate::{Argument, Bindings, Element, KernelCache, Recorder, Result, Slice};
 ///
 /// - **Aliasing:** the outputs are in other buffers than `input`. `count` may be anywhere outside them.
 /// - **Size:** each slice fits one binding.
-/// - **Scratch:** under 1% of the input, or at most 16 KiB.
+/// - **Scratch:** under 1% of the input, or at most 32 KiB.
 #[derive(Clone, Debug)]
 pub struct RunLength<T> {
     engine: Engine,

@@ -93,7 +93,7 @@ impl<T> From<Prefix> for ScanOptions<'_, T> {
 /// - **Order:** kept. Floats are the same bits on every run.
 /// - **Aliasing:** `output` is in another buffer, or starts at the same element as `input`.
 /// - **Size:** any buffer, up to 2^32 - 1 items.
-/// - **Scratch:** under 1% of the input, or at most 2,048 values.
+/// - **Scratch:** under 1% of the input, or at most 4,096 values.
 #[derive(Clone, Debug)]
 pub struct Scan<In, Out = In> {
     engines: ScanEngines,

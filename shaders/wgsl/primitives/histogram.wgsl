@@ -1,5 +1,6 @@
 // Counts into workgroup memory where the bins fit, and straight into `counts` where they do not.
-// Either way a thread adds a run of equal bins at once, so that equal keys do not queue on one word.
+// A thread adds a run of equal bins at once, so that equal keys do not queue on one word, unless
+// `MERGES_RUNS` is 0: some devices merge the increments of workgroup memory themselves, and faster.
 
 struct HistogramParams {
     // Each bin has 2^n counters in workgroup memory, so that neighbouring threads do not collide.
@@ -43,11 +44,14 @@ fn count_tile(run: ptr<function, Run>, first: u32, rank: u32, is_local: bool, wh
         let i = first + rank + k * THREADS;
         if whole | (i < grid_len()) {
             let bin = bin_of(map(unpack_item(loaded[k]), caller_index(i)));
-            if bin != (*run).bin {
+            if is_local & (MERGES_RUNS == 0u) {
+                add_run(Run(bin, 1u), rank, true);
+            } else if bin == (*run).bin {
+                (*run).len++;
+            } else {
                 add_run(*run, rank, is_local);
-                *run = Run(bin, 0u);
+                *run = Run(bin, 1u);
             }
-            (*run).len++;
         }
     }
 }

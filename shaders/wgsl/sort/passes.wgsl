@@ -107,6 +107,12 @@ fn move_tile(thread: Thread, first: u32, places: ptr<function, array<u32, OWN_DI
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         own_keys[k] = load_key(first + first_slot(rank) + k * TEAM, whole);
     }
+    // These arrive while the keys are being ranked.
+    var payloads: array<u32, ITEMS>;
+    /* @unroll */ for (var k = 0u; k < PAYLOAD_ITEMS; k++) {
+        let i = first + first_slot(rank) + k * TEAM;
+        payloads[k] = load_payload(select(min(i, grid_len() - 1u), i, whole));
+    }
     let ranked = rank_keys(thread, own_keys, first_bit);
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
         digit_shifts[rank * OWN_DIGITS + d] = (*places)[d] - ranked.starts[d];
@@ -123,11 +129,6 @@ fn move_tile(thread: Thread, first: u32, places: ptr<function, array<u32, OWN_DI
         }
     }
 
-    var payloads: array<u32, ITEMS>;
-    /* @unroll */ for (var k = 0u; k < PAYLOAD_ITEMS; k++) {
-        let i = first + first_slot(rank) + k * TEAM;
-        payloads[k] = load_payload(select(min(i, grid_len() - 1u), i, whole));
-    }
     if PAYLOAD_ITEMS != 0u {
         payloads = exchange(payloads, ranked.ranks, rank, THREADS);
     }

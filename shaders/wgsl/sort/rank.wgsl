@@ -9,7 +9,7 @@ const TEAM = 16u;
 const ONE_KEY = 1u << TEAM;
 
 // First the teams' words; then, once every key has its rank, the stage for `exchange`.
-var<workgroup> cells: array<atomic<u32>, max(TEAMS * DIGITS, TILE)>;
+var<workgroup> cells: array<atomic<u32>, TEAMS * DIGITS>;
 
 struct Ranked {
     // Where each of the thread's keys goes in the sorted tile.
@@ -72,15 +72,23 @@ fn rank_keys(thread: Thread, own_keys: array<Key, ITEMS>, first_bit: u32) -> Ran
 }
 
 // Sends each word to its rank, and gives back those at `first`, `first + stride` and so on.
+//
+// A tile longer than the stage goes through it in `PARTS`, with a `stride` of `THREADS`. That keeps
+// workgroup memory small, and the longer runs of one digit store faster.
 fn exchange(words: array<u32, ITEMS>, ranks: array<u32, ITEMS>, first: u32, stride: u32) -> array<u32, ITEMS> {
-    workgroupBarrier();
-    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        atomicStore(&cells[ranks[k]], words[k]);
-    }
-    workgroupBarrier();
     var received: array<u32, ITEMS>;
-    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        received[k] = atomicLoad(&cells[first + k * stride]);
+    /* @unroll */ for (var part = 0u; part < PARTS; part++) {
+        workgroupBarrier();
+        /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+            let cell = ranks[k] - part * PART_ITEMS * THREADS;
+            if (PARTS == 1u) | (cell < PART_ITEMS * THREADS) {
+                atomicStore(&cells[cell], words[k]);
+            }
+        }
+        workgroupBarrier();
+        /* @unroll */ for (var k = 0u; k < PART_ITEMS; k++) {
+            received[part * PART_ITEMS + k] = atomicLoad(&cells[first + k * stride]);
+        }
     }
     return received;
 }

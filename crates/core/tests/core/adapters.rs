@@ -43,7 +43,10 @@ fn an_adapter_name_that_matches_nothing_is_an_error() {
 #[test]
 fn a_missing_feature_is_named() {
     let error = open(plainest()).require(wgpu::Features::SUBGROUP, "shuffling").unwrap_err();
-    assert_eq!(error.to_string(), "shuffling needs the device feature SUBGROUP");
+    assert_eq!(
+        error.to_string(),
+        "shuffling needs the device feature SUBGROUP; `Gpu::wanted_features` asks for it if the adapter has it"
+    );
 }
 
 #[test]

@@ -14,13 +14,12 @@ use crate::{
 pub(crate) struct Spans {
     total_spans: Kernel,
     shape: Shape,
-    most: u32,
 }
 
 impl Spans {
     pub fn new(kernels: &KernelCache, variant: &Variant) -> Result<Self> {
         let total_spans = compile(kernels, variant, "total_spans")?;
-        Ok(Self { total_spans, shape: variant.shape, most: kernels.tuning().spans })
+        Ok(Self { total_spans, shape: variant.shape })
     }
 
     fn blocks(&self, length: Length<'_>) -> u32 {
@@ -28,7 +27,7 @@ impl Spans {
     }
 
     fn tiling(&self) -> Tiling {
-        Tiling::of(self.shape.block()).at_most(self.most)
+        Tiling::of(self.shape.block()).at_most(self.shape.spans)
     }
 
     /// Returns the totals, to bind as `span_totals`. An input of one span needs none.
@@ -38,7 +37,7 @@ impl Spans {
         bindings: &Bindings<'_>,
         length: Length<'_>,
     ) -> Result<Option<Lease<u32>>> {
-        let spans = self.blocks(length).min(self.most);
+        let spans = self.blocks(length).min(self.shape.spans);
         if spans <= 1 {
             return Ok(None);
         }

@@ -1,20 +1,19 @@
 mod column;
+mod job;
 mod options;
+mod passes;
 
 use std::marker::PhantomData;
-use std::ops::Range;
 
 use bytemuck::Pod;
-use lanework_shaders::tuning::SORT_BLOCKS_PER_SPAN;
-use lanework_shaders::variants::{self, DIGITS, Route, Shape};
+use lanework_shaders::variants::{self, DIGITS, Route};
 
 use crate::plumbing::{Arguments, Mover, check_companion, check_room, compile};
-use crate::{
-    Argument, Bindings, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Scalar, Slice,
-    Tiling,
-};
+use crate::{Bindings, Error, Kernel, KernelCache, Recorder, Result, Scalar, Slice, Tiling};
 use column::Column;
+use job::Job;
 pub use options::SortOptions;
+use passes::Passes;
 
 const DIGIT_BITS: u32 = DIGITS.ilog2();
 
@@ -47,11 +46,10 @@ impl SortKey for f64 {}
 /// - **Scratch:** one copy of the keys and values, and under 15% more.
 #[derive(Clone, Debug)]
 pub struct Sort<K, V = ()> {
-    count_digits: Kernel,
-    scan_digits: Kernel,
-    move_keys: Kernel,
-    sort_one_tile: Kernel,
-    shape: Shape,
+    one_tile: Kernel,
+    passes: Passes,
+    /// With the fewest keys that they are for.
+    long_passes: Option<(Passes, usize)>,
     copy_keys: Mover,
     /// `None` for values with no bytes.
     copy_values: Option<Mover>,
@@ -63,13 +61,14 @@ impl<K: SortKey, V: Pod> Sort<K, V> {
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         let copy_values =
             (size_of::<V>() > 0).then(|| Mover::new::<V>(kernels, Route::Copy)).transpose()?;
-        let variant = variants::sort(kernels.tuning(), K::KIND, size_of::<V>() as u32);
+        let (tuning, value_size) = (kernels.tuning(), size_of::<V>() as u32);
+        let variant = variants::sort(tuning, K::KIND, value_size);
+        let long = variants::long_sort(tuning, K::KIND, value_size);
+        let long = long.map(|long| Passes::new(kernels, &long)).transpose()?;
         Ok(Self {
-            count_digits: compile(kernels, &variant, "count_digits")?,
-            scan_digits: compile(kernels, &variant, "scan_digits")?,
-            move_keys: compile(kernels, &variant, "move_keys")?,
-            sort_one_tile: compile(kernels, &variant, "sort_one_tile")?,
-            shape: variant.shape,
+            one_tile: compile(kernels, &variant, "sort_one_tile")?,
+            passes: Passes::new(kernels, &variant)?,
+            long_passes: long.map(|long| (long, tuning.long_sort_keys as usize)),
             copy_keys: Mover::new::<K>(kernels, Route::Copy)?,
             copy_values,
             types: PhantomData,
@@ -110,36 +109,29 @@ impl<K: SortKey, V: Pod> Sort<K, V> {
         let keys = Column { input: Some(keys.uncounted()), output: sorted_keys };
         let job = Job { keys, values, length, bits, descending: options.descending };
         // Only values of one word fit in registers while their memory is overwritten.
-        let fits_one_tile = length.capacity() <= self.shape.tile() as usize
+        let tile = self.passes.tile();
+        let fits_one_tile = length.capacity() <= tile as usize
             && (size_of::<V>() == 4 || !values.is_some_and(|values| values.is_in_place()));
         rec.batch("sort", None, |rec| match fits_one_tile {
-            true => job.record(
-                rec,
-                &[(&self.sort_one_tile, Tiling::of(self.shape.tile()))],
-                Bindings::new(),
-            ),
+            true => job.record(rec, &[(&self.one_tile, Tiling::of(tile))], Bindings::new()),
             false => self.record_passes(rec, &job),
         })?;
         sorted_keys.with_length(length)
     }
 
     fn record_passes(&self, rec: &mut Recorder<'_>, job: &Job<'_, K, V>) -> Result<()> {
-        let (length, block) = (job.length, self.shape.block());
+        let length = job.length;
+        let kernels = match &self.long_passes {
+            Some((long, fewest_keys)) if length.capacity() >= *fewest_keys => long,
+            _ => &self.passes,
+        };
         // No bits at all still takes a pass, which copies.
         let passes = (job.bits.end - job.bits.start).div_ceil(DIGIT_BITS).max(1);
         let spare_keys = job.keys.spare(rec, &self.copy_keys, length, passes)?;
         let spare_values = (job.values.zip(self.copy_values.as_ref()))
             .map(|(values, copier)| values.spare(rec, copier, length, passes))
             .transpose()?;
-        let blocks = length.capacity().div_ceil(block as usize);
-        let rows = 1 + blocks.div_ceil(SORT_BLOCKS_PER_SPAN as usize) + blocks;
-        let counts = rec.scratch::<u32>(DIGITS as usize * rows)?;
-
-        let kernels = [
-            (&self.count_digits, Tiling::of(block * SORT_BLOCKS_PER_SPAN)),
-            (&self.scan_digits, Tiling::fixed(DIGITS)),
-            (&self.move_keys, Tiling::of(block)),
-        ];
+        let counts = rec.scratch::<u32>(kernels.count_words(length))?;
         (0..passes).try_for_each(|pass| {
             let first_bit = job.bits.start + pass * DIGIT_BITS;
             let digit = Job {
@@ -151,41 +143,7 @@ impl<K: SortKey, V: Pod> Sort<K, V> {
                 bits: first_bit..job.bits.end,
                 ..*job
             };
-            digit.record(rec, &kernels, Bindings::new().bind("digit_counts", &counts))
-        })
-    }
-}
-
-/// A whole sort, or one pass of it.
-struct Job<'a, K, V> {
-    keys: Column<'a, K>,
-    values: Option<Column<'a, V>>,
-    length: Length<'a>,
-    bits: Range<u32>,
-    descending: bool,
-}
-
-impl<'a, K: Pod, V: Pod> Job<'a, K, V> {
-    fn record(
-        &self,
-        rec: &mut Recorder<'_>,
-        kernels: &[(&Kernel, Tiling)],
-        bindings: Bindings<'a>,
-    ) -> Result<()> {
-        let makes_indices = self.values.is_some_and(|values| values.input.is_none());
-        let params = [
-            self.bits.start,
-            self.bits.end,
-            if self.descending { u32::MAX } else { 0 },
-            makes_indices.into(),
-        ];
-        let mut bindings = self.keys.bind(bindings, ["keys", "sorted_keys"])?;
-        if let Some(values) = &self.values {
-            bindings = values.bind(bindings, ["input", "output"])?;
-        }
-        let bindings = bindings.bind("sort_params", Argument::params(&params));
-        (kernels.iter()).try_for_each(|(kernel, tiling)| {
-            kernel.record(rec, bindings.clone(), Grid::tiled(self.length, *tiling))
+            digit.record(rec, &kernels.in_order(), Bindings::new().bind("digit_counts", &counts))
         })
     }
 }

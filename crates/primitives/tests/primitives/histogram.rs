@@ -5,10 +5,10 @@ use lanework_primitives::*;
 
 use crate::support::*;
 
-/// Each side of the limit of workgroup memory, and far past it.
-fn bin_counts() -> [usize; 7] {
+/// Each side of the limits of workgroup memory, and far past it.
+fn bin_counts() -> [usize; 9] {
     let most = (gpu().limits().max_storage_buffer_binding_size as usize / 8).min(2_000_000);
-    [1, 3, 256, 1000, 4096, 4097, most]
+    [1, 3, 256, 1000, 2048, 2049, 4096, 4097, most]
 }
 
 fn check<K: BinKey + Debug>(

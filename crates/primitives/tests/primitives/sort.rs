@@ -90,6 +90,15 @@ fn pairs_are_stable_with_the_default_tuning() {
 }
 
 #[test]
+fn long_tiles_are_exchanged_in_halves() {
+    let lengthen = |tuning: &mut Tuning| (tuning.long_sort_items, tuning.long_sort_keys) = (6, 0);
+    let rigs = [retuned(&sort_rigs().pop().unwrap(), lengthen)];
+    check_sort::<i32, ()>(&rigs, i32::cmp);
+    check_sort::<f32, u32>(&rigs, f32::total_cmp);
+    check_sort::<u32, [u32; 3]>(&rigs, u32::cmp);
+}
+
+#[test]
 fn keys_of_32_bits() {
     let rigs = sort_rigs();
     check_sort::<u32, ()>(&rigs, u32::cmp);

@@ -31,6 +31,8 @@ pub fn shrink(tuning: &mut Tuning) {
     tuning.threads = if tuning.path == CodePath::Tuned { 32 } else { 16 };
     (tuning.scan_items, tuning.stream_items, tuning.sort_items) = (3, 3, 3);
     (tuning.spans, tuning.look_ahead_bytes) = (19, 1600);
+    // Every device then runs both kinds of histogram. Only the tests of long sorts compile those.
+    (tuning.merges_runs, tuning.long_sort_items) = (!tuning.merges_runs, 0);
 }
 
 /// Small tiles, of which four in every 32 never publish their total. Three of those are last children,

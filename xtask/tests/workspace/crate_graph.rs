@@ -28,6 +28,7 @@ fn each_layer_depends_only_on_those_below_that_it_needs() {
         ("lanework-profiler", "core"),
         ("lanework-primitives", "core kernel profiler shaders"),
         ("lanework-benches", "primitives"),
+        ("lanework-manual", ""),
         ("xtask", "shaders"),
     ];
     let found = dependencies();

@@ -1,0 +1,56 @@
+//! `check-api`: holds the public API to its listing in `api/`, so that a change to it is deliberate.
+
+use std::fs;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::PUBLISHED;
+use crate::shell::{self, Run};
+
+/// Of the traits that the compiler implements by itself, only `Send` and `Sync` are promised.
+const NOT_PROMISED: [&str; 5] = ["Freeze", "Unpin", "UnsafeUnpin", "UnwindSafe", "RefUnwindSafe"];
+
+/// Compares the listings, or if asked to `write`, rewrites them.
+pub fn run(write: bool) -> Result<()> {
+    // rustdoc's JSON is unstable, and this unlocks it for our crates alone.
+    let unlocked = PUBLISHED.map(|name| format!("lanework_{name}")).join(",");
+    shell::cargo("doc --locked --workspace --exclude xtask --lib --no-deps")
+        .env("RUSTC_BOOTSTRAP", unlocked)
+        .env("RUSTDOCFLAGS", "-D warnings -Z unstable-options --output-format json")
+        .run()?;
+
+    let mut changes = Vec::new();
+    for name in PUBLISHED {
+        let (file, found) = (shell::root().join(format!("api/{name}.txt")), listing(name)?);
+        if write {
+            fs::write(file, found)?;
+            continue;
+        }
+        let listed = fs::read_to_string(&file).with_context(|| file.display().to_string())?;
+        changes.extend(only_in(&listed, &found).map(|line| format!("- {line}")));
+        changes.extend(only_in(&found, &listed).map(|line| format!("+ {line}")));
+    }
+    ensure!(
+        changes.is_empty(),
+        "the public API differs from api/:\n{}\nA `-` line breaks users. If you mean all of this, \
+         run `cargo xtask check-api --write`.",
+        changes.join("\n")
+    );
+    println!("the public API is as listed in api/");
+    Ok(())
+}
+
+fn listing(name: &str) -> Result<String> {
+    let json = shell::target_dir().join(format!("doc/lanework_{name}.json"));
+    let api = public_api::Builder::from_rustdoc_json(json)
+        .omit_blanket_impls(true)
+        .build()
+        .context("reading rustdoc's JSON, whose format is that of the workspace's rust-version")?;
+    let is_promised =
+        |line: &String| !NOT_PROMISED.iter().any(|name| line.contains(&format!("::{name} for ")));
+    Ok(api.items().map(|item| format!("{item}\n")).filter(is_promised).collect())
+}
+
+fn only_in<'a>(text: &'a str, other: &'a str) -> impl Iterator<Item = &'a str> {
+    text.lines().filter(move |line| !other.lines().any(|theirs| theirs == *line))
+}

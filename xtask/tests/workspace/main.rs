@@ -1,0 +1,4 @@
+//! The shape of the workspace itself.
+
+mod crate_graph;
+mod manual;
