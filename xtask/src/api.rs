@@ -12,12 +12,8 @@ const NOT_PROMISED: [&str; 5] = ["Freeze", "Unpin", "UnsafeUnpin", "UnwindSafe",
 
 /// Compares the listings, or if asked to `write`, rewrites them.
 pub fn run(write: bool) -> Result<()> {
-    // rustdoc's JSON is unstable, and this unlocks it for our crates alone.
-    let unlocked = PUBLISHED.map(|name| format!("lanework_{name}")).join(",");
-    shell::cargo("doc --locked --workspace --exclude xtask --lib --no-deps")
-        .env("RUSTC_BOOTSTRAP", unlocked)
-        .env("RUSTDOCFLAGS", "-D warnings -Z unstable-options --output-format json")
-        .run()?;
+    let rustdoc = shell::root().join("xtask/rustdoc-json.sh");
+    shell::cargo("doc --locked --workspace --lib --no-deps").env("RUSTDOC", rustdoc).run()?;
 
     let mut changes = Vec::new();
     for name in PUBLISHED {

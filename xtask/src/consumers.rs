@@ -87,7 +87,7 @@ fn consume(folder: &Path, program: &str, dependencies: &str) -> Result<Vec<Strin
         cargo.current_dir(folder);
         cargo
     };
-    shell::build_strictly(&mut cargo("build"))?;
+    shell::build_strictly(&mut cargo("build --quiet"))?;
     command(shell::target_dir().join("users/debug/consumer"), "").run()?;
     let tree = cargo("tree --quiet --prefix none").read()?;
     let names = tree.lines().filter_map(|line| line.split(' ').next());

@@ -2,32 +2,39 @@
 
 use anyhow::{Result, ensure};
 
-use crate::shell::{self, user_cargo};
+use crate::shell::{self, command, user_cargo};
 
 /// Each crate, with the features that it has beside the wgpu version.
-const COMBINATIONS: [(&str, &str); 5] = [
-    ("core", ""),
-    ("kernel", ""),
-    ("profiler", ""),
-    ("primitives", ""),
-    ("primitives", "profiler"),
+const COMBINATIONS: [(&str, &[&str]); 5] = [
+    ("core", &[]),
+    ("kernel", &[]),
+    ("profiler", &[]),
+    ("primitives", &[]),
+    ("primitives", &["profiler"]),
 ];
 
 pub fn run() -> Result<()> {
-    let build = |name: &str, features: &str| {
-        let package = format!("--package lanework-{name} --no-default-features");
-        user_cargo(&format!("build --quiet --locked {package} --features={features}"))
-    };
     for version in ["wgpu31", "wgpu30"] {
         for (name, others) in COMBINATIONS {
-            shell::build_strictly(&mut build(name, &format!("{version},{others}")))?;
-            println!("lanework-{name} with {version} {others}: ok");
+            let features = [version].into_iter().chain(others.iter().copied());
+            let features = features
+                .map(|feature| format!("lanework-{name}/{feature}"))
+                .collect::<Vec<_>>()
+                .join(",");
+            // With no features of its own, the kernel crate only keeps wgpu's dependencies as they were built.
+            let packages = format!("-p lanework-{name} -p lanework-kernel --no-default-features");
+            shell::build_strictly(&mut user_cargo(&format!(
+                "build --quiet --locked {packages} --features {features}"
+            )))?;
+            println!("{features}: ok");
         }
     }
-    for features in ["", "wgpu31,wgpu30"] {
-        let complaint = String::from_utf8(build("core", features).output()?.stderr)?;
-        ensure!(complaint.contains("error: lanework needs"), "with [{features}]: {complaint}");
-        println!("lanework-core with [{features}]: refused");
+    // The refusal comes before anything needs wgpu, so there is no call to build it.
+    for features in ["", r#"--cfg feature="wgpu31" --cfg feature="wgpu30""#] {
+        let mut rustc = command("rustc", "crates/core/src/lib.rs --edition 2024 --crate-type lib");
+        let complaint =
+            String::from_utf8(rustc.args(features.split_whitespace()).output()?.stderr)?;
+        ensure!(complaint.starts_with("error: lanework needs"), "with [{features}]: {complaint}");
     }
     Ok(())
 }

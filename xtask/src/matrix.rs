@@ -69,6 +69,7 @@ pub fn run() -> Result<()> {
             all_operators: bits == "256" && extra.is_empty(),
         }
     };
+    let tuned_only = [("LANEWORK_TEST_PATH", "tuned")];
     let validation = [
         ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
         ("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"),
@@ -76,8 +77,8 @@ pub fn run() -> Result<()> {
     ];
     let rows = [
         on_lavapipe("lavapipe, subgroups of 8", &on_31, "256", &[]),
-        on_lavapipe("lavapipe, subgroups of 4", &on_31, "128", &[]),
-        on_lavapipe("lavapipe, subgroups of 16", &on_31, "512", &[]),
+        on_lavapipe("lavapipe, subgroups of 4", &on_31, "128", &tuned_only),
+        on_lavapipe("lavapipe, subgroups of 16", &on_31, "512", &tuned_only),
         Row {
             name: "SwiftShader",
             programs: &on_31,

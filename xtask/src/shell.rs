@@ -30,7 +30,7 @@ pub fn command(program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command
 /// Cargo for the checks that build as users do. They share a folder and a quick profile, so that
 /// wgpu is built as seldom as can be.
 pub fn user_cargo(arguments: &str) -> Command {
-    let profile = ["opt-level=0", "debug=false", "package.'*'.debug-assertions=false"];
+    let profile = ["debug=false", "package.'*'.debug-assertions=false"];
     let mut cargo = cargo("");
     cargo.args(profile.map(|setting| format!("--config=profile.dev.{setting}")));
     cargo.args(arguments.split_whitespace()).env("CARGO_TARGET_DIR", target_dir().join("users"));
@@ -46,7 +46,7 @@ pub fn cargo(arguments: &str) -> Command {
 pub fn build_strictly(build: &mut Command) -> Result<()> {
     build.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").run()?;
     // With nothing left to build, cargo repeats the warnings.
-    let messages = build.args(["--quiet", "--message-format=json"]).read()?;
+    let messages = build.arg("--message-format=json").env("CARGO_TERM_QUIET", "true").read()?;
     let is_quiet = !messages.contains(r#""reason":"compiler-message""#);
     ensure!(is_quiet, "`{}` has warnings", shown(build));
     Ok(())

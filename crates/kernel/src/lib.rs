@@ -22,6 +22,8 @@ mod texture_slot;
 
 pub use half::f16;
 pub use lanework_core::*;
+#[doc(no_inline)]
+pub use lanework_core::{bytemuck, wgpu};
 #[doc(hidden)]
 pub use lanework_shaders::Tuning;
 #[doc(inline)]

@@ -22,6 +22,8 @@ mod segments;
 mod sort;
 
 pub use lanework_kernel::*;
+#[doc(no_inline)]
+pub use lanework_kernel::{bytemuck, wgpu};
 #[cfg(feature = "profiler")]
 pub use lanework_profiler::{
     PendingProfile, Profile, Profiler, Scope, Span, Statistics, Summary, write_chrome_trace,

@@ -13,6 +13,8 @@ mod trace;
 mod watcher;
 
 pub use lanework_core::*;
+#[doc(no_inline)]
+pub use lanework_core::{bytemuck, wgpu};
 
 pub use pending::PendingProfile;
 pub use profile::{Profile, Span};

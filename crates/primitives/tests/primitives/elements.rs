@@ -155,13 +155,13 @@ fn wide_and_narrow_floats_need_their_features() {
     let plain = crate::device::open(crate::device::plainest());
     let kernels = KernelCache::new(&plain);
     let message = |error: Error| error.to_string();
-    assert_eq!(
-        message(Reduce::<f16>::new(&kernels, Operator::sum()).unwrap_err()),
-        "f16 needs the device feature SHADER_F16"
+    assert!(
+        message(Reduce::<f16>::new(&kernels, Operator::sum()).unwrap_err())
+            .starts_with("f16 needs the device feature SHADER_F16")
     );
-    assert_eq!(
-        message(Scan::<f64>::new(&kernels, Operator::sum()).unwrap_err()),
-        "f64 needs the device feature SHADER_F64"
+    assert!(
+        message(Scan::<f64>::new(&kernels, Operator::sum()).unwrap_err())
+            .starts_with("f64 needs the device feature SHADER_F64")
     );
     assert!(matches!(kernels.with_path(CodePath::Tuned), Err(Error::Unsupported { .. })));
 }

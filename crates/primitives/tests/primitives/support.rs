@@ -16,7 +16,11 @@ pub fn default_rigs(gpu: &Gpu) -> Vec<KernelCache> {
         true => SHARED.get_or_init(|| KernelCache::new(gpu)).clone(),
         false => KernelCache::new(gpu),
     };
-    let paths = [CodePath::Portable, CodePath::Tuned];
+    // A run that varies only the subgroups has no use for the path that has none.
+    let paths = match std::env::var("LANEWORK_TEST_PATH").as_deref() {
+        Ok("tuned") => [CodePath::Tuned; 2],
+        _ => [CodePath::Portable, CodePath::Tuned],
+    };
     let available = if gpu.features().contains(wgpu::Features::SUBGROUP) { 2 } else { 1 };
     paths[..available].iter().map(|&path| kernels.with_path(path).unwrap()).collect()
 }
