@@ -1,6 +1,8 @@
 //! The one table of tuning constants: first those that suit every device, then a row for each class
 //! of device, then how a row changes for some kinds of work.
 
+use crate::CodePath;
+
 /// Workgroup memory past this leaves too few workgroups resident, even where it is allowed.
 pub(crate) const RESIDENT_BYTES: u32 = 16 << 10;
 /// Past this, shuffling a carry word by word is slower than passing it through workgroup memory.
@@ -17,17 +19,6 @@ pub const HISTOGRAM_TILES: u32 = 4;
 pub(crate) const SMALL_HISTOGRAM_BYTES: u32 = 8 << 10;
 /// Launching this many idle workgroups costs less than an indirect dispatch and its validation.
 pub const MOST_IDLE_WORKGROUPS: u32 = 4096;
-
-/// Which of the two implementations runs. They give the same integers, and floats within the same
-/// bound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum CodePath {
-    /// Subgroups, and a single pass where that is faster. Needs the `SUBGROUP` feature.
-    Tuned,
-    /// No subgroups, no dependence between workgroups, and default WebGPU limits.
-    Portable,
-}
 
 /// The kinds of device that the table tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,21 +5,20 @@
 //! unrolls loops marked `/* @unroll */`, and it defines the accessors that a program calls.
 
 mod accessors;
-mod fragment;
 mod linked;
 mod outline;
-mod token;
+pub(crate) mod token;
 mod unroll;
 
 pub use accessors::{
     Accessors, CALL_VARIABLE, COUNTED_MEMBER, FIRST_LENGTH_WORD, LENGTHS_VARIABLE,
 };
-pub use fragment::{Fragment, Program};
 pub use linked::{Diagnostic, Linked};
 
 pub(crate) use unroll::KEEP_LOOPS;
 
 use crate::library::wgsl;
+use crate::{Fragment, Program};
 use outline::Outline;
 
 /// What linking needs to know about where a program will run.

@@ -44,9 +44,36 @@ fn listing(name: &str) -> Result<String> {
         .context("reading rustdoc's JSON, whose format is that of the workspace's rust-version")?;
     let is_promised =
         |line: &String| !NOT_PROMISED.iter().any(|name| line.contains(&format!("::{name} for ")));
-    Ok(api.items().map(|item| format!("{item}\n")).filter(is_promised).collect())
+    Ok(api.items().map(|item| without_modules(&format!("{item}\n"))).filter(is_promised).collect())
+}
+
+/// `lanework_core::slice::Slice` becomes `lanework_core::Slice`, since our modules are private and may move.
+fn without_modules(line: &str) -> String {
+    let is_module = |segment: &str| segment.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+    let (mut segments, mut is_in_ours): (Vec<&str>, _) = (Vec::new(), false);
+    for segment in line.split("::") {
+        if !(is_in_ours && is_module(segment)) {
+            is_in_ours =
+                PUBLISHED.iter().any(|name| segment.ends_with(&format!("lanework_{name}")));
+            segments.push(segment);
+        }
+    }
+    segments.join("::")
 }
 
 fn only_in<'a>(text: &'a str, other: &'a str) -> impl Iterator<Item = &'a str> {
     text.lines().filter(move |line| !other.lines().any(|theirs| theirs == *line))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_our_own_modules_are_dropped() {
+        assert_eq!(
+            super::without_modules(
+                "pub fn lanework_kernel::go(a: &lanework_core::a::b::Gpu) -> core::fmt::Result"
+            ),
+            "pub fn lanework_kernel::go(a: &lanework_core::Gpu) -> core::fmt::Result"
+        );
+    }
 }

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use crate::gpu::GpuId;
 use crate::internal::UntypedSlice;
 use crate::scratch::ScratchPool;
-use crate::{Gpu, Slice, wgpu};
+use crate::{Gpu, Length, Slice, wgpu};
 
 /// GPU memory lent for the length of a recording call. `&lease` goes wherever a [`Slice`] does.
 ///
@@ -40,6 +40,12 @@ impl<T: Pod> Lease<T> {
 impl<'a, T: Pod> From<&'a Lease<T>> for Slice<'a, T> {
     fn from(lease: &'a Lease<T>) -> Self {
         lease.as_slice()
+    }
+}
+
+impl<'a, T: Pod> From<&'a Lease<T>> for Length<'a> {
+    fn from(lease: &'a Lease<T>) -> Self {
+        lease.len.into()
     }
 }
 

@@ -83,7 +83,8 @@ impl<'a, T: Pod> Slice<'a, T> {
     }
 
     /// The first `length` elements, such as to match another slice.
-    pub fn with_length(self, length: Length<'a>) -> Result<Self> {
+    pub fn with_length(self, length: impl Into<Length<'a>>) -> Result<Self> {
+        let length = length.into();
         Ok(Self::typed(self.slice(..length.capacity())?.untyped.with_length(length)))
     }
 

@@ -1,0 +1,10 @@
+/// Which of the two implementations runs. They give the same integers, and floats within the same
+/// bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CodePath {
+    /// Subgroups, and a single pass where that is faster. Needs the `SUBGROUP` feature.
+    Tuned,
+    /// No subgroups, no dependence between workgroups, and default WebGPU limits.
+    Portable,
+}
