@@ -32,6 +32,17 @@ impl Fragment {
         &self.text[..tokens.iter().rfind(|token| token.text != ";").map_or(0, Token::end)]
     }
 
+    /// The line on which the user's WGSL first binds something in group 0, and its text.
+    #[doc(hidden)]
+    pub fn users_line_in_group_0(&self) -> Option<(u32, &str)> {
+        let tokens = token::tokens(if self.is_ours() { "" } else { &self.text });
+        let is_group_0 = |at: &&[Token<'_>]| {
+            (at[0].text, at[1].text) == ("@", "group") && token::integer(at[3].text) == Some(0)
+        };
+        let line = tokens.windows(4).find(is_group_0)?[0].line;
+        Some((line, self.text.lines().nth(line as usize - 1)?.trim()))
+    }
+
     /// Whether it is from the library or generated, and not the user's.
     pub(crate) fn is_ours(&self) -> bool {
         self.name.starts_with("shaders/wgsl/") || self.name.starts_with('<')

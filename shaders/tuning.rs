@@ -9,12 +9,14 @@ pub(crate) const RESIDENT_BYTES: u32 = 16 << 10;
 pub(crate) const MOST_SHUFFLED_WORDS: u32 = 9;
 /// A larger carry does not stay in registers anyway, and unrolled it takes minutes to compile.
 pub(crate) const MOST_UNROLLED_WORDS: u32 = 17;
-/// A sort's block has a count for each digit, which is a small overhead for this many keys.
-pub(crate) const SORT_BLOCK_KEYS: u32 = 3072;
+/// A sort's block has a count for each digit, which is a small overhead for this many bytes of keys.
+pub(crate) const SORT_BLOCK_BYTES: u32 = 11 << 10;
 /// The blocks of a sort that one workgroup counts.
 pub const SORT_BLOCKS_PER_SPAN: u32 = 4;
 /// A histogram's workgroup ends by adding its bins to the result, which is worth it for this many tiles.
 pub const HISTOGRAM_TILES: u32 = 4;
+/// The most workgroups that do so.
+pub const HISTOGRAM_WORKGROUPS: u32 = 2048;
 /// The workgroup memory of a histogram whose bins fit it. Twice as many workgroups are then resident.
 pub(crate) const SMALL_HISTOGRAM_BYTES: u32 = 8 << 10;
 /// Launching this many idle workgroups costs less than an indirect dispatch and its validation.
@@ -132,17 +134,20 @@ impl Tuning {
         Self { look_ahead_bytes: self.look_ahead_bytes / 2 * 3, ..*self }
     }
 
-    /// For a scan that carries `size` bytes from tile to tile, perhaps with a count of segments.
-    pub(crate) fn for_scan(&self, size: u32, is_segmented: bool) -> Self {
+    /// For a scan that carries `size` bytes from tile to tile, and that may have to stage a tile
+    /// to total it too.
+    pub(crate) fn for_scan(&self, size: u32, stages_twice: bool) -> Self {
         let Self { threads, scan_items, rounds, look_ahead_bytes, .. } = *self;
         // Each tile costs a workgroup scan of every word, so wide values go in longer runs on fewer threads.
         let (threads, scan_items, rounds) = match size {
-            8 if threads == 256 && is_segmented => (128, scan_items * 3 / 2 + 1, 3 * rounds),
+            4 if threads == 256 && stages_twice => (threads, scan_items, rounds + 1),
+            8 if threads == 256 && stages_twice => (128, scan_items * 3 / 2 + 1, 3 * rounds),
             12..=32 if threads == 256 => (128, 2 * scan_items, rounds + 1),
             _ => (threads, scan_items, rounds),
         };
-        // They also take longer to total and to publish.
-        let look_ahead_bytes = look_ahead_bytes + if size > 8 { look_ahead_bytes / 3 } else { 0 };
+        let is_slow_to_total = size > 8 || (size == 4 && stages_twice);
+        let look_ahead_bytes =
+            look_ahead_bytes + if is_slow_to_total { look_ahead_bytes / 3 } else { 0 };
         Self { threads, scan_items, rounds, look_ahead_bytes, ..*self }
     }
 
@@ -150,7 +155,7 @@ impl Tuning {
     pub(crate) fn long_sort_items_for(&self, key_size: u32, value_size: u32) -> Option<u32> {
         let items = match (key_size, value_size) {
             (4, 0) => self.long_sort_items,
-            (4, _) => self.long_sort_items * 3 / 8 * 2,
+            (4, _) => self.long_sort_items.min(22),
             _ => 0,
         };
         (items > self.sort_items).then_some(items)

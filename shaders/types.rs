@@ -35,7 +35,8 @@ impl Scalar {
         if matches!(self, Self::U32 | Self::U64) { 0 } else { 1 << 31 }
     }
 
-    pub(crate) fn name(self) -> String {
+    /// Its name in WGSL and in Rust.
+    pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
 }

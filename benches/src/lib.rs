@@ -27,7 +27,7 @@ pub fn largest_size(gpu: &Gpu) -> usize {
 pub fn run_criterion(family: &str) -> Result<()> {
     let gpu = Gpu::new_blocking()?;
     let (kernels, timer) = (KernelCache::new(&gpu), Timer::new(&gpu)?);
-    println!("{gpu}, {:?} path", kernels.path());
+    println!("{gpu}, {:?} path", kernels.code_path());
 
     let mut criterion = Criterion::default()
         .sample_size(10)

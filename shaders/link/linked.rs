@@ -4,6 +4,14 @@ use std::fmt;
 use super::outline::Outline;
 use super::{Accessors, Fragment, Target, token};
 
+/// The functions that the library asks of users.
+const HOOKS: [(&str, &str); 4] = [
+    ("keep", "fn keep(item: T, index: u32) -> bool"),
+    ("map", "fn map(item: In, index: u32) -> Out"),
+    ("identity", "fn identity() -> T"),
+    ("combine", "fn combine(a: T, b: T) -> T"),
+];
+
 /// The text of a linked module, with the way back from each line to its fragment.
 #[derive(Clone, Debug)]
 pub struct Linked {
@@ -87,6 +95,11 @@ impl Linked {
         &self.accessors
     }
 
+    /// Whether the user's WGSL, and not the library's, declares `name`.
+    pub fn is_declared_by_user(&self, name: &str) -> bool {
+        self.declared_by_user.contains_key(name)
+    }
+
     /// Whether the module calls subgroup functions.
     pub fn uses_subgroups(&self) -> bool {
         self.uses_subgroups
@@ -120,8 +133,15 @@ impl Linked {
             .fragments()
             .filter(|fragment| !fragment.is_ours() && fragment.declares_functions());
         let (fragment, line) = used.or_else(|| Some((theirs.next()?.clone(), 1)))?;
+        let is_called = |(hook, _): &(&str, _)| names.iter().any(|name| name.text == *hook);
+        let wanted: Vec<_> =
+            HOOKS.into_iter().filter(is_called).map(|(_, signature)| signature).collect();
+        let hint = match wanted.is_empty() {
+            true => String::new(),
+            false => format!("lanework calls `{}`: ", wanted.join("` and `")),
+        };
         let message = format!(
-            "{}, in `{}` at {}:{}",
+            "{hint}{}, in `{}` at {}:{}",
             found.message, found.source_line, found.file, found.line
         );
         Some(Diagnostic::at(&fragment, line, &message))

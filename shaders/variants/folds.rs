@@ -88,9 +88,9 @@ pub fn segmented_reduce(tuning: &Tuning, fold: &Fold) -> Variant {
 }
 
 fn scanning(tuning: &Tuning, fold: &Fold, carry: Carry, source: Source, own: Program) -> Variant {
-    let tuning = &tuning.for_scan(carry.extent(fold).1, carry == Carry::Segmented);
-    let shape = staged_shape(tuning, fold, carry);
     let totals = if carry == Carry::Plain { Totals::of(fold, false) } else { Totals::ByTiles };
+    let tuning = &tuning.for_scan(carry.extent(fold).1, totals == Totals::ByTiles);
+    let shape = staged_shape(tuning, fold, carry);
     let program = own
         .with_all(folding(fold, carry, source, shape))
         .with(wgsl!("engine/stage"))

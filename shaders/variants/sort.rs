@@ -2,7 +2,7 @@ use super::Variant;
 use super::elementwise::moving;
 use super::shape::Shape;
 use crate::library::wgsl;
-use crate::tuning::{SORT_BLOCK_KEYS, SORT_BLOCKS_PER_SPAN};
+use crate::tuning::{SORT_BLOCK_BYTES, SORT_BLOCKS_PER_SPAN};
 use crate::types::{Scalar, Type};
 use crate::{Program, Tuning};
 
@@ -12,13 +12,13 @@ pub const DIGITS: u32 = 256;
 /// Entry points `count_digits`, `scan_digits`, `move_keys` and `sort_one_tile`, for keys that each
 /// have a value of `value_size` bytes.
 pub fn sort(tuning: &Tuning, key: Scalar, value_size: u32) -> Variant {
-    sorting(sort_shape(tuning, tuning.sort_items), 1, key, value_size)
+    sorting(sort_shape(tuning, key, tuning.sort_items), 1, key, value_size)
 }
 
 /// The same without `sort_one_tile`, on the longer tiles that suit many keys, if there are any.
 pub fn long_sort(tuning: &Tuning, key: Scalar, value_size: u32) -> Option<Variant> {
     let items = tuning.long_sort_items_for(key.size(), value_size)?;
-    Some(sorting(sort_shape(tuning, items), 2, key, value_size))
+    Some(sorting(sort_shape(tuning, key, items), 2, key, value_size))
 }
 
 fn sorting(shape: Shape, parts: u32, key: Scalar, value_size: u32) -> Variant {
@@ -46,7 +46,7 @@ fn sorting(shape: Shape, parts: u32, key: Scalar, value_size: u32) -> Variant {
     Variant::new(if parts == 1 { program.with(wgsl!("sort/one_tile")) } else { program }, shape)
 }
 
-fn sort_shape(tuning: &Tuning, items: u32) -> Shape {
+fn sort_shape(tuning: &Tuning, key: Scalar, items: u32) -> Shape {
     let mut shape = Shape::single(tuning.threads, items).carrying(tuning, 1);
     // The ranking's cells, 16 a thread, and two small variables.
     let bytes = |shape: &Shape| (shape.threads * 16 + DIGITS + shape.collective_cells()) * 4 + 32;
@@ -54,7 +54,10 @@ fn sort_shape(tuning: &Tuning, items: u32) -> Shape {
         shape = Shape::single(shape.threads / 2, items).carrying(tuning, 1);
     }
     // Tests with few threads want short blocks too.
-    let rounds =
-        if tuning.threads >= 128 { SORT_BLOCK_KEYS.div_ceil(shape.tile()) } else { tuning.rounds };
+    let rounds = if tuning.threads >= 128 {
+        SORT_BLOCK_BYTES.div_ceil(shape.tile() * key.size())
+    } else {
+        tuning.rounds
+    };
     Shape { rounds, ..shape }
 }

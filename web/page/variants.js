@@ -9,13 +9,15 @@ export async function compileVariants(report) {
   const device = await adapter.requestDevice({ requiredFeatures });
 
   let variants = await (await fetch("variants.json")).json();
-  const leaveOut = (pattern, reason) => {
-    const rest = variants.filter(({ code }) => !pattern.test(code.replaceAll(/\/\/.*/g, "")));
-    report.note(`${variants.length - rest.length} variants left out: ${reason}`);
-    variants = rest;
-  };
-  leaveOut(/\b[fiu]64\b/, "browsers have no 64-bit types");
-  if (!hasF16) leaveOut(/^enable f16;/m, "this adapter has no shader-f16");
+  const count = variants.length;
+  variants = variants.filter(({ code }) => !/\b[fiu]64\b/.test(code.replaceAll(/\/\/.*/g, "")));
+  report.note(`${count - variants.length} variants left out: browsers have no 64-bit types`);
+  if (!hasF16) {
+    // The rules of uniformity do not depend on the type.
+    const halves = variants.filter(({ code }) => code.includes("enable f16;"));
+    for (const half of halves) half.code = `${half.code.replace("enable f16;", "")}\nalias f16 = f32;`;
+    report.note(`${halves.length} variants have f32 in place of f16: this adapter has no shader-f16`);
+  }
 
   let refused = 0;
   for (const { name, code } of variants) {

@@ -31,8 +31,8 @@ impl Rig {
 
     pub fn kernels(self, kernels: &KernelCache) -> Result<KernelCache> {
         match self {
-            Self::Portable => kernels.with_path(CodePath::Portable),
-            Self::Tuned => kernels.with_path(CodePath::Tuned),
+            Self::Portable => kernels.with_code_path(CodePath::Portable),
+            Self::Tuned => kernels.with_code_path(CodePath::Tuned),
             Self::SmallTiles => {
                 let mut tuning = Self::Tuned.kernels(kernels)?.tuning().clone();
                 (tuning.scan_items, tuning.stream_items, tuning.sort_items) = (3, 3, 3);

@@ -12,7 +12,7 @@ pub const ONE_AT_A_TIME: (&str, &str) = ("RUST_TEST_THREADS", "1");
 
 /// These compile about half of the shaders. A software driver compiles on one thread, so they get a
 /// process of their own.
-const SECOND_PROCESS: &str = "folds::";
+const SECOND_PROCESS: &str = "folds:: by_key::";
 
 pub fn run() -> Result<()> {
     let threads = install::adapter()?.ends_with("(Gl)").then_some(ONE_AT_A_TIME);
@@ -21,9 +21,9 @@ pub fn run() -> Result<()> {
 
     let (first, second) = std::thread::scope(|scope| {
         let second = scope.spawn(|| command(primitives, SECOND_PROCESS).envs(threads).output());
+        let others = SECOND_PROCESS.replace(' ', " --skip ");
         // The validation has been done, and is a test only for plain `cargo test`.
-        let rest =
-            format!("test --workspace -- --skip every_shader_is_valid --skip {SECOND_PROCESS}");
+        let rest = format!("test --workspace -- --skip every_shader_is_valid --skip {others}");
         (cargo(&rest).envs(threads).run(), second.join().expect("starting the tests panicked"))
     });
     let second = second?;

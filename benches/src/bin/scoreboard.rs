@@ -84,7 +84,7 @@ fn measure(gpu: &Gpu, arguments: &Arguments) -> Result<Vec<Row>> {
             let mut rigs = vec![(String::new(), kernels.clone())];
             if is_largest && arguments.cases.is_empty() && kind.is_headline() && kind.name != "copy"
             {
-                rigs.push(("_portable".into(), kernels.with_path(CodePath::Portable)?));
+                rigs.push(("_portable".into(), kernels.with_code_path(CodePath::Portable)?));
             }
             for changes in &arguments.tuning {
                 rigs.push((format!(" {changes}"), retuned(&kernels, changes)?));
@@ -136,7 +136,7 @@ fn retuned(kernels: &KernelCache, changes: &str) -> Result<KernelCache> {
     let mut tuning = kernels.tuning().clone();
     for change in changes.split(',') {
         if change == "portable" {
-            tuning = kernels.with_path(CodePath::Portable)?.tuning().clone();
+            tuning = kernels.with_code_path(CodePath::Portable)?.tuning().clone();
             continue;
         }
         let (field, value) =

@@ -43,7 +43,7 @@ fn soak(gpu: &Gpu, operations: usize) -> Result<()> {
     // A short look-ahead and no patience make single passes of small inputs, and many fallbacks.
     let mut hasty = kernels.tuning().clone();
     (hasty.look_ahead_bytes, hasty.spins) = (256 << 10, 4);
-    let rigs = [kernels.with_tuning(hasty)?, kernels.with_path(CodePath::Portable)?, kernels];
+    let rigs = [kernels.with_tuning(hasty)?, kernels.with_code_path(CodePath::Portable)?, kernels];
     let kinds: Vec<_> = cases::all().collect();
     let (mut rng, largest) = (fastrand::Rng::with_seed(1), largest_size(gpu) / 32);
 

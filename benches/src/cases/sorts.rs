@@ -10,6 +10,7 @@ use crate::Data;
 pub const CASES: Table = &[
     ("sort", "sort_keys", |kernels, data| keys(kernels, data, Part::All)),
     ("sort", "sort_pairs", pairs),
+    ("sort", "sort_f32_indices", float_indices),
     ("sort", "sort_odd_offset", |kernels, data| keys(kernels, data, Part::FromOne)),
     ("sort", "sort_counted_1%", |kernels, data| keys(kernels, data, Part::Percent)),
 ];
@@ -62,6 +63,30 @@ fn pairs(kernels: &KernelCache, data: &Data) -> Result<Case> {
             ensure!(
                 sorted.is_sorted() && fingerprint(sorted) == expected,
                 "the pairs are not those of the input, in order"
+            );
+            Ok(())
+        },
+    )
+}
+
+/// A renderer's depth sort.
+fn float_indices(kernels: &KernelCache, data: &Data) -> Result<Case> {
+    let depth = |word: u32| word as i32 as f32;
+    let (gpu, sort) = (kernels.gpu(), Sort::<f32, u32>::new(kernels)?);
+    let input = gpu.upload(&data.mapped(depth))?;
+    Case::new(
+        (gpu.zeroed(input.len())?, gpu.zeroed(input.len())?),
+        move |rec, (keys, order)| {
+            sort.record(rec, &input, keys, SortOptions::ascending().indices(order)).map(drop)
+        },
+        move |gpu, data, (keys, order)| {
+            let (keys, order) = (read(gpu, keys)?, read(gpu, order)?);
+            let sorted = || keys.iter().copied().zip(order.iter().copied());
+            let pair = |(key, index): (f32, u32)| u64::from(key.to_bits()) << 32 | u64::from(index);
+            let expected = fingerprint(data.words.iter().copied().map(depth).zip(0..).map(pair));
+            ensure!(
+                sorted().is_sorted() && fingerprint(sorted().map(pair)) == expected,
+                "the depths and indices are not those of the input, in order"
             );
             Ok(())
         },

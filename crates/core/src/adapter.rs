@@ -49,6 +49,12 @@ impl GpuBuilder {
             .map_err(|error| Error::Device { reason: error.to_string() })?;
         Ok(Gpu::adopt(device, queue).with_background_polling())
     }
+
+    /// [`open`](Self::open), for programs with no executor.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn open_blocking(self) -> Result<Gpu> {
+        pollster::block_on(self.open())
+    }
 }
 
 impl Gpu {
@@ -62,7 +68,7 @@ impl Gpu {
     /// [`Gpu::new`], for programs with no executor.
     #[cfg(not(target_family = "wasm"))]
     pub fn new_blocking() -> Result<Self> {
-        pollster::block_on(Self::new())
+        Self::builder().open_blocking()
     }
 
     /// Starts choosing an adapter, features or limits.

@@ -19,7 +19,6 @@ pub struct Dispatch {
 
 /// How many workgroups a [`Dispatch`] launches.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Workgroups {
     /// This many in x, y and z.
     Direct([u32; 3]),

@@ -1,10 +1,14 @@
+use std::fmt;
+
 use crate::wgpu;
 
 /// The result of any lanework call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call was refused. Every layer uses this one type, so `?` works across them.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+///
+/// `Debug` gives the message too, since that is what `unwrap` and `main` print.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// No adapter can run compute shaders.
@@ -22,7 +26,7 @@ pub enum Error {
     /// The device lacks a feature.
     #[error(
         "{what} needs the device feature {}; `Gpu::wanted_features` asks for it if the adapter has it",
-        feature_names(*.features)
+        flag_names(.features.iter_names())
     )]
     Unsupported {
         /// What was asked for.
@@ -56,7 +60,7 @@ pub enum Error {
         len: u64,
     },
     /// A slice has the wrong number of elements.
-    #[error("`{argument}` has {len} elements, but {needed} are needed")]
+    #[error("`{argument}` has a length of {len}, where {needed} is needed")]
     Length {
         /// The slice.
         argument: String,
@@ -78,7 +82,10 @@ pub enum Error {
         alignment: u64,
     },
     /// A buffer was created without a usage that the call needs.
-    #[error("`{argument}` needs a buffer created with {usage:?}")]
+    #[error(
+        "`{argument}` needs a buffer created with the usage {}; `gpu.buffer().usage(..)` adds one",
+        flag_names(.usage.iter_names())
+    )]
     MissingUsage {
         /// The slice.
         argument: String,
@@ -168,6 +175,12 @@ pub enum ReadError {
     Taken,
 }
 
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
 const INSTALL_HINT: &str = if cfg!(target_family = "wasm") {
     "Use a browser with WebGPU, on a page served over HTTPS or from localhost"
 } else if cfg!(target_os = "linux") {
@@ -184,15 +197,15 @@ fn raise_hint(limit_name: &str) -> &'static str {
     if is_raised { "; `Gpu::wanted_limits` asks for the most that the adapter has" } else { "" }
 }
 
-fn feature_names(features: wgpu::Features) -> String {
-    features.iter_names().map(|(name, _)| name).collect::<Vec<_>>().join(" and ")
+fn flag_names<Flag>(flags: impl Iterator<Item = (&'static str, Flag)>) -> String {
+    flags.map(|(name, _)| name).collect::<Vec<_>>().join(" and ")
 }
 
 impl Error {
     /// Succeeds if `value` is within `limit`, and is otherwise an [`Error::Limit`].
     #[doc(hidden)]
     pub fn check_limit(
-        argument: impl std::fmt::Display,
+        argument: impl fmt::Display,
         value: u64,
         limit: u64,
         limit_name: &'static str,

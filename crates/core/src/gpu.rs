@@ -120,7 +120,8 @@ impl Gpu {
         record(&mut self.recorder(&mut encoder)).map(drop)
     }
 
-    /// Submits a read of `input`, as it is after everything submitted so far.
+    /// Submits a read of `input`, as it is after everything submitted so far. That leaves out an
+    /// encoder that is still being recorded, for which there is [`Recorder::read`].
     pub fn read<'a, T: Pod>(&self, input: impl Into<Slice<'a, T>>) -> Result<Readback<T>> {
         self.run(|rec| rec.read(input))
     }

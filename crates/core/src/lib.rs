@@ -40,7 +40,6 @@ pub use wgpu31 as wgpu;
 
 pub use adapter::GpuBuilder;
 pub use buffer::{Buffer, BufferBuilder};
-pub use dispatch::{Dispatch, Workgroups};
 pub use error::{Error, ReadError, Result};
 pub use gpu::Gpu;
 pub use lease::Lease;

@@ -2,8 +2,8 @@ use std::fmt;
 
 use bytemuck::Pod;
 
-use crate::internal::Observation;
-use crate::{Dispatch, Error, Gpu, Lease, Observer, Readback, Result, Slice, Timestamps, wgpu};
+use crate::internal::{Dispatch, Observation};
+use crate::{Error, Gpu, Lease, Observer, Readback, Result, Slice, Timestamps, wgpu};
 
 /// Records work into a borrowed command encoder. It never submits and never waits.
 ///
@@ -123,6 +123,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Records one dispatch.
+    #[doc(hidden)]
     pub fn dispatch(&mut self, mut dispatch: Dispatch) {
         let is_joined = std::mem::take(&mut self.is_preparing);
         dispatch.preparation = self.held.pop_if(|_| is_joined).map(|(last, _)| Box::new(last));

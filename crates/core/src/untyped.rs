@@ -27,6 +27,12 @@ impl<'a> UntypedSlice<'a> {
         Self { buffer, owner: None, offset, element_size, length: len.into(), padded: false }
     }
 
+    /// All the whole elements of a raw buffer.
+    pub fn whole(buffer: &'a wgpu::Buffer, element_size: u64) -> Self {
+        let len = usize::try_from(buffer.size() / element_size).unwrap_or(usize::MAX);
+        Self { element_size, ..Self::of::<u8>(buffer, 0, len) }
+    }
+
     pub(crate) fn owned_by(self, owner: GpuId, padded: bool) -> Self {
         Self { owner: Some(owner), padded, ..self }
     }

@@ -10,6 +10,7 @@ pub struct Argument<'a>(pub(crate) Value<'a>);
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Value<'a> {
     Slice(UntypedSlice<'a>),
+    Raw(&'a wgpu::Buffer),
     Length(Length<'a>),
     Params(&'a [u8]),
     Texture(&'a wgpu::TextureView),
@@ -28,7 +29,7 @@ impl<'a> Argument<'a> {
 impl Value<'_> {
     pub fn kind(&self) -> &'static str {
         match self {
-            Self::Slice(_) => "a buffer",
+            Self::Slice(_) | Self::Raw(_) => "a buffer",
             Self::Length(_) => "a length",
             Self::Params(_) => "parameters",
             Self::Texture(_) => "a texture",
@@ -60,6 +61,13 @@ impl<'a, T: Pod> From<&'a Buffer<T>> for Argument<'a> {
 impl<'a, T: Pod> From<&'a Lease<T>> for Argument<'a> {
     fn from(lease: &'a Lease<T>) -> Self {
         lease.as_slice().into()
+    }
+}
+
+/// All of your own buffer, as elements of whatever type the WGSL gives it.
+impl<'a> From<&'a wgpu::Buffer> for Argument<'a> {
+    fn from(buffer: &'a wgpu::Buffer) -> Self {
+        Self(Value::Raw(buffer))
     }
 }
 
@@ -127,6 +135,7 @@ impl<'a> Bindings<'a> {
     pub fn slices(&self) -> impl Iterator<Item = (&'a str, UntypedSlice<'a>)> {
         self.arguments.iter().filter_map(|argument| match *argument {
             (Key::Name(name), Value::Slice(slice)) => Some((name, slice)),
+            (Key::Name(name), Value::Raw(buffer)) => Some((name, UntypedSlice::whole(buffer, 1))),
             _ => None,
         })
     }

@@ -70,6 +70,12 @@ impl BufferSlot {
         self.usage == wgpu::BufferUsages::STORAGE
     }
 
+    /// A raw buffer as this variable's elements. A struct that ends in an array counts in words.
+    pub fn view<'a>(&self, name: &str, buffer: &'a wgpu::Buffer) -> Result<UntypedSlice<'a>> {
+        self.check_size(name, buffer.size())?;
+        Ok(UntypedSlice::whole(buffer, self.element_sizes.first().copied().unwrap_or(4)))
+    }
+
     /// Checks the buffer, and the size of its elements.
     pub fn check_fits(&self, gpu: &Gpu, name: &str, slice: &UntypedSlice<'_>) -> Result<()> {
         slice.check(gpu, name, self.usage)?;
@@ -80,10 +86,15 @@ impl BufferSlot {
             let reason = format!("its elements are {wanted} bytes in WGSL, and {size} in Rust");
             return Err(binding_error(name, reason));
         }
-        if !bytes.is_empty() && bytes.end - bytes.start < self.least_bytes {
-            let reason =
-                format!("it needs {} bytes, and has {}", self.least_bytes, bytes.end - bytes.start);
-            return Err(binding_error(name, reason));
+        self.check_size(name, bytes.end - bytes.start)
+    }
+
+    fn check_size(&self, name: &str, bytes: u64) -> Result<()> {
+        if (1..self.least_bytes).contains(&bytes) {
+            return Err(binding_error(
+                name,
+                format!("it needs {} bytes, and has {bytes}", self.least_bytes),
+            ));
         }
         Ok(())
     }

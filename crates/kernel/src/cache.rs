@@ -93,7 +93,7 @@ impl KernelCache {
     }
 
     /// The same cache, building primitives for `path`.
-    pub fn with_path(&self, path: CodePath) -> Result<Self> {
+    pub fn with_code_path(&self, path: CodePath) -> Result<Self> {
         self.with_tuning(device_tuning::tuning_for(self.gpu(), path))
     }
 
@@ -110,7 +110,7 @@ impl KernelCache {
     }
 
     /// The code path that primitives are built for.
-    pub fn path(&self) -> CodePath {
+    pub fn code_path(&self) -> CodePath {
         self.tuning.path
     }
 

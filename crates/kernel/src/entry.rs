@@ -34,15 +34,15 @@ impl Entry {
     }
 
     /// Sets an `override` constant.
-    pub fn with_override(mut self, name: &str, value: impl Into<f64>) -> Self {
+    pub fn override_value(mut self, name: &str, value: impl Into<f64>) -> Self {
         self.options.overrides.insert(name.to_owned(), value.into().to_bits());
         self
     }
 
-    /// Saves zeroing workgroup memory, for a kernel that writes it before reading it. Browsers
-    /// zero it regardless.
-    pub fn without_zeroed_workgroup_memory(mut self) -> Self {
-        self.options.zeroes_workgroup_memory = false;
+    /// Whether workgroup memory starts as zeros, as it does by default. `false` saves time in a
+    /// kernel that writes it before reading it. Browsers zero it regardless.
+    pub fn zero_workgroup_memory(mut self, zero: bool) -> Self {
+        self.options.zeroes_workgroup_memory = zero;
         self
     }
 }

@@ -24,6 +24,8 @@ pub(crate) struct Interface {
     pub grid_length: Option<LengthField>,
     /// The entry point can find its place in a folded grid.
     pub unfolds: bool,
+    /// The entry point is the library's, so its own slots mean nothing to the user.
+    pub is_primitive: bool,
 }
 
 /// Where accessors read their data.
@@ -57,6 +59,8 @@ pub(crate) enum SlotKind {
     Params {
         at: usize,
         size: usize,
+        /// Where they lie, for errors.
+        members: String,
     },
     /// Only the length is used.
     Length,
@@ -101,6 +105,7 @@ impl Interface {
             call: None,
             lengths: None,
             grid_length: length_field("grid"),
+            is_primitive: !parsed.linked.is_declared_by_user(&ir.entry_points[entry_index].name),
             unfolds: called.contains("thread_index") || called.contains("workgroup_index"),
         };
         let uses = parsed.info.get_entry_point(entry_index);
@@ -128,7 +133,10 @@ impl Interface {
             match accessor(name) {
                 Some(member) => {
                     let (at, size) = (member.offset as usize, parsed.size_of(member.ty) as usize);
-                    interface.slots.push(slot(name, SlotKind::Params { at, size }));
+                    interface.slots.push(slot(
+                        name,
+                        SlotKind::Params { at, size, members: describe_members(ir, member.ty) },
+                    ));
                 }
                 None => drop(interface.unused.insert(name.clone())),
             }
@@ -170,6 +178,14 @@ impl Interface {
             |slot: &&Slot| matches!(&slot.kind, SlotKind::Buffer(_, buffer) if buffer.is_storage());
         self.slots.iter().filter(is_storage).count()
     }
+}
+
+fn describe_members(ir: &naga::Module, ty: naga::Handle<naga::Type>) -> String {
+    let TypeInner::Struct { members, .. } = &ir.types[ty].inner else { return "no struct".into() };
+    let place = |member: &naga::StructMember| {
+        format!("`{}` at {}", member.name.as_deref().unwrap_or_default(), member.offset)
+    };
+    members.iter().map(place).collect::<Vec<_>>().join(", ")
 }
 
 fn resource_kind(

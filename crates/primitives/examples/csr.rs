@@ -90,7 +90,7 @@ fn on_gpu(gpu: &Gpu, edges: &Edges, vector: &[f32]) -> Outcome<(Csr, Vec<f32>)> 
         // Sort by column and then by row. The second sort is stable, so columns stay in order.
         let (keys, order) = (rec.scratch(EDGES)?, rec.scratch(EDGES)?);
         let by_vertex = SortOptions::ascending().bits(0..VERTEX_BITS);
-        sort.record(rec, &edge_columns, &keys, by_vertex.clone().indices(&order))?;
+        sort.record(rec, &edge_columns, &keys, by_vertex.indices(&order))?;
         gather_u32.record(rec, &edge_rows, &order, &keys)?;
         sort.record(rec, &keys, &keys, by_vertex.values(&order, &order))?;
         gather_u32.record(rec, &edge_columns, &order, &columns)?;

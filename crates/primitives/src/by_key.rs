@@ -38,11 +38,11 @@ impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
     /// `unique_keys` and `output` with `count` as their GPU length.
     ///
     /// An output that is too small gets as many runs as fit, and `count` exceeds its capacity.
-    pub fn record<'a>(
+    pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,
-        keys: impl Into<Slice<'a, K>>,
-        input: impl Into<Input<'a, In>>,
+        keys: impl Into<Slice<'i, K>>,
+        input: impl Into<Input<'i, In>>,
         unique_keys: impl Into<Slice<'a, K>>,
         output: impl Into<Slice<'a, Out>>,
         count: impl Into<Slice<'a, u32>>,

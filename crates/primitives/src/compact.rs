@@ -67,16 +67,17 @@ impl<In: Element, Out: Element> Compact<In, Out> {
     ///
     /// If `output` is too small it gets as many as fit, and `count` exceeds its capacity. Give a
     /// full-sized output if the count goes straight to a draw.
-    pub fn record<'a>(
+    pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,
-        input: impl Into<Input<'a, In>>,
+        input: impl Into<Input<'i, In>>,
         output: impl Into<Slice<'a, Out>>,
         count: impl Into<Slice<'a, u32>>,
     ) -> Result<Slice<'a, Out>> {
-        let (job, count) = (self.check(rec, input.into(), output.into())?, count.into());
+        let (output, count) = (output.into(), count.into());
+        let job = self.check(rec, input.into(), output)?;
         rec.batch("compact", None, |rec| self.record_round(rec, &job, Ends::to(count), false))?;
-        job.output.counted(count)
+        output.slice(..job.output.capacity())?.counted(count)
     }
 
     pub(crate) fn check<'a>(

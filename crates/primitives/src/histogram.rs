@@ -1,7 +1,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use lanework_shaders::tuning::HISTOGRAM_TILES;
+use lanework_shaders::tuning::{HISTOGRAM_TILES, HISTOGRAM_WORKGROUPS};
 use lanework_shaders::variants::{self, Binning};
 
 use crate::plumbing::{Arguments, Chunks, compile, traffic, type_of};
@@ -18,7 +18,7 @@ impl BinKey for i32 {}
 impl BinKey for f32 {}
 
 /// Which key goes in which bin. There are as many bins as the output has elements.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Bins<K> {
     first: K,
@@ -111,7 +111,7 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
             count_globally: compile(kernels, &small, "count_globally")?,
             clear: Iota::new(kernels)?,
             per_workgroup: small.shape.tile() * HISTOGRAM_TILES,
-            most_workgroups: tuning.spans,
+            most_workgroups: tuning.spans.min(HISTOGRAM_WORKGROUPS),
             types: PhantomData,
         })
     }

@@ -36,6 +36,10 @@ impl<'a, T: Pod> Input<'a, T> {
         self
     }
 
+    pub(crate) fn extras(&self) -> &Bindings<'a> {
+        &self.bindings
+    }
+
     /// The user's bindings, to which a primitive adds its own. Flags that it has not taken go along,
     /// to be refused.
     pub(crate) fn bindings(&self) -> Bindings<'a> {

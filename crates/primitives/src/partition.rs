@@ -14,10 +14,10 @@ impl<T: Element> Partition<T> {
     }
 
     /// Writes every item to `output`, and how many are kept to `count`. Returns the kept part.
-    pub fn record<'a>(
+    pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,
-        input: impl Into<Input<'a, T>>,
+        input: impl Into<Input<'i, T>>,
         output: impl Into<Slice<'a, T>>,
         count: impl Into<Slice<'a, u32>>,
     ) -> Result<Slice<'a, T>> {

@@ -30,10 +30,10 @@ impl<T: Element> RunLength<T> {
     /// Encodes `input`, and returns `values` and `lengths` with `count` as their GPU length.
     ///
     /// An output that is too small gets as many runs as fit, and `count` exceeds its capacity.
-    pub fn record<'a>(
+    pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,
-        input: impl Into<Slice<'a, T>>,
+        input: impl Into<Slice<'i, T>>,
         values: impl Into<Slice<'a, T>>,
         lengths: impl Into<Slice<'a, u32>>,
         count: impl Into<Slice<'a, u32>>,

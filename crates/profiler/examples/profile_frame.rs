@@ -64,7 +64,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     assert!(profiles.iter().all(|profile| profile.passes().count() == 4));
 
-    let mut statistics = Statistics::default();
+    let mut statistics = Statistics::new();
     profiles.iter().for_each(|profile| statistics.add(profile));
     write_chrome_trace(trace, &profiles)?;
     println!("{gpu}\n\n{}\n\n{statistics}\n\nwrote {}", profiles[FRAMES - 1], path.display());

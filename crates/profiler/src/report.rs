@@ -25,10 +25,10 @@ impl Unit {
     }
 }
 
-fn rate(bytes: u64, duration: Duration) -> String {
-    match bytes as f64 / duration.as_secs_f64() {
-        rate if rate < 1e9 => format!("{:.1} MB/s", rate / 1e6),
-        rate => format!("{:.1} GB/s", rate / 1e9),
+pub(crate) fn rate(bytes_per_second: f64) -> String {
+    match bytes_per_second < 1e9 {
+        true => format!("{:.1} MB/s", bytes_per_second / 1e6),
+        false => format!("{:.1} GB/s", bytes_per_second / 1e9),
     }
 }
 
@@ -42,6 +42,9 @@ pub(crate) fn printable(label: &str) -> String {
 
 impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_empty() {
+            return f.write_str("no passes: a recorder needs an enabled profiler as its observer, and must be dropped before `end_frame`");
+        }
         let name = |depth, label| format!("{}{}", "  ".repeat(depth), printable(label));
         let width =
             self.walk().map(|(depth, span)| name(depth, span.label()).chars().count()).max();
@@ -53,7 +56,7 @@ impl fmt::Display for Profile {
             if let Some(duration) = span.duration().filter(|duration| !duration.is_zero()) {
                 write!(f, " {:>5.1}%", 100.0 * duration.div_duration_f64(elapsed))?;
                 if let Some(bytes) = span.bytes() {
-                    write!(f, " {:>13}", rate(bytes, duration))?;
+                    write!(f, " {:>13}", rate(bytes as f64 / duration.as_secs_f64()))?;
                 }
             }
             writeln!(f)?;

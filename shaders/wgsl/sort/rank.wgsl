@@ -7,6 +7,7 @@
 
 const TEAM = 16u;
 const ONE_KEY = 1u << TEAM;
+const PART = PART_ITEMS * THREADS;
 
 // First the teams' words; then, once every key has its rank, the stage for `exchange`.
 var<workgroup> cells: array<atomic<u32>, TEAMS * DIGITS>;
@@ -73,16 +74,15 @@ fn rank_keys(thread: Thread, own_keys: array<Key, ITEMS>, first_bit: u32) -> Ran
 
 // Sends each word to its rank, and gives back those at `first`, `first + stride` and so on.
 //
-// A tile longer than the stage goes through it in `PARTS`, with a `stride` of `THREADS`. That keeps
+// A tile longer than the stage goes through it in two `PARTS`, with a `stride` of `THREADS`. That keeps
 // workgroup memory small, and the longer runs of one digit store faster.
 fn exchange(words: array<u32, ITEMS>, ranks: array<u32, ITEMS>, first: u32, stride: u32) -> array<u32, ITEMS> {
     var received: array<u32, ITEMS>;
     /* @unroll */ for (var part = 0u; part < PARTS; part++) {
         workgroupBarrier();
         /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-            let cell = ranks[k] - part * PART_ITEMS * THREADS;
-            if (PARTS == 1u) | (cell < PART_ITEMS * THREADS) {
-                atomicStore(&cells[cell], words[k]);
+            if (PARTS == 1u) | ((ranks[k] >= PART) == (part == 1u)) {
+                atomicStore(&cells[ranks[k] - part * PART], words[k]);
             }
         }
         workgroupBarrier();

@@ -67,6 +67,7 @@ fn plain_case(case: &str) -> Option<&str> {
         _ if case.ends_with("by_key") => None,
         "histogram" if case == "histogram_2^20_all_equal" => Some("histogram_2^20_bins"),
         "compact" => Some("compact_predicate"),
+        "sort" if case.ends_with("indices") => Some("sort_pairs"),
         "sort" => Some("sort_keys"),
         family => HEADLINES.contains(&family).then_some(family),
     })

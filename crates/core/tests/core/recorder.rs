@@ -1,6 +1,7 @@
 use std::sync::LazyLock;
 
-use lanework_core::{Buffer, Dispatch, Error, Recorder, Result, Workgroups, wgpu};
+use lanework_core::internal::{Dispatch, Workgroups};
+use lanework_core::{Buffer, Error, Recorder, Result, wgpu};
 
 use crate::device::gpu;
 use crate::{encoder, read, submit};

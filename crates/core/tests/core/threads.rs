@@ -5,7 +5,7 @@ use crate::{encoder, read, submit};
 
 const _: () = {
     const fn is_send_and_sync<T: Send + Sync>() {}
-    is_send_and_sync::<(Gpu, GpuBuilder, Error, Timestamps, Dispatch)>();
+    is_send_and_sync::<(Gpu, GpuBuilder, Error, Timestamps)>();
     is_send_and_sync::<(Buffer<u8>, BufferBuilder<'_>, Lease<u8>, Readback<u8>)>();
     is_send_and_sync::<(Recorder<'_>, Slice<'_, u8>, Length<'_>)>();
 };

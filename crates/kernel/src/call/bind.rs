@@ -19,7 +19,7 @@ impl<'a> Call<'a> {
             let mut values = bindings.arguments.iter().filter(|(key, _)| is_for_slot(key));
             match (values.next(), values.next()) {
                 (Some((_, value)), None) => self.bind(slot, *value, grid)?,
-                (None, _) => return Err(binding_error(&slot.name, "nothing was given for it")),
+                (None, _) => return Err(binding_error(&slot.name, missing(slot))),
                 _ => return Err(binding_error(&slot.name, "it was given twice")),
             }
         }
@@ -29,7 +29,7 @@ impl<'a> Call<'a> {
     fn bind(&mut self, slot: &'a Slot, value: Value<'a>, grid: Grid<'a>) -> Result<()> {
         let name = slot.name.as_str();
         let (at, resource, is_written) = match (&slot.kind, value) {
-            (SlotKind::Buffer(at, buffer), Value::Slice(_) | Value::Absent) => {
+            (SlotKind::Buffer(at, buffer), Value::Slice(_) | Value::Raw(_) | Value::Absent) => {
                 (at, self.bind_buffer(slot, buffer, value, grid)?.resource(), buffer.is_written)
             }
             (SlotKind::Texture(at, texture), Value::Texture(view)) => {
@@ -39,9 +39,12 @@ impl<'a> Call<'a> {
             (SlotKind::Sampler(at), Value::Sampler(sampler)) => {
                 (at, BindingResource::Sampler(sampler), false)
             }
-            (&SlotKind::Params { at, size }, Value::Params(bytes)) => {
+            (&SlotKind::Params { at, size, ref members }, Value::Params(bytes)) => {
                 if bytes.len() != size {
-                    let reason = format!("it is {size} bytes in WGSL, and {} in Rust", bytes.len());
+                    let reason = format!(
+                        "it is {size} bytes in WGSL ({members}), and {} in Rust",
+                        bytes.len()
+                    );
                     return Err(binding_error(name, reason));
                 }
                 self.data[at..at + size].copy_from_slice(bytes);
@@ -80,7 +83,11 @@ impl<'a> Call<'a> {
         grid: Grid<'a>,
     ) -> Result<Window<'a>> {
         let (Pipeline { gpu, interface, .. }, name) = (self.pipeline(), slot.name.as_str());
-        let slice = if let Value::Slice(slice) = value { Some(slice) } else { None };
+        let slice = match value {
+            Value::Slice(slice) => Some(slice),
+            Value::Raw(raw) => Some(buffer.view(name, raw)?),
+            _ => None,
+        };
         slice.iter().try_for_each(|slice| buffer.check_fits(gpu, name, slice))?;
         let length = slice.map_or(0.into(), |slice| slice.length());
         self.set_length(name, slot.length, length)?;
@@ -106,6 +113,19 @@ impl<'a> Call<'a> {
     }
 }
 
+fn missing(slot: &Slot) -> String {
+    let (name, nothing) = (&slot.name, "nothing was given for it");
+    match slot.kind {
+        SlotKind::Params { .. } => {
+            format!("{nothing}; pass `Argument::params`, or for a primitive, `Input::params`")
+        }
+        SlotKind::Length => {
+            format!("{nothing}; `{name}_len()` is of no variable, so it takes a `Length`")
+        }
+        _ => nothing.to_owned(),
+    }
+}
+
 /// Refuses an argument that nothing in the program takes.
 fn check_keys(interface: &Interface, bindings: &Bindings<'_>) -> Result<()> {
     let names = || interface.slots.iter().map(|slot| slot.name.as_str());
@@ -118,6 +138,9 @@ fn check_keys(interface: &Interface, bindings: &Bindings<'_>) -> Result<()> {
         .then(|| name.to_owned()),
     });
     match stray {
+        Some(stray) if interface.is_primitive => {
+            Err(binding_error(&stray, "the primitive and your WGSL use nothing of that name"))
+        }
         Some(stray) => Err(binding_error(
             &stray,
             format!("the kernel takes {:?}", names().collect::<Vec<_>>()),

@@ -4,9 +4,9 @@ use lanework_shaders::tuning::MOST_IDLE_WORKGROUPS;
 
 use super::{Call, checked_length};
 use crate::grid::{Extent, fold};
-use crate::internal::UntypedSlice;
+use crate::internal::{UntypedSlice, Workgroups};
 use crate::pipeline::Pipeline;
-use crate::{Error, Grid, Length, Result, Tiling, Workgroups, wgpu};
+use crate::{Error, Grid, Length, Result, Tiling, wgpu};
 
 impl<'a> Call<'a> {
     pub(super) fn launch(&mut self, grid: Grid<'a>) -> Result<()> {

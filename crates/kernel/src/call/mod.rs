@@ -8,10 +8,11 @@ mod record;
 use lanework_shaders::link::FIRST_LENGTH_WORD;
 
 use crate::interface::LengthField;
+use crate::internal::Workgroups;
 use crate::pipeline::Pipeline;
 use crate::wgpu::BindingResource;
 use crate::wgpu::naga::ResourceBinding;
-use crate::{Bindings, Error, Grid, Kernel, Length, Result, Tiling, Workgroups};
+use crate::{Bindings, Error, Grid, Kernel, Length, Result, Tiling};
 
 /// The words of the uniform that holds indirect arguments and GPU lengths.
 pub(crate) const RESOLVED_WORDS: usize = 32;

@@ -4,11 +4,10 @@ use lanework_shaders::link::FIRST_LENGTH_WORD;
 
 use super::{Call, GpuLength, RESOLVED_WORDS, Resource};
 use crate::buffer_slot::Window;
+use crate::internal::{Dispatch, Workgroups};
 use crate::pipeline::Pipeline;
 use crate::wgpu::{self, BindingResource};
-use crate::{
-    Argument, Dispatch, Error, Grid, Lease, Recorder, Result, Tiling, Workgroups, binding_error,
-};
+use crate::{Argument, Error, Grid, Lease, Recorder, Result, Tiling, binding_error};
 
 impl<'a> Call<'a> {
     pub fn record(self, rec: &mut Recorder<'_>) -> Result<()> {

@@ -57,6 +57,8 @@ impl<T: Scalar + PartialEq> PartialEq for Indexed<T> {
     }
 }
 
+impl<T: Scalar + Eq> Eq for Indexed<T> {}
+
 impl<T: Scalar + fmt::Debug> fmt::Debug for Indexed<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Indexed")

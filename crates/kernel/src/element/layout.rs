@@ -13,6 +13,7 @@ pub(super) struct Field {
     pub path: String,
     pub offset: usize,
     pub size: usize,
+    pub type_name: &'static str,
 }
 
 pub(super) fn check_size(ty: &Type, rust_size: usize) -> Result<()> {
@@ -46,6 +47,7 @@ pub(super) fn reflect(name: String, definition: Fragment, fields: &[Field]) -> R
     let mut leaves = Vec::new();
     add_leaves(&parsed, handle, String::new(), 0, &mut leaves).map_err(refuse)?;
     compare_members(&parsed, handle, "", 0, fields).map_err(refuse)?;
+    compare_scalars(&leaves, fields).map_err(refuse)?;
     let mut layouter = naga::proc::Layouter::default();
     layouter.update(parsed.ir.to_ctx()).map_err(|error| refuse(error.to_string()))?;
     let align = layouter[handle].alignment * 1;
@@ -84,6 +86,29 @@ fn compare_members(
                 ));
             }
             _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a `u32` against an `f32` and the like. Words may still hold packed halves, or a `u64`.
+fn compare_scalars(leaves: &[Leaf], fields: &[Field]) -> Result<(), String> {
+    for field in fields {
+        let rust = match field.type_name.trim_start_matches('[').split(';').next() {
+            Some("u32") => Scalar::U32,
+            Some("i32") => Scalar::I32,
+            Some("f32") => Scalar::F32,
+            _ => continue,
+        };
+        let bytes = field.offset..field.offset + field.size;
+        let differs = |leaf: &&Leaf| {
+            bytes.contains(&(leaf.offset as usize))
+                && leaf.scalar.size() == 4
+                && leaf.scalar != rust
+        };
+        if let Some(leaf) = leaves.iter().find(differs) {
+            let (path, wgsl) = (&leaf.path[1..], leaf.scalar.name());
+            return Err(format!("`{path}` is {wgsl} in WGSL, and {} in Rust", rust.name()));
         }
     }
     Ok(())

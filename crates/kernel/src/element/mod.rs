@@ -39,6 +39,7 @@ enum Kind {
 
 impl WgslType {
     /// The struct `name` in `definition`. Follow with a [`field`](Self::field) for each member.
+    #[doc(hidden)]
     pub fn structure(name: &str, definition: impl Into<Fragment>) -> Self {
         Self(Kind::Struct {
             name: name.to_owned(),
@@ -48,12 +49,15 @@ impl WgslType {
     }
 
     /// Says where Rust has the member `path`, which is a name or, in a nested struct, `outer.inner`.
-    pub fn field(mut self, path: &str, offset: usize, size: usize) -> Self {
+    #[doc(hidden)]
+    pub fn field<F>(mut self, path: &str, offset: usize, _value: F) -> Self {
         if let Kind::Struct { fields, .. } = &mut self.0 {
+            let path = path.replace(char::is_whitespace, "");
             fields.push(layout::Field {
-                path: path.replace(char::is_whitespace, ""),
+                path,
                 offset,
-                size,
+                size: size_of::<F>(),
+                type_name: std::any::type_name::<F>(),
             });
         }
         self
@@ -86,7 +90,7 @@ impl From<WgslType> for Fragment {
 /// Makes a `#[repr(C)]` [`Pod`] struct an [`Element`].
 ///
 /// List the fields that the WGSL struct of the same name has, and leave out Rust's padding. Their
-/// offsets and sizes are compared when a primitive is built, so a mismatch is an
+/// offsets, sizes and 32-bit types are compared when a primitive is built, so a mismatch is an
 /// [`Error::Layout`](crate::Error::Layout) and never wrong data.
 ///
 /// ```
@@ -108,7 +112,7 @@ macro_rules! element {
                 $crate::WgslType::structure(stringify!($name), $definition)$(.field(
                     stringify!($($field).+),
                     ::core::mem::offset_of!($name, $($field).+),
-                    ::core::mem::size_of_val(&{ zeroed.$($field).+ }),
+                    zeroed.$($field).+,
                 ))+
             }
         }

@@ -21,7 +21,7 @@ fn one_label_does_not_confuse_sources_or_overrides() {
     };
     assert_eq!(result("x *= 2u;", entry()), 2);
     assert_eq!(result("x += N;", entry()), 101);
-    assert_eq!(result("x += N;", entry().with_override("N", 5)), 6);
+    assert_eq!(result("x += N;", entry().override_value("N", 5)), 6);
 }
 
 #[test]

@@ -24,7 +24,7 @@ const SCAN_ROWS: &str = "
     }";
 
 fn check_scan_and_reduce(path: CodePath) -> Result<(), Error> {
-    let kernels = KERNELS.with_path(path)?;
+    let kernels = KERNELS.with_code_path(path)?;
     let collectives = kernels.collectives(&Operator::<[u32; 2]>::wgsl(COMPOSE), THREADS as u32)?;
     let kernel = kernels.kernel(collectives.with(SCAN_ROWS), "main")?;
 

@@ -70,14 +70,14 @@ const OVERRIDDEN: &str = "
     }";
 
 fn with_width(width: impl Into<f64>) -> Entry {
-    Entry::new("main").with_override("WIDTH", width)
+    Entry::new("main").override_value("WIDTH", width)
 }
 
 #[test]
 fn overrides_set_constants_and_the_workgroups_size() {
     for (entry, width, expected) in [
         (with_width(2), 2, [0, 1, 0, 1, 0]),
-        (with_width(3).with_override("STEP", -2), 3, [0, -2, -4, 0, -2]),
+        (with_width(3).override_value("STEP", -2), 3, [0, -2, -4, 0, -2]),
     ] {
         let kernel = KERNELS.kernel(OVERRIDDEN, entry).unwrap();
         let data = gpu().zeroed::<i32>(5).unwrap();
@@ -89,7 +89,7 @@ fn overrides_set_constants_and_the_workgroups_size() {
 #[test]
 fn bad_overrides_are_refused() {
     let compile = |entry| KERNELS.kernel(OVERRIDDEN, entry);
-    let unknown = with_width(1).with_override("STRIDE", 1);
+    let unknown = with_width(1).override_value("STRIDE", 1);
     assert_refused!(compile(unknown), Error::Invalid { argument, .. } if argument == "STRIDE");
     for entry in [Entry::new("main"), with_width(0), with_width(-1), with_width(f64::NAN)] {
         assert_refused!(compile(entry), Error::Invalid { .. });

@@ -11,6 +11,8 @@ use crate::{Error, Gpu, Input, Length, Result, Slice, wgpu};
 pub(crate) struct Arguments<'a> {
     read: Vec<(&'a str, UntypedSlice<'a>)>,
     written: Vec<(&'a str, UntypedSlice<'a>)>,
+    /// What the user's WGSL reads. Only the kernel knows which usage each needs.
+    extras: Vec<(&'a str, UntypedSlice<'a>)>,
     /// The words that hold GPU lengths.
     counts: Vec<UntypedSlice<'a>>,
 }
@@ -41,16 +43,20 @@ impl<'a> Arguments<'a> {
 
     /// The buffers that the user's WGSL reads.
     pub fn extras<T: Pod>(mut self, input: &Input<'a, T>) -> Self {
-        for (name, slice) in input.bindings().slices() {
-            self.read.push((name, slice));
+        for (name, slice) in input.extras().slices() {
+            self.extras.push((name, slice));
             self = self.follows(slice.length());
         }
-        self
+        input.flags.into_iter().fold(self, |all, flags| all.reads("flags", flags))
     }
 
     fn follows(mut self, length: Length<'a>) -> Self {
         self.counts.extend(length.count().map(Slice::untyped));
         self
+    }
+
+    fn all_read(&self) -> impl Iterator<Item = &(&'a str, UntypedSlice<'a>)> {
+        self.read.iter().chain(&self.extras)
     }
 
     pub fn check(self, gpu: &Gpu) -> Result<Self> {
@@ -70,7 +76,7 @@ impl<'a> Arguments<'a> {
                 Err(Error::Aliased { first: name.into(), second: (*output_name).into(), reason })
             };
             if let Some((name, _)) =
-                self.read.iter().find(|(_, input)| share_a_buffer(input, output))
+                self.all_read().find(|(_, input)| share_a_buffer(input, output))
             {
                 let reason = "a dispatch cannot read and write one buffer through two bindings, so \
                     they must be in different buffers or, for a scan or a sort, be the same elements";
@@ -117,7 +123,7 @@ impl<'a> Arguments<'a> {
 
     pub fn uses_buffer_of(&self, slice: &UntypedSlice<'_>) -> bool {
         self.writes_buffer_of(slice)
-            || self.read.iter().any(|(_, input)| share_a_buffer(input, slice))
+            || self.all_read().any(|(_, input)| share_a_buffer(input, slice))
     }
 
     pub fn writes_buffer_of(&self, slice: &UntypedSlice<'_>) -> bool {

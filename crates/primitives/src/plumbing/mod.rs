@@ -15,7 +15,7 @@ pub(crate) use engine::{Engine, ScanEngines, Spans};
 pub(crate) use mover::{Mover, movable};
 pub(crate) use relay::{Ends, Relay};
 
-use crate::{Element, Entry, Fragment, Kernel, KernelCache, Length, Result};
+use crate::{Element, Entry, Error, Fragment, Kernel, KernelCache, Length, Result};
 
 pub(crate) fn type_of<T: Element>() -> Result<Type> {
     T::wgsl_type().resolve::<T>()
@@ -23,7 +23,19 @@ pub(crate) fn type_of<T: Element>() -> Result<Type> {
 
 /// One entry point of a variant. All of ours write workgroup memory before they read it.
 pub(crate) fn compile(kernels: &KernelCache, variant: &Variant, entry: &str) -> Result<Kernel> {
-    kernels.kernel(&variant.program, Entry::new(entry).without_zeroed_workgroup_memory())
+    for fragment in variant.program.fragments() {
+        if let Some((line, text)) = fragment.users_line_in_group_0() {
+            let message =
+                "group 0 is the primitive's own; put your variables in `@group(1)`".into();
+            return Err(Error::Shader {
+                file: fragment.name().into(),
+                line,
+                source_line: text.into(),
+                message,
+            });
+        }
+    }
+    kernels.kernel(&variant.program, Entry::new(entry).zero_workgroup_memory(false))
 }
 
 /// The user's `source` if it declares functions, and otherwise a function `name` that returns it.

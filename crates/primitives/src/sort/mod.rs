@@ -84,7 +84,8 @@ impl<K: SortKey, V: Pod> Sort<K, V> {
         options: SortOptions<'a, V>,
     ) -> Result<Slice<'a, K>> {
         let (keys, key_bits) = (keys.into(), 8 * size_of::<K>() as u32);
-        let (length, bits) = (keys.length(), options.bits.unwrap_or(0..key_bits));
+        let (length, bits) =
+            (keys.length(), options.bits.map_or(0..key_bits, |(start, end)| start..end));
         if bits.start > bits.end || bits.end > key_bits {
             return Err(Error::invalid(
                 "bits",

@@ -5,11 +5,11 @@ use bytemuck::Pod;
 use crate::Slice;
 
 /// What one call of a [`Sort`](crate::Sort) does. `V` is the type that moves with each key.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct SortOptions<'a, V = ()> {
     pub(super) descending: bool,
-    pub(super) bits: Option<Range<u32>>,
+    pub(super) bits: Option<(u32, u32)>,
     /// `None` with an output means indices.
     pub(super) values: Option<Slice<'a, V>>,
     pub(super) sorted_values: Option<Slice<'a, V>>,
@@ -52,6 +52,6 @@ impl<V> SortOptions<'_, V> {
     /// Sorts by these bits alone, which takes a pass for every 8. They are bits of the key once it is
     /// in unsigned order: with the sign bit flipped, and for a negative float, all the others too.
     pub fn bits(self, bits: Range<u32>) -> Self {
-        Self { bits: Some(bits), ..self }
+        Self { bits: Some((bits.start, bits.end)), ..self }
     }
 }

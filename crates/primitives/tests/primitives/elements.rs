@@ -77,6 +77,16 @@ fn compaction_moves_padding_too() {
     );
 }
 
+pod!(Mistyped { id: u32, place: [i32; 2] });
+element!(Mistyped { id, place } = "struct Mistyped { id: u32, place: array<f32, 2> }");
+
+#[test]
+fn a_field_of_another_32_bit_type_is_refused() {
+    let reason = "`place[0]` is f32 in WGSL, and i32 in Rust".into();
+    let refusal = Compact::<Mistyped>::new(&kernels(), Keep::unique()).err();
+    assert_eq!(refusal, Some(Error::Layout { type_name: "Mistyped".into(), reason }));
+}
+
 pod!(Largest { first: Affine, frame: [[f32; 2]; 3], rest: [u32; 56] });
 element!(
     Largest { first, frame, rest } = "struct Pair { scale: u32, shift: u32 } struct Largest { first: Pair, frame: mat3x2f, rest: array<u32, 56> }"
@@ -163,5 +173,5 @@ fn wide_and_narrow_floats_need_their_features() {
         message(Scan::<f64>::new(&kernels, Operator::sum()).unwrap_err())
             .starts_with("f64 needs the device feature SHADER_F64")
     );
-    assert!(matches!(kernels.with_path(CodePath::Tuned), Err(Error::Unsupported { .. })));
+    assert!(matches!(kernels.with_code_path(CodePath::Tuned), Err(Error::Unsupported { .. })));
 }

@@ -191,7 +191,7 @@ fn small_inputs_take_one_dispatch_and_large_ones_a_single_pass() {
     for kernels in small_rigs() {
         let scan = Scan::new(&kernels, Operator::sum()).unwrap();
         let [a, b] = [(); 2].map(|()| gpu().zeroed::<u32>(9000).unwrap());
-        let expected = if kernels.path() == CodePath::Tuned {
+        let expected = if kernels.code_path() == CodePath::Tuned {
             &["single_pass"][..]
         } else {
             &["total_spans", "emit_spans"]

@@ -22,7 +22,7 @@ pub fn default_rigs(gpu: &Gpu) -> Vec<KernelCache> {
         _ => [CodePath::Portable, CodePath::Tuned],
     };
     let available = if gpu.features().contains(wgpu::Features::SUBGROUP) { 2 } else { 1 };
-    paths[..available].iter().map(|&path| kernels.with_path(path).unwrap()).collect()
+    paths[..available].iter().map(|&path| kernels.with_code_path(path).unwrap()).collect()
 }
 
 /// The same with tiles so small that a few thousand items reach several levels of the tree, spans of

@@ -48,6 +48,37 @@ fn an_empty_input_may_come_with_empty_extra_buffers() {
 }
 
 #[test]
+fn a_raw_uniform_buffer_needs_no_storage_usage() {
+    let source = "@group(1) @binding(0) var<uniform> range: vec4u;
+                  fn keep(item: u32, index: u32) -> bool { return item > range.x; }";
+    let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+    let create = |size| {
+        let descriptor =
+            wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        gpu().device().create_buffer(&descriptor)
+    };
+    let (range, short, items) = (create(40), create(8), gpu().upload(&[1, 2, 3]).unwrap());
+    gpu().queue().write_buffer(&range, 0, &1u32.to_ne_bytes());
+    let kept =
+        |source: &str, range| kept_by(Keep::wgsl(source), Input::new(&items).bind("range", range));
+    assert_eq!(kept(source, &range), Ok(vec![2, 3]));
+
+    let message = |source, range| kept(source, range).unwrap_err().to_string();
+    assert_eq!(message(source, &short), "cannot bind `range`: it needs 16 bytes, and has 8");
+    let as_storage = source.replace("uniform", "storage");
+    assert!(message(&as_storage, &range).contains("created with the usage STORAGE;"));
+    assert!(message("item > 1u", &range).ends_with("your WGSL use nothing of that name"));
+}
+
+#[test]
+fn a_compacted_slice_outlives_its_input() {
+    let compact = Compact::<u32>::new(&small_rigs()[0], Keep::wgsl("item > 1u")).unwrap();
+    let (output, count) = (gpu().zeroed(3).unwrap(), gpu().zeroed(1).unwrap());
+    let kept = gpu().run(|rec| compact.record(rec, &gpu().upload(&[1, 2, 3])?, &output, &count));
+    assert_eq!(read(kept.unwrap()), [2, 3]);
+}
+
+#[test]
 fn text_as_editors_save_it_works() {
     let items = gpu().upload(&[1, 2, 3]).unwrap();
     let sources = [
@@ -80,9 +111,17 @@ fn mistakes_point_at_the_users_line() {
         "\nfn keep(item: f32, index: u32) -> bool { return true; }",
         "\nfn keep(item: u32) -> bool { return true; }",
     ] {
-        let (file, line, _) = mistake(named(wrong));
+        let (file, line, message) = mistake(named(wrong));
         assert_eq!((&*file, line), ("cull.wgsl", 2), "{wrong}");
+        assert!(
+            message.starts_with("lanework calls `fn keep(item: T, index: u32) -> bool`"),
+            "{message}"
+        );
     }
+    let (_, line, message) = mistake(named(
+        "fn keep(item: u32, index: u32) -> bool { return x > 0u; }\n@group(0) @binding(9) var<uniform> x: u32;",
+    ));
+    assert!(line == 2 && message.ends_with("`@group(1)`"), "{line}: {message}");
     let (file, _, message) =
         mistake(named("fn kept(item: u32, index: u32) -> bool { return true; }"));
     assert!(file == "cull.wgsl" && message.contains("keep"), "{file}: {message}");

@@ -71,6 +71,23 @@ fn kernels_and_batches_are_timed_with_no_code_of_their_own() {
 }
 
 #[test]
+fn a_pass_within_a_scope_of_its_own_label_counts_once() {
+    with_profiler(gpu(), |profiler| {
+        let scope = profiler.scope("draw").with_bytes(64);
+        submit_passes(gpu(), profiler, &["draw"]);
+        drop(scope);
+        let mut statistics = Statistics::new();
+        statistics.add(&profiler.end_frame().wait()?);
+        assert_eq!(
+            statistics.summary("draw").map(|draw| (draw.count, draw.bytes)),
+            Some((1, Some(64)))
+        );
+        assert!(profiler.end_frame().wait()?.to_string().starts_with("no passes"));
+        Ok(())
+    });
+}
+
+#[test]
 fn render_passes_are_timed() {
     let texture = gpu().device().create_texture(&wgpu::TextureDescriptor {
         label: None,
