@@ -7,12 +7,21 @@ use crate::link::token::{self, Token};
 pub struct Fragment {
     name: Arc<str>,
     text: Arc<str>,
+    is_library_file: bool,
 }
 
 impl Fragment {
     /// Names a piece of WGSL, usually after its file. A byte-order mark is dropped.
     pub fn new(name: &str, text: &str) -> Self {
-        Self { name: name.into(), text: text.trim_start_matches('\u{feff}').into() }
+        Self {
+            name: name.into(),
+            text: text.trim_start_matches('\u{feff}').into(),
+            is_library_file: false,
+        }
+    }
+
+    pub(crate) fn library_file(name: &str, text: &str) -> Self {
+        Self { is_library_file: true, ..Self::new(name, text) }
     }
 
     /// The name that errors are reported under.
@@ -45,7 +54,7 @@ impl Fragment {
 
     /// Whether it is from the library or generated, and not the user's.
     pub(crate) fn is_ours(&self) -> bool {
-        self.name.starts_with("shaders/wgsl/") || self.name.starts_with('<')
+        self.is_library_file || self.name.starts_with('<')
     }
 
     /// Whether the text declares any function, as opposed to being an expression.

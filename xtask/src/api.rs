@@ -12,6 +12,10 @@ const NOT_PROMISED: [&str; 5] = ["Freeze", "Unpin", "UnsafeUnpin", "UnwindSafe",
 
 /// Compares the listings, or if asked to `write`, rewrites them.
 pub fn run(write: bool) -> Result<()> {
+    // Cargo would take HTML from `cargo doc` for a sign that the JSON is fresh.
+    for name in PUBLISHED {
+        _ = fs::remove_file(shell::target_dir().join(format!("doc/lanework_{name}/index.html")));
+    }
     let rustdoc = shell::root().join("xtask/rustdoc-json.sh");
     shell::cargo("doc --locked --workspace --lib --no-deps").env("RUSTDOC", rustdoc).run()?;
 

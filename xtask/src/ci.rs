@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use crate::shell::{self, Run, cargo, command, user_cargo};
 use crate::{api, consumers, features, matrix, web};
 
+const LAMPSHADE: &str = "benches/peers/lampshade/Cargo.toml";
 const EGUI_HOST: &str = "examples/egui/Cargo.toml";
 
 const EXAMPLES: [&str; 9] = [
@@ -45,9 +46,14 @@ pub fn run() -> Result<()> {
 
 fn lint() -> Result<()> {
     cargo("fmt --all --check").run()?;
-    for manifest in ["benches/peers/lampshade/Cargo.toml", EGUI_HOST] {
+    for manifest in [LAMPSHADE, EGUI_HOST] {
         cargo("fmt --check --manifest-path").arg(manifest).run()?;
     }
+    cargo("clippy --locked --manifest-path")
+        .arg(LAMPSHADE)
+        .args(["--", "-Dwarnings"])
+        .env("CARGO_TARGET_DIR", shell::target_dir().join("peers"))
+        .run()?;
     cargo("clippy --locked --workspace --all-targets -- -D warnings").run()
 }
 

@@ -30,7 +30,7 @@ struct Row<'a> {
     name: &'static str,
     programs: &'a [Built],
     /// Part of the name that the adapter must have.
-    adapter: &'static str,
+    adapter: String,
     environment: Vec<(&'static str, String)>,
     /// Whether it runs every built-in operator on every type. That tests a shader compiler, takes a
     /// third of the time, and is left out of the rows that share theirs with another.
@@ -64,7 +64,8 @@ pub fn run() -> Result<()> {
         Row {
             name,
             programs,
-            adapter: "llvmpipe",
+            // The name ends in the width, so a Mesa that ignores the variable has no adapter.
+            adapter: format!("{bits} bits"),
             environment: environment.collect(),
             all_operators: bits == "256" && extra.is_empty(),
         }
@@ -82,14 +83,14 @@ pub fn run() -> Result<()> {
         Row {
             name: "SwiftShader",
             programs: &on_31,
-            adapter: "SwiftShader",
+            adapter: "SwiftShader".into(),
             environment: vulkan(&swiftshader),
             all_operators: true,
         },
         Row {
             name: "OpenGL on llvmpipe",
             programs: &on_31,
-            adapter: "llvmpipe",
+            adapter: "llvmpipe".into(),
             environment: vec![
                 ("WGPU_BACKEND", "gl".into()),
                 ("LIBGL_ALWAYS_SOFTWARE", "1".into()),
@@ -140,7 +141,7 @@ impl Row<'_> {
         for program in self.programs {
             let mut tests = command(&program.path, "");
             tests.env("RUST_TEST_THREADS", "2");
-            tests.env("WGPU_ADAPTER_NAME", self.adapter).envs(self.environment.iter().cloned());
+            tests.env("WGPU_ADAPTER_NAME", &self.adapter).envs(self.environment.iter().cloned());
             if !self.all_operators {
                 tests.args(["--skip", "folds::operators_on_"]);
             }

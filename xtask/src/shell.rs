@@ -30,7 +30,12 @@ pub fn command(program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command
 /// Cargo for the checks that build as users do. They share a folder and a quick profile, so that
 /// wgpu is built as seldom as can be.
 pub fn user_cargo(arguments: &str) -> Command {
-    let profile = ["debug=false", "package.'*'.debug-assertions=false"];
+    let profile = [
+        "debug=false",
+        "package.'*'.debug-assertions=false",
+        "package.'naga@30'.opt-level=0",
+        "package.'naga@31'.opt-level=0",
+    ];
     let mut cargo = cargo("");
     cargo.args(profile.map(|setting| format!("--config=profile.dev.{setting}")));
     cargo.args(arguments.split_whitespace()).env("CARGO_TARGET_DIR", target_dir().join("users"));

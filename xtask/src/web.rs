@@ -26,6 +26,13 @@ pub fn run() -> Result<()> {
 
     toolchain.cargo("fmt --check --package lanework-web --package bindgen").run()?;
     shell::build_strictly(&mut build_command(&toolchain))?;
+    let on_wgpu_30 =
+        "--package lanework-primitives --no-default-features --features wgpu30,profiler";
+    toolchain
+        .cargo(&format!(
+            "check --locked --target {WASM} --manifest-path ../Cargo.toml {on_wgpu_30}"
+        ))
+        .run()?;
     bind(&toolchain)?;
     chromium.test(&server, "library")
 }

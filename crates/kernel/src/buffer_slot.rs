@@ -15,6 +15,7 @@ pub(crate) struct BufferSlot {
     least_bytes: u64,
     /// The sizes that a slice's elements may have. Empty if there is no telling.
     element_sizes: Vec<u64>,
+    is_runtime_array: bool,
     /// wgpu cannot bind nothing, so this stands in for an empty slice. Each variable has its own,
     /// since browsers refuse writable bindings that overlap.
     placeholder: OnceLock<Buffer<u8>>,
@@ -63,7 +64,15 @@ impl BufferSlot {
             }
             _ => (wgpu::BufferUsages::UNIFORM, false),
         };
-        Self { usage, is_written, least_bytes, element_sizes, placeholder: OnceLock::new() }
+        let is_runtime_array = is_unsized(variable.ty) && !element_sizes.is_empty();
+        Self {
+            usage,
+            is_written,
+            least_bytes,
+            element_sizes,
+            is_runtime_array,
+            placeholder: OnceLock::new(),
+        }
     }
 
     pub fn is_storage(&self) -> bool {
@@ -73,7 +82,15 @@ impl BufferSlot {
     /// A raw buffer as this variable's elements. A struct that ends in an array counts in words.
     pub fn view<'a>(&self, name: &str, buffer: &'a wgpu::Buffer) -> Result<UntypedSlice<'a>> {
         self.check_size(name, buffer.size())?;
-        Ok(UntypedSlice::whole(buffer, self.element_sizes.first().copied().unwrap_or(4)))
+        let (bytes, stride) = (buffer.size(), self.element_sizes.first().copied().unwrap_or(4));
+        // Such as `[f32; 3]`s for an array of `vec3f`. It is the only sign that a raw buffer gives.
+        if self.is_runtime_array && !bytes.is_multiple_of(stride) {
+            return Err(binding_error(
+                name,
+                format!("its {bytes} bytes are no whole number of {stride}-byte elements"),
+            ));
+        }
+        Ok(UntypedSlice::whole(buffer, stride))
     }
 
     /// Checks the buffer, and the size of its elements.

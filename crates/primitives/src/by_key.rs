@@ -42,7 +42,7 @@ impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
         &self,
         rec: &mut Recorder<'_>,
         keys: impl Into<Slice<'i, K>>,
-        input: impl Into<Input<'i, In>>,
+        input: impl Into<Input<'i, 'i, In>>,
         unique_keys: impl Into<Slice<'a, K>>,
         output: impl Into<Slice<'a, Out>>,
         count: impl Into<Slice<'a, u32>>,
@@ -96,11 +96,11 @@ impl<K: Element, In: Element, Out: Element> ScanByKey<K, In, Out> {
 
     /// Scans `input` by `keys`, which has the same capacity; the shorter GPU length counts. Returns
     /// `output` with the GPU length of the keys, or else of the input.
-    pub fn record<'a>(
+    pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,
         keys: impl Into<Slice<'a, K>>,
-        input: impl Into<Input<'a, In>>,
+        input: impl Into<Input<'a, 'b, In>>,
         output: impl Into<Slice<'a, Out>>,
         prefix: Prefix,
     ) -> Result<Slice<'a, Out>> {

@@ -48,7 +48,7 @@ impl<T: Element> Compact<T, u32> {
 
 /// One call, checked.
 pub(crate) struct Job<'a, In, Out> {
-    input: Input<'a, In>,
+    input: Input<'a, 'a, In>,
     flags: Option<Slice<'a, u32>>,
     output: Slice<'a, Out>,
     chunks: Chunks,
@@ -70,7 +70,7 @@ impl<In: Element, Out: Element> Compact<In, Out> {
     pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,
-        input: impl Into<Input<'i, In>>,
+        input: impl Into<Input<'i, 'i, In>>,
         output: impl Into<Slice<'a, Out>>,
         count: impl Into<Slice<'a, u32>>,
     ) -> Result<Slice<'a, Out>> {
@@ -83,7 +83,7 @@ impl<In: Element, Out: Element> Compact<In, Out> {
     pub(crate) fn check<'a>(
         &self,
         rec: &Recorder<'_>,
-        mut input: Input<'a, In>,
+        mut input: Input<'a, 'a, In>,
         output: Slice<'a, Out>,
     ) -> Result<Job<'a, In, Out>> {
         let (items, len) = (input.slice, input.slice.capacity());

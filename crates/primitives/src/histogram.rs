@@ -120,7 +120,7 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,
-        input: impl Into<Input<'a, In>>,
+        input: impl Into<Input<'a, 'a, In>>,
         counts: impl Into<Slice<'a, u32>>,
         bins: Bins<K>,
     ) -> Result<()> {

@@ -17,7 +17,7 @@ impl<T: Element> Partition<T> {
     pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,
-        input: impl Into<Input<'i, T>>,
+        input: impl Into<Input<'i, 'i, T>>,
         output: impl Into<Slice<'a, T>>,
         count: impl Into<Slice<'a, u32>>,
     ) -> Result<Slice<'a, T>> {

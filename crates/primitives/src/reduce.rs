@@ -39,7 +39,7 @@ impl<In: Element, Out: Element> Reduce<In, Out> {
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,
-        input: impl Into<Input<'a, In>>,
+        input: impl Into<Input<'a, 'a, In>>,
         output: impl Into<Slice<'a, Out>>,
     ) -> Result<()> {
         let (input, output) = (input.into(), ("output", Ends::to(output.into())));

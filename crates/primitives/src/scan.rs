@@ -112,10 +112,10 @@ impl<In: Element, Out: Element> Scan<In, Out> {
     }
 
     /// Scans `input` into `output`, and returns the part of `output` that is as long as `input`.
-    pub fn record<'a>(
+    pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,
-        input: impl Into<Input<'a, In>>,
+        input: impl Into<Input<'a, 'b, In>>,
         output: impl Into<Slice<'a, Out>>,
         options: impl Into<ScanOptions<'a, Out>>,
     ) -> Result<Slice<'a, Out>> {

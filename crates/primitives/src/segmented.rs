@@ -47,7 +47,7 @@ impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,
-        input: impl Into<Input<'a, In>>,
+        input: impl Into<Input<'a, 'a, In>>,
         segments: Segments<'a>,
         output: impl Into<Slice<'a, Out>>,
     ) -> Result<()> {
@@ -87,10 +87,10 @@ impl<In: Element, Out: Element> SegmentedScan<In, Out> {
     }
 
     /// Scans each segment of `input`, and returns the part of `output` that is as long as `input`.
-    pub fn record<'a>(
+    pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,
-        input: impl Into<Input<'a, In>>,
+        input: impl Into<Input<'a, 'b, In>>,
         segments: Segments<'a>,
         output: impl Into<Slice<'a, Out>>,
         prefix: Prefix,

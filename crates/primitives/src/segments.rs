@@ -73,7 +73,7 @@ impl Marker {
     pub(crate) fn record<In: Element>(
         &self,
         rec: &mut Recorder<'_>,
-        input: &Input<'_, In>,
+        input: &Input<'_, '_, In>,
         segments: Segments<'_>,
         emit: impl FnOnce(&mut Recorder<'_>, Bindings<'_>, Length<'_>) -> Result<()>,
     ) -> Result<()> {

@@ -35,6 +35,17 @@ fn positions_follow_group_and_binding() {
 }
 
 #[test]
+fn a_raw_buffer_binds_whole_if_it_holds_whole_elements() {
+    let (weigh, pairs, scale, sums) = mixed();
+    run(&weigh, (pairs.raw(), scale.raw(), sums.raw()), Grid::over(2)).unwrap();
+    assert_eq!(read(&sums), [11.0, 28.0]);
+
+    let ragged = gpu().zeroed::<i32>(3).unwrap();
+    let refused = run(&weigh, (ragged.raw(), &scale, &sums), Grid::over(1));
+    assert_refused!(refused, Error::Binding { reason, .. } if reason.contains("8-byte elements"));
+}
+
+#[test]
 fn one_set_of_names_serves_every_entry_point() {
     let (weigh, pairs, scale, sums) = mixed();
     let negate = KERNELS.kernel(MIXED, "negate").unwrap();

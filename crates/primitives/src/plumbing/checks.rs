@@ -42,7 +42,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// The buffers that the user's WGSL reads.
-    pub fn extras<T: Pod>(mut self, input: &Input<'a, T>) -> Self {
+    pub fn extras<T: Pod>(mut self, input: &Input<'a, 'a, T>) -> Self {
         for (name, slice) in input.extras().slices() {
             self.extras.push((name, slice));
             self = self.follows(slice.length());

@@ -43,7 +43,7 @@ impl SortKey for f64 {}
 /// - **Aliasing:** each output is in a buffer of its own, or starts at the same element as its input.
 ///   A separate input is left as it was.
 /// - **Size:** each slice fits one binding.
-/// - **Scratch:** one copy of the keys and values, and under 15% more.
+/// - **Scratch:** one copy of the keys and values, and under 15% or 4 KiB more.
 #[derive(Clone, Debug)]
 pub struct Sort<K, V = ()> {
     one_tile: Kernel,

@@ -70,7 +70,7 @@ impl<T: Element + Debug> Case<T> {
         Self { by, items, is_kept, input, evidence }
     }
 
-    fn input(&self) -> Input<'_, T> {
+    fn input(&self) -> Input<'_, '_, T> {
         let input = Input::new(self.input.slice());
         match self.by {
             By::Predicate => input.bind("wanted", self.evidence.slice()),

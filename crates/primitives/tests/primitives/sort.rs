@@ -91,9 +91,14 @@ fn pairs_are_stable_with_the_default_tuning() {
 
 #[test]
 fn long_tiles_are_exchanged_in_halves() {
-    let lengthen = |tuning: &mut Tuning| (tuning.long_sort_items, tuning.long_sort_keys) = (6, 0);
-    let rigs = [retuned(&sort_rigs().pop().unwrap(), lengthen)];
-    check_sort::<i32, ()>(&rigs, i32::cmp);
+    let of_items = |items| {
+        let lengthen =
+            |tuning: &mut Tuning| (tuning.long_sort_items, tuning.long_sort_keys) = (items, 0);
+        [retuned(&sort_rigs().pop().unwrap(), lengthen)]
+    };
+    // Each half of the longest fills the stage.
+    check_sort::<i32, ()>(&of_items(32), i32::cmp);
+    let rigs = of_items(6);
     check_sort::<f32, u32>(&rigs, f32::total_cmp);
     check_sort::<u32, [u32; 3]>(&rigs, u32::cmp);
 }

@@ -4,7 +4,7 @@ use lanework_primitives::*;
 
 use crate::support::*;
 
-fn kept_by(keep: Keep, input: Input<'_, u32>) -> Result<Vec<u32>> {
+fn kept_by(keep: Keep, input: Input<'_, '_, u32>) -> Result<Vec<u32>> {
     let compact = Compact::<u32>::new(&small_rigs()[0], keep)?;
     let (output, count) = (gpu().zeroed(8)?, gpu().zeroed(1)?);
     gpu().run(|rec| compact.record(rec, input, &output, &count)).map(read)
@@ -79,6 +79,19 @@ fn a_compacted_slice_outlives_its_input() {
 }
 
 #[test]
+fn a_scanned_slice_outlives_its_parameters() {
+    let source = "struct Params { by: u32 } fn map(item: u32, index: u32) -> u32 { return item * params().by; }";
+    let scan =
+        Scan::new(&small_rigs()[0], Map::<u32, u32>::wgsl(source).then(Operator::sum())).unwrap();
+    let (items, output) = (gpu().upload(&[1, 2]).unwrap(), gpu().zeroed(2).unwrap());
+    let scanned = gpu().run(|rec| {
+        let by = items.len() as u32;
+        scan.record(rec, Input::new(&items).params(&by), &output, Prefix::Inclusive)
+    });
+    assert_eq!(read(scanned.unwrap()), [2, 6]);
+}
+
+#[test]
 fn text_as_editors_save_it_works() {
     let items = gpu().upload(&[1, 2, 3]).unwrap();
     let sources = [
@@ -96,6 +109,14 @@ fn text_as_editors_save_it_works() {
 #[test]
 fn mistakes_point_at_the_users_line() {
     let named = |text| Keep::wgsl(Fragment::new("cull.wgsl", text));
+    // A file of the user's may be named as ours are.
+    let in_group_0 = "@group(0) @binding(9) var<uniform> x: u32; fn keep(item: u32, index: u32) -> bool { return x > 0u; }";
+    assert!(
+        mistake(Keep::wgsl(Fragment::new("shaders/wgsl/cull.wgsl", in_group_0)))
+            .2
+            .ends_with("`@group(1)`")
+    );
+
     let (file, line, message) =
         mistake(named("fn keep(item: u32, index: u32) -> bool {\r\n\r\n  return itme > 0u;\r\n}"));
     assert!(
@@ -118,10 +139,6 @@ fn mistakes_point_at_the_users_line() {
             "{message}"
         );
     }
-    let (_, line, message) = mistake(named(
-        "fn keep(item: u32, index: u32) -> bool { return x > 0u; }\n@group(0) @binding(9) var<uniform> x: u32;",
-    ));
-    assert!(line == 2 && message.ends_with("`@group(1)`"), "{line}: {message}");
     let (file, _, message) =
         mistake(named("fn kept(item: u32, index: u32) -> bool { return true; }"));
     assert!(file == "cull.wgsl" && message.contains("keep"), "{file}: {message}");
