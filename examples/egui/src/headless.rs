@@ -14,9 +14,8 @@ pub struct Headless {
 }
 
 impl Headless {
-    /// Opens egui's own device, with its default features and limits.
-    pub async fn new() -> Outcome<Self> {
-        let configuration = WgpuConfiguration::default();
+    /// Opens egui's own device.
+    pub async fn new(configuration: WgpuConfiguration) -> Outcome<Self> {
         let instance = configuration.wgpu_setup.new_instance().await;
         let state =
             RenderState::create(&configuration, &instance, None, Default::default()).await?;

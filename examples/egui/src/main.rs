@@ -15,7 +15,7 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 fn main() -> Outcome {
     let path = std::env::args_os().nth(1).ok_or("usage: egui-host PNG")?;
     let samples: Vec<_> = (0..1 << 20).map(signal).collect();
-    let host = pollster::block_on(Headless::new())?;
+    let host = pollster::block_on(Headless::new(plot::configuration()))?;
     let plot = Plot::new(&host.state, &samples)?;
 
     for range in [0.0..1.0, -4.0..4.0, -2.0..2.0] {

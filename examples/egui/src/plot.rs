@@ -3,10 +3,24 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use egui_wgpu::{CallbackResources, CallbackTrait, RenderState, ScreenDescriptor, wgpu};
+use egui_wgpu::{
+    CallbackResources, CallbackTrait, RenderState, ScreenDescriptor, WgpuConfiguration,
+    WgpuSetupCreateNew, wgpu,
+};
 use lanework_primitives::{Bins, Buffer, Gpu, Histogram, KernelCache, Operator, Reduce, Result};
 
 pub const BINS: usize = 64;
+
+/// eframe's `wgpu_options`. On OpenGL, egui would otherwise ask for limits that allow no compute.
+pub fn configuration() -> WgpuConfiguration {
+    let mut setup = WgpuSetupCreateNew::without_display_handle();
+    setup.device_descriptor = Arc::new(|adapter| wgpu::DeviceDescriptor {
+        required_features: Gpu::wanted_features(adapter),
+        required_limits: Gpu::wanted_limits(adapter, wgpu::Limits::default()),
+        ..Default::default()
+    });
+    WgpuConfiguration { wgpu_setup: setup.into(), ..Default::default() }
+}
 
 /// Plots a histogram of samples that stay on the GPU, counted afresh in every frame.
 pub struct Plot {
