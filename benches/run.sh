@@ -23,7 +23,8 @@ case $task in
 test)
     status=0
     for program in "$here"/tests/*; do
-        "$program" --include-ignored "$@" || status=1
+        # A program that hangs then fails, with the tests that it was in as its last lines.
+        timeout 900 "$program" --include-ignored "$@" || status=1
     done
     exit $status
     ;;
@@ -38,7 +39,10 @@ scoreboard)
     else
         echo "There is no nvcc, so CUB is not timed." >&2
     fi
-    "$here/scoreboard" "$@" "${peers[@]}"
+    # Checking the results takes most of the time, so a large card checks several at once.
+    mebibytes=$(nvidia-smi --id=0 --query-gpu=memory.total --format=csv,noheader,nounits 2>/dev/null || true)
+    [[ $mebibytes =~ ^[0-9]+$ ]] || mebibytes=0
+    "$here/scoreboard" --jobs $((1 + mebibytes / 16384)) "$@" "${peers[@]}"
     ;;
 bench)
     [ -x "$here/benches/${1:-none}" ] || usage

@@ -1,16 +1,19 @@
 //! Times lanework's cases, and writes them with its peers' figures to scoreboard.json.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
-use lanework_benches::{Data, Timer, cases, largest_size};
+use lanework_benches::cases::{self, Case, Kind};
+use lanework_benches::{Data, Timer, largest_size};
 use lanework_primitives::{CodePath, Gpu, KernelCache, Profiler};
 use serde::{Deserialize, Serialize};
 
 const SIZES: [usize; 7] = [1 << 10, 1 << 16, 1 << 20, 1 << 24, 1 << 26, 1 << 27, 100_000_007];
 
 #[derive(Parser)]
+#[command(args_override_self = true)]
 struct Arguments {
     /// Where scoreboard.json goes.
     folder: PathBuf,
@@ -26,6 +29,9 @@ struct Arguments {
     /// Try changes to the tuning table, such as `threads=128,rounds=3`. May be repeated.
     #[arg(long)]
     tuning: Vec<String>,
+    /// How many cases to build and check at once. Each takes up to 3 GiB of the GPU's memory.
+    #[arg(long, default_value = "1")]
+    jobs: NonZeroUsize,
     /// Print each case's profile too.
     #[arg(long)]
     profile: bool,
@@ -71,58 +77,79 @@ fn main() -> Result<()> {
     Ok(std::fs::write(arguments.folder.join("adapter.txt"), adapter + "\n")?)
 }
 
+/// A case, on the cache that has its code path and tuning.
+struct Trial {
+    name: String,
+    kind: Kind,
+    kernels: KernelCache,
+}
+
 fn measure(gpu: &Gpu, arguments: &Arguments) -> Result<Vec<Row>> {
     let (kernels, timer, mut rows) = (KernelCache::new(gpu), Timer::new(gpu)?, Vec::new());
     for &n in &arguments.sizes {
-        let (data, is_largest) =
-            (timer.keeping_warm(|| Data::new(gpu, n))??, Some(&n) == arguments.sizes.iter().max());
-        let is_wanted = |kind: &cases::Kind| match arguments.cases.is_empty() {
-            true => kind.is_headline() || is_largest,
-            false => arguments.cases.iter().any(|name| name == kind.name),
-        };
-        for kind in cases::all().filter(is_wanted) {
-            let mut rigs = vec![(String::new(), kernels.clone())];
-            if is_largest && arguments.cases.is_empty() && kind.is_headline() && kind.name != "copy"
-            {
-                rigs.push(("_portable".into(), kernels.with_code_path(CodePath::Portable)?));
-            }
-            for changes in &arguments.tuning {
-                rigs.push((format!(" {changes}"), retuned(&kernels, changes)?));
-            }
-            for (suffix, kernels) in rigs {
-                // A trial of the tuning is for its speed. The tests see to it that tuning changes no result.
-                let prepare = if arguments.tuning.is_empty() {
-                    cases::Kind::checked
-                } else {
-                    cases::Kind::built
-                };
-                let case = timer.keeping_warm(|| prepare(&kind, &kernels, &data))??;
-                let gpu_us = Some(
-                    timer
-                        .median_gpu_time(&case, timer.batch_calls(&case)?, &Profiler::default())?
-                        .as_nanos() as f64
-                        / 1e3,
-                );
-                let wall_us = Some(timer.median_wall_time(&case)?.as_nanos() as f64 / 1e3);
-                let library = if kind.name == "copy" { "copy" } else { "lanework" }.to_owned();
-                rows.push(shown(Row {
-                    case: format!("{}{suffix}", kind.name),
-                    n,
-                    library,
-                    gpu_us,
-                    wall_us,
-                }));
+        let data = &timer.keeping_warm(|| Data::new(gpu, n))??;
+        for group in trials(&kernels, arguments, n)?.chunks(arguments.jobs.get()) {
+            // A trial of the tuning is for its speed. The tests see to it that tuning changes no result.
+            let prepare = if arguments.tuning.is_empty() { Kind::checked } else { Kind::built };
+            let cases = timer.keeping_warm(|| {
+                std::thread::scope(|scope| {
+                    let jobs = group.iter().map(|trial| {
+                        scope.spawn(move || prepare(&trial.kind, &trial.kernels, data))
+                    });
+                    let jobs = jobs.collect::<Vec<_>>().into_iter();
+                    jobs.map(|job| job.join().expect("a check panicked"))
+                        .collect::<Result<Vec<_>>>()
+                })
+            })??;
+            for (trial, case) in group.iter().zip(cases) {
+                rows.push(shown(timed(&timer, trial, &case, n)?));
                 if arguments.profile {
-                    let profiler = Profiler::new(gpu)?;
-                    gpu.run(|rec| {
-                        (case.record)(&mut gpu.recorder(rec.encoder()).with_observer(&profiler))
-                    })?;
-                    println!("{}", profiler.end_frame().wait()?);
+                    print_profile(gpu, &case)?;
                 }
             }
         }
     }
     Ok(rows)
+}
+
+fn trials(kernels: &KernelCache, arguments: &Arguments, n: usize) -> Result<Vec<Trial>> {
+    let is_largest = Some(&n) == arguments.sizes.iter().max();
+    let is_wanted = |kind: &Kind| match arguments.cases.is_empty() {
+        true => kind.is_headline() || is_largest,
+        false => arguments.cases.iter().any(|name| name == kind.name),
+    };
+    let mut trials = Vec::new();
+    for kind in cases::all().filter(is_wanted) {
+        let mut add = |suffix: &str, kernels| {
+            trials.push(Trial { name: format!("{}{suffix}", kind.name), kind, kernels })
+        };
+        add("", kernels.clone());
+        if is_largest && arguments.cases.is_empty() && kind.is_headline() && kind.name != "copy" {
+            add("_portable", kernels.with_code_path(CodePath::Portable)?);
+        }
+        for changes in &arguments.tuning {
+            add(&format!(" {changes}"), retuned(kernels, changes)?);
+        }
+    }
+    Ok(trials)
+}
+
+fn timed(timer: &Timer, trial: &Trial, case: &Case, n: usize) -> Result<Row> {
+    let on_gpu = timer.median_gpu_time(case, timer.batch_calls(case)?, &Profiler::default())?;
+    let [gpu_us, wall_us] =
+        [on_gpu, timer.median_wall_time(case)?].map(|time| Some(time.as_nanos() as f64 / 1e3));
+    let library = if trial.kind.name == "copy" { "copy" } else { "lanework" }.to_owned();
+    Ok(Row { case: trial.name.clone(), n, library, gpu_us, wall_us })
+}
+
+fn print_profile(gpu: &Gpu, case: &Case) -> Result<()> {
+    let profiler = Profiler::new(gpu)?;
+    gpu.run(|rec| {
+        rec.set_observer(&profiler);
+        (case.record)(rec)
+    })?;
+    println!("{}", profiler.end_frame().wait()?);
+    Ok(())
 }
 
 fn shown(row: Row) -> Row {

@@ -20,15 +20,15 @@ pub struct Case {
     check: Box<Check>,
 }
 
-type Record = dyn Fn(&mut Recorder<'_>) -> lanework_primitives::Result<()>;
-type Check = dyn Fn(&Gpu, &Data) -> Result<()>;
+type Record = dyn Fn(&mut Recorder<'_>) -> lanework_primitives::Result<()> + Send;
+type Check = dyn Fn(&Gpu, &Data) -> Result<()> + Send;
 
 impl Case {
     /// Both closures see the buffers in `state`.
-    fn new<S: Clone + 'static>(
+    fn new<S: Clone + Send + 'static>(
         state: S,
-        record: impl Fn(&mut Recorder<'_>, &S) -> lanework_primitives::Result<()> + 'static,
-        check: impl Fn(&Gpu, &Data, &S) -> Result<()> + 'static,
+        record: impl Fn(&mut Recorder<'_>, &S) -> lanework_primitives::Result<()> + Send + 'static,
+        check: impl Fn(&Gpu, &Data, &S) -> Result<()> + Send + 'static,
     ) -> Result<Self> {
         let copy = state.clone();
         Ok(Self {
