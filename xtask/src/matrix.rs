@@ -58,7 +58,13 @@ pub fn run() -> Result<()> {
         ]
     };
     let on_lavapipe = |name, programs, bits: &str, extra: &[(&'static str, &str)]| {
-        let own = [("LP_NATIVE_VECTOR_WIDTH", bits)].into_iter().chain(extra.iter().copied());
+        // Mesa's shader cache does not tell all widths apart, so the others each get their own.
+        let cache = shell::target_dir().join(format!("mesa-cache-{bits}")).display().to_string();
+        let cache = (bits != "256").then_some(("MESA_SHADER_CACHE_DIR", cache.as_str()));
+        let own = [("LP_NATIVE_VECTOR_WIDTH", bits)]
+            .into_iter()
+            .chain(cache)
+            .chain(extra.iter().copied());
         let environment =
             vulkan(&lavapipe).into_iter().chain(own.map(|(key, value)| (key, value.to_owned())));
         Row {
@@ -76,10 +82,9 @@ pub fn run() -> Result<()> {
         ("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"),
         ("VK_LOADER_DEBUG", "layer"),
     ];
+    // The slowest first. The last ones find their shaders in the cache that the first fills.
     let rows = [
         on_lavapipe("lavapipe, subgroups of 8", &on_31, "256", &[]),
-        on_lavapipe("lavapipe, subgroups of 4", &on_31, "128", &tuned_only),
-        on_lavapipe("lavapipe, subgroups of 16", &on_31, "512", &tuned_only),
         Row {
             name: "SwiftShader",
             programs: &on_31,
@@ -87,6 +92,8 @@ pub fn run() -> Result<()> {
             environment: vulkan(&swiftshader),
             all_operators: true,
         },
+        on_lavapipe("lavapipe, subgroups of 4", &on_31, "128", &tuned_only),
+        on_lavapipe("lavapipe, subgroups of 16", &on_31, "512", &tuned_only),
         Row {
             name: "OpenGL on llvmpipe",
             programs: &on_31,

@@ -61,3 +61,24 @@ fn an_unsuitable_workgroup_size_is_refused() {
         assert_refused!(refused, Error::Invalid { .. });
     }
 }
+
+/// A run that is meant to try another width must really have it.
+#[test]
+fn subgroups_are_as_wide_as_the_adapter_says() {
+    const WIDTH: &str = "
+        @group(0) @binding(0) var<storage, read_write> x: u32;
+        @compute @workgroup_size(128)
+        fn main(@builtin(local_invocation_index) i: u32) {
+            let lanes = subgroupAdd(1u);
+            if i == 0u { x = lanes; }
+        }";
+    match crate::KERNELS.kernel(WIDTH, "main") {
+        Ok(kernel) => {
+            let (width, info) = (crate::applied_to_one(&kernel), gpu().info());
+            assert!((info.subgroup_min_size..=info.subgroup_max_size).contains(&width), "{width}");
+        }
+        Err(error) => {
+            assert_eq!(Err(error), gpu().require(wgpu::Features::SUBGROUP, "a subgroup function"))
+        }
+    }
+}
