@@ -23,6 +23,14 @@ pub fn adapter() -> Result<String> {
     Ok(String::from_utf8_lossy(&found.stdout).lines().last().unwrap_or_default().to_owned())
 }
 
+/// Installs these Debian packages, unless `program` is there without them.
+pub fn program(program: &str, names: &[&str], purpose: &str) -> Result<()> {
+    match command(program, "--version").output() {
+        Ok(_) => Ok(()),
+        Err(_) => packages(names, purpose),
+    }
+}
+
 /// Installs whichever of these Debian packages are missing: at once as root or in CI, and otherwise
 /// after asking.
 pub fn packages(names: &[&str], purpose: &str) -> Result<()> {

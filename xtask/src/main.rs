@@ -3,10 +3,13 @@
 mod api;
 mod bundle;
 mod ci;
+mod compilers;
 mod consumers;
 mod features;
 mod install;
 mod matrix;
+mod microsoft;
+mod programs;
 mod scoreboard;
 mod shell;
 mod suite;
@@ -49,6 +52,8 @@ enum Task {
         #[arg(long)]
         write: bool,
     },
+    /// Compile every entry point's HLSL with Microsoft's DXC and FXC, under Wine.
+    CheckCompilers(compilers::Selection),
     /// Build every valid combination of features.
     CheckFeatures,
     /// Build and run programs outside the checkout, against the packages and a git URL.
@@ -72,6 +77,7 @@ fn main() -> ExitCode {
         Task::Demo { file } => return demo(file).unwrap_or_else(failure),
         Task::Web => web::serve(),
         Task::CheckApi { write } => api::run(write),
+        Task::CheckCompilers(selection) => compilers::run(&selection),
         Task::CheckFeatures => features::run(),
         Task::CheckInstall => consumers::run(),
         Task::Ci => ci::run(),

@@ -1,64 +1,51 @@
 //! `validate-shaders`: links every variant, validates it and translates it, with no GPU.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use lanework_shaders::link::{Linked, Target};
 use lanework_shaders::variants::{Sample, census};
-use lanework_shaders::{CodePath, DeviceClass, Fragment, Program, Tuning};
+use lanework_shaders::{CodePath, Tuning};
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use rayon::prelude::*;
+
+use crate::programs;
 
 /// Checks the variants, and that no `.wgsl` file under `root` is left out.
 pub fn run(root: &Path) -> Result<()> {
-    let files = wgsl_files(root, Path::new(""))?;
+    let files = wgsl_files(root)?;
     let mut samples = census();
-    samples.extend(example_samples(root, &files)?);
+    samples.extend(programs::of_users(root)?);
 
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let checked = std::thread::scope(|scope| {
-        let share = |first| samples.iter().enumerate().skip(first).step_by(threads);
-        let workers: Vec<_> =
-            (0..threads).map(|first| scope.spawn(move || check_all(share(first)))).collect();
-        let results = workers.into_iter().map(|worker| worker.join().expect("a check panicked"));
-        results.collect::<Result<Vec<_>>>()
-    })?
-    .concat();
-
+    let checked = samples.par_iter().enumerate().map(|(index, sample)| check(index, sample));
+    let checked = checked.collect::<Result<Vec<_>>>()?.concat();
     require_all_checked(&files, &checked.into_iter().collect())?;
     println!("validated {} variants of {} WGSL files", samples.len(), files.len());
     Ok(())
 }
 
 /// Returns the names of the fragments that were checked.
-fn check_all<'a>(samples: impl Iterator<Item = (usize, &'a Sample)>) -> Result<Vec<String>> {
-    let mut checked = Vec::new();
-    for (index, sample) in samples {
-        // The two differ in one generated line, so they take turns.
-        let target = Target { immediates: index % 3 == 0, naga30: false };
-        let linked =
-            check(sample, target).map_err(|error| anyhow!("{error:#}\nin {}", sample.name))?;
-        checked.extend(linked.fragments().map(|fragment| fragment.name().to_owned()));
-    }
-    Ok(checked)
+fn check(index: usize, sample: &Sample) -> Result<Vec<String>> {
+    // The two differ in one generated line, so they take turns.
+    let target = Target { immediates: index.is_multiple_of(3), naga30: false };
+    let checked = parse(sample, target).and_then(|Parsed { linked, module, info }| {
+        check_limits(&module, &info, &sample.tuning)?;
+        translate(&module, &info)?;
+        Ok(linked.fragments().map(|fragment| fragment.name().to_owned()).collect())
+    });
+    checked.map_err(|error| anyhow!("{error:#}\nin {}", sample.name))
 }
 
-fn standalone(name: String, program: Program) -> Sample {
-    let tuning = Tuning::for_device(DeviceClass::Gpu, CodePath::Portable, 16 << 10);
-    Sample { name, program, tuning }
+/// A linked program that naga accepts.
+pub struct Parsed {
+    linked: Linked,
+    pub module: naga::Module,
+    pub info: ModuleInfo,
 }
 
-/// A file in an `examples` folder is a whole program.
-fn example_samples(root: &Path, files: &[String]) -> Result<Vec<Sample>> {
-    let sample = |file: &String| {
-        let text = std::fs::read_to_string(root.join(file)).with_context(|| file.clone())?;
-        Ok(standalone(file.clone(), Program::new(Fragment::new(file, &text))))
-    };
-    files.iter().filter(|file| file.split('/').any(|part| part == "examples")).map(sample).collect()
-}
-
-fn check(sample: &Sample, target: Target) -> Result<Linked> {
+pub fn parse(sample: &Sample, target: Target) -> Result<Parsed> {
     let linked = sample.program.link(target)?;
     let offset = |span: naga::Span| span.to_range().map(|range| range.start);
     let module = naga::front::wgsl::parse_str(linked.source()).map_err(|error| {
@@ -72,15 +59,16 @@ fn check(sample: &Sample, target: Target) -> Result<Linked> {
             linked.diagnose(offsets.into_iter().rev(), error.as_inner())
         },
     )?;
+    Ok(Parsed { linked, module, info })
+}
 
-    check_limits(&module, &info, &sample.tuning)?;
-    translate(&module, &info, capabilities)?;
-    Ok(linked)
+pub fn has_scalar(module: &naga::Module, scalar: naga::Scalar) -> bool {
+    module.types.iter().any(|(_, ty)| ty.inner.scalar() == Some(scalar))
 }
 
 /// Subgroups only on the tuned path, and a wide or narrow type only if the program names it.
 fn least_capabilities(module: &naga::Module, path: CodePath, target: Target) -> Capabilities {
-    let has = |scalar| module.types.iter().any(|(_, ty)| ty.inner.scalar() == Some(scalar));
+    let has = |scalar| has_scalar(module, scalar);
     let mut capabilities = Capabilities::empty();
     capabilities.set(Capabilities::SUBGROUP, path == CodePath::Tuned);
     capabilities.set(Capabilities::IMMEDIATES, target.immediates);
@@ -114,12 +102,12 @@ fn check_limits(module: &naga::Module, info: &ModuleInfo, tuning: &Tuning) -> Re
     Ok(())
 }
 
-fn translate(module: &naga::Module, info: &ModuleInfo, capabilities: Capabilities) -> Result<()> {
+fn translate(module: &naga::Module, info: &ModuleInfo) -> Result<()> {
     let options = spv::Options { lang_version: (1, 3), ..Default::default() };
     spv::write_vec(module, info, &options, None).context("translating to SPIR-V")?;
 
     // Metal has no f64, and naga cannot reach the bits of one in HLSL.
-    if capabilities.contains(Capabilities::FLOAT64) {
+    if has_scalar(module, naga::Scalar::F64) {
         return Ok(());
     }
 
@@ -154,31 +142,21 @@ fn require_all_checked(files: &[String], checked: &BTreeSet<String>) -> Result<(
     Ok(())
 }
 
-/// The `.wgsl` files under `root`, outside build output and hidden folders, as paths from it with `/`.
-fn wgsl_files(root: &Path, folder: &Path) -> Result<Vec<String>> {
-    let mut files = Vec::new();
-    for entry in std::fs::read_dir(root.join(folder))? {
-        let entry = entry?;
-        let path: PathBuf = folder.join(entry.file_name());
-        if entry.file_type()?.is_dir() {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            if !name.starts_with('.') && name != "target" {
-                files.extend(wgsl_files(root, &path)?);
-            }
-        } else if path.extension().is_some_and(|extension| extension == "wgsl") {
-            files.push(path.to_string_lossy().replace('\\', "/"));
-        }
-    }
-    Ok(files)
+fn wgsl_files(root: &Path) -> Result<Vec<String>> {
+    let files = programs::files(root, Path::new(""))?;
+    Ok(files.into_iter().filter(|file| file.ends_with(".wgsl")).collect())
 }
 
 #[cfg(test)]
 mod tests {
+    use lanework_shaders::{Fragment, Program};
+
     use super::*;
+    use crate::programs::standalone;
 
     fn failure(source: &str) -> String {
         let sample = standalone("test".into(), Program::new(Fragment::new("broken.wgsl", source)));
-        format!("{:#}", check_all([(1, &sample)].into_iter()).unwrap_err())
+        format!("{:#}", check(1, &sample).unwrap_err())
     }
 
     #[test]
@@ -209,7 +187,7 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         std::fs::create_dir(root.path().join("deep")).unwrap();
         std::fs::write(root.path().join("deep/stray.wgsl"), "").unwrap();
-        let files = wgsl_files(root.path(), Path::new("")).unwrap();
+        let files = wgsl_files(root.path()).unwrap();
         let error = require_all_checked(&files, &BTreeSet::new()).unwrap_err();
         assert!(error.to_string().starts_with("deep/stray.wgsl:1:"));
     }
