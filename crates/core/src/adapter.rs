@@ -94,19 +94,37 @@ impl Gpu {
     }
 
     /// `base`, with the limits that compute work runs into raised to what `adapter` offers, and
-    /// none past it.
+    /// none past it. Those on a kernel's other bindings are raised to at least WebGPU's defaults.
     pub fn wanted_limits(adapter: &wgpu::Adapter, base: wgpu::Limits) -> wgpu::Limits {
-        let best = adapter.limits();
-        wgpu::Limits {
-            max_buffer_size: best.max_buffer_size,
-            max_storage_buffer_binding_size: best.max_storage_buffer_binding_size,
-            max_storage_buffers_per_shader_stage: best.max_storage_buffers_per_shader_stage,
-            max_immediate_size: best.max_immediate_size,
-            max_compute_workgroup_storage_size: best.max_compute_workgroup_storage_size,
-            max_compute_invocations_per_workgroup: best.max_compute_invocations_per_workgroup,
-            max_compute_workgroup_size_x: best.max_compute_workgroup_size_x,
-            ..base.or_worse_values_from(&best)
+        let (best, usual) = (adapter.limits(), wgpu::Limits::default());
+        let mut wanted = base;
+        macro_rules! raise {
+            ($to:ident: $($limit:ident),+) => { $(wanted.$limit = wanted.$limit.max($to.$limit);)+ };
         }
+        raise!(best:
+            max_buffer_size,
+            max_storage_buffer_binding_size,
+            max_storage_buffers_per_shader_stage,
+            max_buffers_and_acceleration_structures_per_shader_stage,
+            max_immediate_size,
+            max_compute_workgroup_storage_size,
+            max_compute_invocations_per_workgroup,
+            max_compute_workgroup_size_x,
+            max_compute_workgroup_size_y,
+            max_compute_workgroup_size_z
+        );
+        raise!(usual:
+            max_compute_workgroups_per_dimension,
+            max_bind_groups,
+            max_bind_groups_plus_vertex_buffers,
+            max_bindings_per_bind_group,
+            max_uniform_buffer_binding_size,
+            max_uniform_buffers_per_shader_stage,
+            max_sampled_textures_per_shader_stage,
+            max_samplers_per_shader_stage,
+            max_storage_textures_per_shader_stage
+        );
+        wanted.or_worse_values_from(&best)
     }
 }
 

@@ -9,6 +9,7 @@ use std::sync::Mutex;
 use bytemuck::Pod;
 
 use crate::internal::lock;
+use crate::untyped::bytes_of;
 use crate::{Error, Gpu, Lease, Result, wgpu};
 
 const PAGE_BYTES: u64 = 64 << 10;
@@ -22,14 +23,20 @@ struct Page {
 }
 
 impl Constants {
-    pub fn write<T: Pod>(&self, gpu: &Gpu, data: &[T]) -> Result<Lease<T>> {
-        let size = size_of_val(data) as u64;
+    /// Finds a place for `len` elements, which nothing has used.
+    pub fn lease<T: Pod>(&self, gpu: &Gpu, len: usize) -> Result<Lease<T>> {
+        let size = bytes_of::<T>(len);
         Error::check_limit("the size of a constant", size, PAGE_BYTES, "64 KiB; use a buffer")?;
+        let (buffer, offset) = self.reserve(gpu, size.next_multiple_of(4))?;
+        Ok(Lease::new(gpu, buffer, offset, len))
+    }
+
+    /// Queues the one write that `lease` gets.
+    pub fn write<T: Pod>(gpu: &Gpu, lease: &Lease<T>, data: &[T]) {
         let mut bytes = bytemuck::cast_slice::<T, u8>(data).to_vec();
         bytes.resize(bytes.len().next_multiple_of(4), 0);
-        let (buffer, offset) = self.reserve(gpu, bytes.len() as u64)?;
-        gpu.queue().write_buffer(&buffer, offset, &bytes);
-        Ok(Lease::new(gpu, buffer, offset, data.len()))
+        let place = lease.as_slice().untyped();
+        gpu.queue().write_buffer(place.buffer(), place.byte_range().start, &bytes);
     }
 
     fn reserve(&self, gpu: &Gpu, size: u64) -> Result<(wgpu::Buffer, u64)> {
@@ -40,10 +47,11 @@ impl Constants {
             .max(limits.min_storage_buffer_offset_alignment);
         let mut current = lock(&self.0);
         let page = match &mut *current {
-            Some(page) if page.used + size <= PAGE_BYTES => page,
+            Some(page) if page.used + size <= page.buffer.size() => page,
             full => {
                 let usage = U::UNIFORM | U::STORAGE | U::COPY_SRC | U::COPY_DST;
-                full.insert(Page { buffer: gpu.allocate("constants", PAGE_BYTES, usage)?, used: 0 })
+                let bytes = PAGE_BYTES.min(limits.max_buffer_size / 4 * 4).max(size);
+                full.insert(Page { buffer: gpu.allocate("constants", bytes, usage)?, used: 0 })
             }
         };
         let offset = page.used;

@@ -1,8 +1,7 @@
+use std::any::Any;
 use std::fmt;
-use std::pin::pin;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::task::{Context, Poll, Waker};
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 
@@ -10,13 +9,15 @@ use crate::constants::Constants;
 use crate::poller::Poller;
 use crate::scratch::ScratchPool;
 use crate::staging::StagingPool;
-use crate::{Error, Readback, Recorder, Result, Slice, version, wgpu};
+use crate::{Error, Readback, Recorder, Result, Slice, health, version, wgpu};
 
 /// A device and its queue, with the pools that recordings share. Clones are cheap and equal.
 #[derive(Clone)]
 pub struct Gpu(pub(crate) Arc<Shared>);
 
 pub(crate) struct Shared {
+    /// First, so that its thread has ended before anything else is dropped.
+    pub poller: Poller,
     pub id: GpuId,
     device: wgpu::Device,
     queue: wgpu::Queue,
@@ -27,8 +28,14 @@ pub(crate) struct Shared {
     pub scratch: ScratchPool,
     pub constants: Constants,
     pub staging: StagingPool,
-    pub poller: Arc<Poller>,
+    #[cfg(not(target_family = "wasm"))]
+    pub backlog: Arc<crate::backlog::Backlog>,
+    profiler_state: OnceLock<Box<dyn State>>,
 }
+
+trait State: Any + wgpu::WasmNotSendSync {}
+
+impl<T: Any + wgpu::WasmNotSendSync> State for T {}
 
 /// Tells our buffers apart, which wgpu 30 cannot do across instances.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,14 +57,18 @@ impl Gpu {
             scratch: ScratchPool::default(),
             constants: Constants::default(),
             staging: StagingPool::default(),
-            poller: Arc::new(Poller::new(device.clone())),
+            poller: Poller::new(&device, &queue),
+            #[cfg(not(target_family = "wasm"))]
+            backlog: crate::backlog::Backlog::new(&device, &queue),
+            profiler_state: OnceLock::new(),
             device,
             queue,
         }))
     }
 
-    /// Lets lanework poll an adopted device, as it does its own: from a thread while a read is
-    /// being awaited, and in [`Readback::try_take`].
+    /// Lets lanework poll an adopted device, as it does its own: from a thread, while a read
+    /// that has been awaited or [tried](Readback::try_take) is on its way. Your own map callbacks
+    /// may then run on that thread.
     #[must_use]
     pub fn with_background_polling(self) -> Self {
         self.0.poller.allow();
@@ -104,8 +115,8 @@ impl Gpu {
         Recorder::new(self, encoder)
     }
 
-    /// Records into a new encoder and submits it, without waiting. If `record` fails, nothing is
-    /// submitted.
+    /// Records into a new encoder and submits it, without waiting. If `record` fails, none of its
+    /// commands is submitted.
     pub fn run<R>(&self, record: impl FnOnce(&mut Recorder<'_>) -> Result<R>) -> Result<R> {
         let mut encoder = self.device().create_command_encoder(&Default::default());
         let result = record(&mut self.recorder(&mut encoder))?;
@@ -117,7 +128,7 @@ impl Gpu {
     /// it with your largest frame before the first real one.
     pub fn rehearse<R>(&self, record: impl FnOnce(&mut Recorder<'_>) -> Result<R>) -> Result<()> {
         let mut encoder = self.device().create_command_encoder(&Default::default());
-        record(&mut self.recorder(&mut encoder)).map(drop)
+        record(&mut self.recorder(&mut encoder).rehearsing()).map(drop)
     }
 
     /// Submits a read of `input`, as it is after everything submitted so far. That leaves out an
@@ -132,27 +143,26 @@ impl Gpu {
         self.0.staging.trim();
     }
 
-    /// Runs `calls`, and returns the first error that wgpu raises in them.
+    /// Runs `calls`, and returns the first error that wgpu raises in them. A lost device is an error
+    /// too, so what `calls` created is valid if this succeeds.
     ///
     /// A browser reports errors too late for that; there they go to the device's own handler.
     #[doc(hidden)]
     pub fn catch<R>(&self, calls: impl FnOnce() -> R) -> Result<R> {
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        if cfg!(target_family = "wasm") {
-            return Ok(calls());
-        }
-        let validation = self.device().push_error_scope(Validation);
-        let internal = self.device().push_error_scope(Internal);
-        let memory = self.device().push_error_scope(OutOfMemory);
-        let result = calls();
-        let mut context = Context::from_waker(Waker::noop());
-        let errors =
-            [memory, internal, validation].map(|scope| pin!(scope.pop()).poll(&mut context));
-        match errors.into_iter().find(|error| matches!(error, Poll::Ready(Some(_)))) {
-            Some(Poll::Ready(Some(wgpu::Error::OutOfMemory { .. }))) => Err(Error::OutOfMemory),
-            Some(Poll::Ready(Some(error))) => Err(Error::Device { reason: error.to_string() }),
-            _ => Ok(result),
-        }
+        health::catch(self.device(), calls)
+    }
+
+    /// Fails if the device is lost or destroyed. It costs too much to call for every dispatch.
+    #[doc(hidden)]
+    pub fn check_alive(&self) -> Result<()> {
+        health::check_alive(self.device())
+    }
+
+    /// What all the profilers of this `Gpu` share. It is of one type, and must not hold the `Gpu`.
+    #[doc(hidden)]
+    pub fn profiler_state<T: Any + wgpu::WasmNotSendSync>(&self, make: impl FnOnce() -> T) -> &T {
+        let state: &dyn Any = &**self.0.profiler_state.get_or_init(|| Box::new(make()));
+        state.downcast_ref().expect("the profiler keeps one type of state")
     }
 
     /// Allocates `bytes`, padded to the 4 that wgpu copies and binds in.

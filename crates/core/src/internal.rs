@@ -4,6 +4,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use crate::dispatch::{Dispatch, Workgroups};
+pub use crate::health::catch;
 pub use crate::observer::{DebugGroups, Observation};
 pub use crate::untyped::UntypedSlice;
 pub use crate::version::WGPU_VERSION;

@@ -12,15 +12,20 @@ compile_error!(
 );
 
 mod adapter;
+// A browser stages queue writes for itself.
+#[cfg(not(target_family = "wasm"))]
+mod backlog;
 mod buffer;
 mod constants;
 mod dispatch;
 mod error;
 mod gpu;
+mod health;
 #[doc(hidden)]
 pub mod internal;
 mod lease;
 mod length;
+mod mapping;
 mod observer;
 mod poller;
 mod readback;

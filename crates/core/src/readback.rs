@@ -3,11 +3,12 @@ use std::marker::PhantomData;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
+use futures_channel::oneshot;
 
-use crate::poller::{Outcome, Signal};
+use crate::mapping::{Mapping, Outcome};
 use crate::staging::StagingPool;
 use crate::{Error, Gpu, ReadError, Recorder, Result, Slice, wgpu};
 
@@ -22,11 +23,12 @@ const COUNT_AT: usize = 8;
 /// length is copied to staging memory at its capacity, and cut to its length on the host.
 #[must_use = "the data is dropped unless it is awaited, waited for or taken"]
 pub struct Readback<T> {
-    gpu: Gpu,
     /// Staging buffers, each with how many of its bytes are in use. Empty once taken.
     pieces: Vec<(wgpu::Buffer, u64)>,
-    signal: Arc<Signal>,
-    watched: bool,
+    mapping: Arc<Mapping>,
+    receiver: oneshot::Receiver<Outcome>,
+    /// What `receiver` gave, which it does only once.
+    outcome: Option<Outcome>,
     /// wgpu maps a buffer even if the submit that should have filled it failed. This tells.
     serial: u64,
     /// Copies go in whole words, so up to 3 bytes may come before the first element.
@@ -35,6 +37,8 @@ pub struct Readback<T> {
     /// With a GPU length, how many counted elements lie before the slice.
     skip: Option<usize>,
     element: PhantomData<fn() -> T>,
+    /// Last, so that the buffers are freed before the device.
+    gpu: Gpu,
 }
 
 impl<T: Pod> Readback<T> {
@@ -67,18 +71,18 @@ impl<T: Pod> Readback<T> {
             let from = count.byte_range().start;
             encoder.copy_buffer_to_buffer(count.buffer(), from, header, COUNT_AT as u64, 4);
         }
-        let signal = Signal::new(pieces.len());
         let (mut from, mut to) = (start, HEADER_BYTES);
         for (piece, used) in &pieces {
             encoder.copy_buffer_to_buffer(input.buffer(), from, piece, to, used - to);
-            encoder.map_buffer_on_submit(piece, wgpu::MapMode::Read, ..*used, signal.callback());
             (from, to) = (from + used - to, 0);
         }
+        let (mapping, receiver) = Mapping::on_submit(encoder, &pieces);
         Ok(Self {
             gpu: gpu.clone(),
             pieces,
-            signal,
-            watched: false,
+            mapping,
+            receiver,
+            outcome: None,
             serial,
             lead: (bytes.start - start) as usize,
             capacity: length.capacity(),
@@ -88,33 +92,49 @@ impl<T: Pod> Readback<T> {
     }
 
     /// Blocks until the data is here. Fails, and does not hang, if the read has not been submitted.
+    ///
+    /// It polls the device, which runs your own callbacks. A panic in one of them passes through.
     pub fn wait(mut self) -> Result<Vec<T>> {
-        // Another thread's poll may have mapped the buffers and not yet run the callbacks.
-        const CALLBACK_GRACE: Duration = Duration::from_millis(250);
+        // Another thread may be between submitting the read and asking for its mapping.
+        const SUBMIT_GRACE: Duration = Duration::from_millis(250);
+        let mut idle_since = None::<Instant>;
         loop {
-            if let Some(outcome) = self.signal.outcome(None) {
+            if let Some(outcome) = self.outcome() {
                 return self.take(outcome);
             }
             if cfg!(target_family = "wasm") {
                 return Err(ReadError::CannotBlock.into());
             }
+            let is_overdue = idle_since.is_some_and(|since| since.elapsed() > SUBMIT_GRACE);
             self.gpu.0.poller.wait_for(None)?;
-            let mapped = || self.pieces[0].0.get_mapped_range(..HEADER_BYTES).is_ok();
-            if self.signal.outcome_within(CALLBACK_GRACE).is_none() && !mapped() {
-                return Err(ReadError::NotSubmitted.into());
+            self.mapping.look();
+            if self.outcome().is_none() {
+                self.gpu.check_alive().map_err(|_| ReadError::DeviceLost)?;
+                if is_overdue {
+                    return Err(ReadError::NotSubmitted.into());
+                }
+                idle_since.get_or_insert_with(Instant::now);
+                std::thread::sleep(Duration::from_micros(200));
             }
         }
     }
 
     /// The data if it is here, and `None` if it is still on its way. Never blocks.
     pub fn try_take(&mut self) -> Result<Option<Vec<T>>> {
-        if self.signal.outcome(None).is_none() {
-            self.gpu.0.poller.nudge()?;
-        }
-        self.signal.outcome(None).map(|outcome| self.take(outcome)).transpose()
+        let Some(outcome) = self.outcome() else {
+            self.gpu.0.poller.watch(&self.mapping);
+            return Ok(None);
+        };
+        self.take(outcome).map(Some)
+    }
+
+    fn outcome(&mut self) -> Option<Outcome> {
+        self.outcome = self.outcome.or_else(|| self.receiver.try_recv().ok().flatten());
+        self.outcome
     }
 
     fn take(&mut self, outcome: Outcome) -> Result<Vec<T>> {
+        self.outcome = Some(outcome);
         outcome?;
         let data = self.decode();
         for (piece, _) in self.pieces.drain(..) {
@@ -151,13 +171,18 @@ impl<T: Pod> Future for Readback<T> {
     type Output = Result<Vec<T>>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        if let Some(outcome) = self.signal.outcome(Some(context.waker())) {
+        // With no thread to look for it, an await inside one of the host's callbacks would not end.
+        if !self.gpu.0.poller.is_allowed() {
+            self.mapping.look();
+        }
+        if let Some(outcome) = self.outcome() {
             return Poll::Ready(self.take(outcome));
         }
-        if !std::mem::replace(&mut self.watched, true) {
-            self.gpu.0.poller.watch(&self.signal);
+        let received = Pin::new(&mut self.receiver).poll(context);
+        if received.is_pending() {
+            self.gpu.0.poller.watch(&self.mapping);
         }
-        Poll::Pending
+        received.map(|outcome| self.take(outcome.unwrap_or(Err(ReadError::Dropped))))
     }
 }
 

@@ -1,7 +1,9 @@
 use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bytemuck::Pod;
 
+use crate::constants::Constants;
 use crate::internal::{Dispatch, Observation};
 use crate::{Error, Gpu, Lease, Observer, Readback, Result, Slice, Timestamps, wgpu};
 
@@ -23,6 +25,11 @@ pub struct Recorder<'a> {
     /// The last held dispatch prepares for the next.
     is_preparing: bool,
     last_timestamps: Timestamps,
+    /// The commands will be thrown away, so their constants need not be written.
+    is_rehearsal: bool,
+    queue_writes: AtomicUsize,
+    /// Whether the device was alive at the start. Asking for each dispatch would be too slow.
+    alive: Result<()>,
 }
 
 impl<'a> Recorder<'a> {
@@ -37,7 +44,21 @@ impl<'a> Recorder<'a> {
             open_batches: 0,
             is_preparing: false,
             last_timestamps: Timestamps::default(),
+            is_rehearsal: false,
+            queue_writes: AtomicUsize::new(0),
+            alive: gpu.check_alive(),
         }
+    }
+
+    pub(crate) fn rehearsing(mut self) -> Self {
+        self.is_rehearsal = true;
+        self
+    }
+
+    /// Fails if the device was lost before the recorder was made. It costs nothing.
+    #[doc(hidden)]
+    pub fn check_alive(&self) -> Result<()> {
+        self.alive.clone()
     }
 
     /// Reports the passes that follow to `observer`, such as a profiler.
@@ -81,13 +102,20 @@ impl<'a> Recorder<'a> {
     /// They hold whatever was left there. Initialise them with recorded commands, never with a
     /// queue write, and use them within this encoder only.
     pub fn scratch<T: Pod>(&self, len: usize) -> Result<Lease<T>> {
+        self.check_alive()?;
         self.gpu.0.scratch.lease(self.gpu, len)
     }
 
     /// Puts up to 64 KiB where recorded commands can read it, as a uniform or as storage. Unlike a
     /// write to a reused buffer, it stays as it is however many calls share the submit.
     pub fn constant<T: Pod>(&self, data: &[T]) -> Result<Lease<T>> {
-        self.gpu.0.constants.write(self.gpu, data)
+        self.check_alive()?;
+        let lease = self.gpu.0.constants.lease(self.gpu, data.len())?;
+        if !self.is_rehearsal {
+            Constants::write(self.gpu, &lease, data);
+            self.queue_writes.fetch_add(1, Ordering::Relaxed);
+        }
+        Ok(lease)
     }
 
     /// Records a read of `input`, or of its counted part.
@@ -101,6 +129,7 @@ impl<'a> Recorder<'a> {
         input: impl Into<Slice<'s, T>>,
         output: impl Into<Slice<'s, T>>,
     ) -> Result<()> {
+        self.check_alive()?;
         let (input, output) = (input.into().untyped(), output.into().untyped());
         let from = input.copy_range(self.gpu, "input", wgpu::BufferUsages::COPY_SRC)?;
         let to = output.copy_range(self.gpu, "output", wgpu::BufferUsages::COPY_DST)?;
@@ -116,6 +145,7 @@ impl<'a> Recorder<'a> {
 
     /// Sets every byte of `output` to zero.
     pub fn clear<'s, T: Pod>(&mut self, output: impl Into<Slice<'s, T>>) -> Result<()> {
+        self.check_alive()?;
         let output = output.into().untyped();
         let range = output.copy_range(self.gpu, "output", wgpu::BufferUsages::COPY_DST)?;
         self.encoder().clear_buffer(output.buffer(), range.start, Some(range.end - range.start));
@@ -151,6 +181,7 @@ impl<'a> Recorder<'a> {
         bytes: Option<u64>,
         record: impl FnOnce(&mut Self) -> Result<R>,
     ) -> Result<R> {
+        self.check_alive()?;
         let first = self.encoded + self.held.len();
         self.observation.iter_mut().for_each(|observation| observation.enter(label, bytes));
         self.open_batches += 1;
@@ -221,6 +252,8 @@ impl Drop for Recorder<'_> {
         // Dispatches are still held only if a batch panicked.
         self.held.clear();
         self.finish_observation();
+        #[cfg(not(target_family = "wasm"))]
+        self.gpu.0.backlog.track(self.encoder, *self.queue_writes.get_mut());
     }
 }
 

@@ -10,6 +10,8 @@ use crate::{Gpu, Result, wgpu};
 const PIECE_BYTES: u64 = 32 << 20;
 /// The most that idle buffers may hold.
 const IDLE_BYTES: u64 = 256 << 20;
+/// The smallest buffer.
+const LEAST_BYTES: u64 = 256;
 
 #[derive(Default)]
 pub(crate) struct StagingPool {
@@ -20,11 +22,11 @@ pub(crate) struct StagingPool {
 impl StagingPool {
     /// The most that [`take`](Self::take) can be asked for.
     pub fn piece_bytes(gpu: &Gpu) -> u64 {
-        PIECE_BYTES.min(1 << gpu.limits().max_buffer_size.ilog2())
+        PIECE_BYTES.min(1 << gpu.limits().max_buffer_size.max(LEAST_BYTES).ilog2())
     }
 
     pub fn take(&self, gpu: &Gpu, bytes: u64) -> Result<wgpu::Buffer> {
-        let size = bytes.next_power_of_two().max(256);
+        let size = bytes.next_power_of_two().max(LEAST_BYTES);
         let mut idle = lock(&self.idle);
         if let Some(index) = idle.iter().position(|buffer| buffer.size() == size) {
             return Ok(idle.remove(index));

@@ -2,7 +2,10 @@
 // wgpu's handles are not `Send` in a browser.
 #![cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
 
+#[cfg(not(target_family = "wasm"))]
+mod late;
 mod pending;
+mod pool;
 mod profile;
 mod profiler;
 mod queries;

@@ -16,8 +16,8 @@ pub(crate) struct Sampled {
 }
 
 pub(crate) struct Ticks {
-    pub readback: Readback<u64>,
     pub queries: Queries,
+    pub readback: Readback<u64>,
 }
 
 /// A frame's [`Profile`], on its way from the GPU. Like a [`Readback`], it can be awaited, waited

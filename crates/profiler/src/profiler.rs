@@ -2,8 +2,10 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use crate::internal::{Observation, lock};
+#[cfg(not(target_family = "wasm"))]
+use crate::late::LateQueue;
 use crate::pending::Sampled;
-use crate::queries::QueryPool;
+use crate::pool::QueryPool;
 use crate::scope::OpenScopes;
 use crate::watcher::Watcher;
 use crate::{Error, Gpu, Observer, PendingProfile, Result, Scope, wgpu};
@@ -14,22 +16,54 @@ use crate::{Error, Gpu, Observer, PendingProfile, Result, Scope, wgpu};
 pub struct Profiler(Option<Arc<Shared>>);
 
 pub(crate) struct Shared {
-    pub gpu: Gpu,
-    pub queries: Arc<QueryPool>,
+    /// Timestamps are resolved in a later submit, and not in the encoder that writes them.
+    #[cfg(not(target_family = "wasm"))]
+    pub resolves_late: bool,
     pub scopes: Arc<OpenScopes>,
     pub frame: Mutex<Result<Vec<Sampled>>>,
+    pub gpu: Gpu,
+}
+
+/// What all the profilers of one `Gpu` share.
+pub(crate) struct Common {
+    pub queries: QueryPool,
+    #[cfg(not(target_family = "wasm"))]
+    pub late: Arc<LateQueue>,
+}
+
+impl Shared {
+    fn new(gpu: &Gpu) -> Result<Self> {
+        gpu.require(wgpu::Features::TIMESTAMP_QUERY, "profiling")?;
+        gpu.check_alive()?;
+        Ok(Self {
+            #[cfg(not(target_family = "wasm"))]
+            resolves_late: LateQueue::is_needed(gpu),
+            scopes: Arc::default(),
+            frame: Mutex::new(Ok(Vec::new())),
+            gpu: gpu.clone(),
+        })
+    }
+
+    pub fn common(&self) -> &Common {
+        self.gpu.profiler_state(|| Common {
+            queries: QueryPool::default(),
+            #[cfg(not(target_family = "wasm"))]
+            late: LateQueue::new(&self.gpu),
+        })
+    }
 }
 
 impl Profiler {
     /// Fails if the device lacks `TIMESTAMP_QUERY`; `unwrap_or_default` then gives a disabled one.
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        gpu.require(wgpu::Features::TIMESTAMP_QUERY, "profiling")?;
-        Ok(Self(Some(Arc::new(Shared {
-            gpu: gpu.clone(),
-            queries: Arc::default(),
-            scopes: Arc::default(),
-            frame: Mutex::new(Ok(Vec::new())),
-        }))))
+        Ok(Self(Some(Arc::new(Shared::new(gpu)?))))
+    }
+
+    /// One that resolves its timestamps as on Apple's GPUs, so that tests can try that on any.
+    #[doc(hidden)]
+    #[cfg(not(target_family = "wasm"))]
+    pub fn resolving_late(gpu: &Gpu) -> Result<Self> {
+        Ok(Self(Some(Arc::new(Shared { resolves_late: true, ..Shared::new(gpu)? }))))
     }
 
     /// Whether it times anything.
@@ -50,10 +84,10 @@ impl Profiler {
         PendingProfile::new(self.0.as_ref().map_or(Ok(Vec::new()), take))
     }
 
-    /// How many query sets it has created. This stops growing once frames are being collected.
+    /// How many query sets the profilers of its `Gpu` hold between them.
     #[doc(hidden)]
     pub fn query_sets(&self) -> usize {
-        self.0.as_ref().map_or(0, |shared| shared.queries.created())
+        self.0.as_ref().map_or(0, |shared| shared.common().queries.sets())
     }
 }
 

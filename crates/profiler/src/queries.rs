@@ -1,79 +1,34 @@
-//! Query sets, reused once their results have been read.
+//! One recorder's range of a query set.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::Arc;
 
 use crate::internal::lock;
-use crate::{Buffer, Gpu, Readback, Recorder, Result, Timestamps, wgpu};
-
-const FEWEST_PASSES: usize = 32;
-const MOST_PASSES: usize = wgpu::QUERY_SET_MAX_QUERIES as usize / 2;
-
-#[derive(Default)]
-pub(crate) struct QueryPool {
-    idle: Mutex<Vec<Queries>>,
-    created: AtomicUsize,
-}
+use crate::pool::Set;
+use crate::{Readback, Recorder, Result, Timestamps};
 
 /// A pair of timestamps for each of a number of passes.
 pub(crate) struct Queries {
-    set: wgpu::QuerySet,
-    resolved: Buffer<u64>,
-    /// The first query of each pair that has been handed out.
+    set: Arc<Set>,
+    range: Range<usize>,
+    /// The first query of each pair that has been handed out, from the start of `range`.
     starts: Vec<usize>,
-    /// What each query held when last read. One that still holds it was not written.
-    previous: Vec<u64>,
-    /// Nanoseconds a tick.
-    period: f32,
-    pool: Weak<QueryPool>,
-}
-
-impl QueryPool {
-    /// An idle set, or a new one with room for about `passes`.
-    pub fn take(self: &Arc<Self>, gpu: &Gpu, passes: usize) -> Result<Queries> {
-        if let Some(idle) = lock(&self.idle).pop() {
-            return Ok(idle);
-        }
-        let passes = passes.clamp(FEWEST_PASSES, MOST_PASSES);
-        let descriptor = wgpu::QuerySetDescriptor {
-            label: Some("profiler"),
-            ty: wgpu::QueryType::Timestamp,
-            count: 2 * passes as u32,
-        };
-        let set = gpu.catch(|| gpu.device().create_query_set(&descriptor))?;
-        let resolved = gpu
-            .buffer()
-            .label("timestamps")
-            .usage(wgpu::BufferUsages::QUERY_RESOLVE)
-            .zeroed(2 * passes)?;
-        self.created.fetch_add(1, Ordering::Relaxed);
-        Ok(Queries {
-            set,
-            resolved,
-            starts: Vec::new(),
-            previous: vec![0; 2 * passes],
-            period: gpu.queue().get_timestamp_period(),
-            pool: Arc::downgrade(self),
-        })
-    }
-
-    pub fn created(&self) -> usize {
-        self.created.load(Ordering::Relaxed)
-    }
 }
 
 impl Queries {
-    /// Turns the `ticks` read from this set into times, and returns the set to its pool.
-    pub fn settle(mut self, ticks: &[u64]) -> Vec<Option<Range<u64>>> {
+    pub fn new(set: Arc<Set>, range: Range<usize>) -> Self {
+        Self { set, range, starts: Vec::new() }
+    }
+
+    /// Turns the `ticks` read from this range into times, and returns the range to its set.
+    pub fn settle(self, ticks: &[u64]) -> Vec<Option<Range<u64>>> {
+        let mut ledger = lock(&self.set.ledger);
+        let previous = &mut ledger.previous[self.range.clone()];
         let pair = |of: &[u64], start: usize| [of[start], of[start + 1]];
-        let time =
-            |start| nanoseconds(pair(ticks, start), pair(&self.previous, start), self.period);
-        let times = self.starts.drain(..).map(time).collect();
-        self.previous[..ticks.len()].copy_from_slice(ticks);
-        if let Some(pool) = self.pool.upgrade() {
-            lock(&pool.idle).push(self);
-        }
+        let time = |&start| nanoseconds(pair(ticks, start), pair(previous, start), self.set.period);
+        let times = self.starts.iter().map(time).collect();
+        previous.copy_from_slice(ticks);
+        ledger.free.free_range(self.range);
         times
     }
 
@@ -82,20 +37,33 @@ impl Queries {
     }
 
     pub fn has_room(&self) -> bool {
-        self.used() + 2 <= self.previous.len()
+        self.used() + 2 <= self.range.len()
     }
 
     /// A timestamp costs the GPU microseconds, so a pair that `follows` the last starts at its end.
     pub fn next_pair(&mut self, follows: bool) -> Timestamps {
         let start = self.used().saturating_sub(follows.into());
         self.starts.push(start);
-        Timestamps::new(self.set.clone(), start as u32)
+        Timestamps::new(self.set.raw.clone(), (self.range.start + start) as u32)
     }
 
-    /// Reads the queries in the encoder that writes them, so that both happen or neither.
+    /// Gives back the part of the range that no pair has taken.
+    pub fn close(&mut self) {
+        let unused = self.range.start + self.used()..self.range.end;
+        self.range.end = unused.start;
+        if !unused.is_empty() {
+            lock(&self.set.ledger).free.free_range(unused);
+        }
+    }
+
+    /// Records a read of the range, once it is [closed](Self::close).
     pub fn read(&self, rec: &mut Recorder<'_>) -> Result<Readback<u64>> {
-        rec.encoder().resolve_query_set(&self.set, 0..self.used() as u32, self.resolved.raw(), 0);
-        rec.read(self.resolved.slice(..self.used())?)
+        let Set { raw, resolved, encoders, .. } = &*self.set;
+        let Range { start, end } = self.range;
+        rec.encoder().resolve_query_set(raw, start as u32..end as u32, resolved.raw(), 0);
+        let token = encoders.clone();
+        rec.encoder().on_submitted_work_done(|| drop(token));
+        rec.read(resolved.slice(..self.range.len())?)
     }
 }
 

@@ -18,8 +18,8 @@ pub(crate) struct Watcher {
     contexts: Vec<Vec<Arc<ScopeInfo>>>,
     /// The scopes that are open as debug groups.
     debug_groups: Vec<Arc<ScopeInfo>>,
-    /// Passes, with the set that times them if one could be had.
-    sets: Vec<(Option<Queries>, Vec<Sample>)>,
+    /// Passes, with the queries that time them if any could be had.
+    ranges: Vec<(Option<Queries>, Vec<Sample>)>,
 }
 
 impl Watcher {
@@ -29,7 +29,7 @@ impl Watcher {
             jobs: Vec::new(),
             contexts: Vec::new(),
             debug_groups: Vec::new(),
-            sets: Vec::new(),
+            ranges: Vec::new(),
         }
     }
 
@@ -40,6 +40,22 @@ impl Watcher {
         for scope in &scopes[kept..] {
             groups.push(&scope.label);
             self.debug_groups.push(scope.clone());
+        }
+    }
+
+    /// Records the reads of the timestamps, and adds the passes to the frame.
+    fn read(self, encoder: &mut wgpu::CommandEncoder) {
+        let Self { shared, ranges, .. } = self;
+        let mut rec = shared.gpu.recorder(encoder);
+        for (queries, samples) in ranges {
+            let ticks = queries.and_then(|mut queries| {
+                queries.close();
+                let readback = queries.read(&mut rec).ok()?;
+                Some(Ticks { queries, readback })
+            });
+            if let Ok(frame) = &mut *lock(&shared.frame) {
+                frame.push(Sampled { samples, ticks });
+            }
         }
     }
 }
@@ -73,12 +89,12 @@ impl Observation for Watcher {
 
         let has_room =
             |(queries, _): &(Option<Queries>, _)| queries.as_ref().is_none_or(Queries::has_room);
-        let (queries, samples) = match self.sets.last_mut() {
+        let (queries, samples) = match self.ranges.last_mut() {
             Some(group) if has_room(group) => group,
             _ => {
-                let so_far = self.sets.iter().map(|(_, samples)| samples.len()).sum::<usize>();
-                let queries = self.shared.queries.take(&self.shared.gpu, 4 * so_far).ok();
-                self.sets.push_mut((queries, Vec::new()))
+                let so_far = self.ranges.iter().map(|(_, samples)| samples.len()).sum::<usize>();
+                let queries = self.shared.common().queries.take(&self.shared.gpu, 4 * so_far);
+                self.ranges.push_mut((queries, Vec::new()))
             }
         };
         samples.push(Sample { scopes, label: label.to_owned(), time: None });
@@ -90,16 +106,17 @@ impl Observation for Watcher {
     }
 
     fn finish(self: Box<Self>, encoder: &mut wgpu::CommandEncoder) {
-        let Self { shared, sets, .. } = *self;
-        let mut rec = shared.gpu.recorder(encoder);
-        for (queries, samples) in sets {
-            let ticks = queries.and_then(|queries| {
-                let readback = queries.read(&mut rec).ok()?;
-                Some(Ticks { readback, queries })
-            });
-            if let Ok(frame) = &mut *lock(&shared.frame) {
-                frame.push(Sampled { samples, ticks });
-            }
+        if self.ranges.is_empty() {
+            return;
         }
+        #[cfg(not(target_family = "wasm"))]
+        if self.shared.resolves_late {
+            // If `encoder` is refused, this finds the queries as they were, which is invalid.
+            let mut later = self.shared.gpu.device().create_command_encoder(&Default::default());
+            let late = self.shared.common().late.clone();
+            self.read(&mut later);
+            return late.submit_after(encoder, later);
+        }
+        self.read(encoder);
     }
 }

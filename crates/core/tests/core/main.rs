@@ -5,16 +5,23 @@
 mod refusal;
 #[path = "../support/device.rs"]
 mod device;
+#[path = "../support/host.rs"]
+mod host;
 #[path = "../support/process.rs"]
 mod process;
 
 mod adapters;
 mod buffers;
+mod callbacks;
+mod destroyed;
+mod exit;
+mod limits;
 mod readback;
 mod recorder;
 mod scratch;
 mod slices;
 mod threads;
+mod unsubmitted;
 
 use lanework_core::bytemuck::Pod;
 use lanework_core::{Gpu, Slice, wgpu};

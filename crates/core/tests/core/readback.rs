@@ -6,10 +6,10 @@ use lanework_core::{Error, Gpu, ReadError, Readback, wgpu};
 use crate::device::{gpu, private_gpu};
 use crate::{adopt, encoder, submit};
 
-type Finish = fn(Readback<u32>) -> Result<Vec<u32>, Error>;
+pub type Finish = fn(Readback<u32>) -> Result<Vec<u32>, Error>;
 
 /// Blocking, awaiting and trying each frame, which must all agree.
-const WAYS: [Finish; 3] = [Readback::wait, pollster::block_on, |mut read| {
+pub const WAYS: [Finish; 3] = [Readback::wait, pollster::block_on, |mut read| {
     loop {
         match read.try_take().transpose() {
             Some(result) => return result,
@@ -19,7 +19,7 @@ const WAYS: [Finish; 3] = [Readback::wait, pollster::block_on, |mut read| {
 }];
 
 /// A read of `value` in an encoder that has not been submitted.
-fn recorded_read(gpu: &Gpu, value: u32) -> (wgpu::CommandEncoder, Readback<u32>) {
+pub fn recorded_read(gpu: &Gpu, value: u32) -> (wgpu::CommandEncoder, Readback<u32>) {
     let mut encoder = encoder(gpu);
     let read = gpu.recorder(&mut encoder).read(&gpu.upload(&[value]).unwrap()).unwrap();
     (encoder, read)

@@ -1,7 +1,10 @@
 use lanework_profiler::{Error, Gpu, PendingProfile, Profile, Profiler, ReadError, Scope, wgpu};
 
 use crate::device::{gpu, open, plainest, private_gpu};
-use crate::{outline, raw_pass, record_passes, submit_passes, with_profiler};
+use crate::host::{Gate, on_map, watched};
+use crate::{
+    outline, record_passes, submit_passes, with_kind, with_private_profiler, with_profiler,
+};
 
 const _: () = {
     const fn is_send_and_sync<T: Send + Sync>() {}
@@ -15,41 +18,6 @@ fn no_pass_is_lost_however_many_there_are() {
             submit_passes(gpu(), profiler, &vec!["pass"; passes]);
             assert_eq!(outline(&profiler.end_frame().wait()?), vec!["pass"; passes]);
         }
-        Ok(())
-    });
-}
-
-#[test]
-fn query_sets_grow_and_are_then_reused() {
-    with_profiler(gpu(), |profiler| {
-        let mut created = Vec::new();
-        for _ in 0..10 {
-            submit_passes(gpu(), profiler, &["pass"; 100]);
-            assert_eq!(outline(&profiler.end_frame().wait()?), ["pass"; 100]);
-            created.push(profiler.query_sets());
-        }
-        assert_eq!(created, [created[0]; 10]);
-        Ok(())
-    });
-}
-
-#[test]
-fn an_unwritten_timestamp_is_invalid_on_a_new_or_a_reused_set() {
-    with_profiler(gpu(), |profiler| {
-        for is_written in [false, true, false, false, true] {
-            gpu().run(|rec| {
-                rec.set_observer(profiler);
-                match is_written {
-                    true => raw_pass(rec, "a"),
-                    false => drop(rec.timestamps("a")),
-                }
-                raw_pass(rec, "b");
-                Ok(())
-            })?;
-            let expected = [if is_written { "a" } else { "a?" }, "b"];
-            assert_eq!(outline(&profiler.end_frame().wait()?), expected);
-        }
-        assert_eq!(profiler.query_sets(), 1);
         Ok(())
     });
 }
@@ -110,4 +78,58 @@ fn with_no_timestamps_the_same_code_runs_unprofiled() {
     let _scope = profiler.scope("frame");
     submit_passes(&gpu, &profiler, &["pass"]);
     assert!(!profiler.is_enabled() && profiler.end_frame().wait().unwrap().is_empty());
+}
+
+#[test]
+fn collecting_does_not_wait_for_whatever_a_poll_runs() {
+    watched(|| {
+        with_private_profiler(|gpu, profiler| {
+            let gate = Gate::new();
+            submit_passes(gpu, profiler, &["pass"]);
+            on_map(gpu, gate.wait());
+            let mut pending = profiler.end_frame();
+            let early = pending.try_take()?;
+            drop(gate);
+            assert_eq!(outline(&early.map_or_else(|| pending.wait(), Ok)?), ["pass"]);
+            Ok(())
+        });
+    });
+}
+
+#[test]
+fn a_late_resolve_is_submitted_once_the_passes_have_run() {
+    let host = private_gpu();
+    let gpu = Gpu::adopt(host.device().clone(), host.queue().clone());
+    with_kind(&gpu, Profiler::resolving_late, |profiler| {
+        let encoder = record_passes(&gpu, profiler, &["pass"]);
+        // wgpu runs this after the callbacks of the reads in the same encoder.
+        let (pending, (sender, receiver)) = (profiler.end_frame(), std::sync::mpsc::channel());
+        encoder.on_submitted_work_done(move || {
+            let mut pending = pending;
+            sender.send((pending.try_take(), pending)).unwrap();
+        });
+        gpu.queue().submit([encoder.finish()]);
+        gpu.device().poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        let (early, mut pending) = receiver.try_recv().unwrap();
+        assert!(early?.is_none());
+
+        gpu.device().poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        assert_eq!(pending.try_take()?.as_ref().map(outline), Some(vec!["pass".into()]));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_frame_outlives_its_profiler() {
+    for new in crate::KINDS {
+        let mut pending = None;
+        let mut encoder = None;
+        with_kind(gpu(), new, |profiler| {
+            encoder = Some(record_passes(gpu(), profiler, &["pass"]));
+            pending = Some(profiler.end_frame());
+            Ok(())
+        });
+        gpu().queue().submit(encoder.map(wgpu::CommandEncoder::finish));
+        pending.into_iter().for_each(|frame| assert_eq!(outline(&frame.wait().unwrap()), ["pass"]));
+    }
 }

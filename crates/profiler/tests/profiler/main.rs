@@ -5,18 +5,39 @@
 mod refusal;
 #[path = "../../../core/tests/support/device.rs"]
 mod device;
+#[path = "../../../core/tests/support/host.rs"]
+mod host;
 
+mod destroyed;
 mod frames;
+mod query_sets;
 mod scopes;
 
 use lanework_profiler::{Error, Gpu, Profile, Profiler, Recorder, Result, wgpu};
 
-/// Runs `test` with a new profiler. A device with no timestamps must say so instead.
-fn with_profiler(gpu: &Gpu, test: impl FnOnce(&Profiler) -> Result<()>) {
+/// Runs `test` with a new profiler, and again with one that resolves late, as on Apple's GPUs. A
+/// device with no timestamps must say so instead.
+fn with_profiler(gpu: &Gpu, test: impl Fn(&Profiler) -> Result<()>) {
+    KINDS.into_iter().for_each(|new| with_kind(gpu, new, &test));
+}
+
+/// [`with_profiler`], each time on a device of its own.
+fn with_private_profiler(test: impl Fn(&Gpu, &Profiler) -> Result<()>) {
+    for new in KINDS {
+        let gpu = device::private_gpu();
+        with_kind(&gpu, new, |profiler| test(&gpu, profiler));
+    }
+}
+
+type Kind = fn(&Gpu) -> Result<Profiler>;
+
+const KINDS: [Kind; 2] = [Profiler::new, Profiler::resolving_late];
+
+fn with_kind(gpu: &Gpu, new: Kind, test: impl FnOnce(&Profiler) -> Result<()>) {
     if gpu.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
-        test(&Profiler::new(gpu).unwrap()).unwrap();
+        test(&new(gpu).unwrap()).unwrap();
     } else {
-        assert_refused!(Profiler::new(gpu), Error::Unsupported { .. });
+        assert_refused!(new(gpu), Error::Unsupported { .. });
     }
 }
 

@@ -111,7 +111,7 @@ fn render_passes_are_timed() {
             raw_pass(rec, "cull");
             let timestamps = rec.timestamps("draw");
             rec.encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: &[Some(clear)],
+                color_attachments: &[Some(clear.clone())],
                 timestamp_writes: timestamps.render(),
                 ..Default::default()
             });
