@@ -10,7 +10,8 @@ use crate::{Fragment, Program};
 
 impl Type {
     /// The alias, and for the role `Item`: `RawItem` as it lies in a buffer, `ITEM_WORDS`,
-    /// `item_to_words`, `item_from_words`, `pack_item`, `unpack_item` and `raw_items_differ`.
+    /// `item_to_words`, `item_from_words`, `pack_item`, `unpack_item`, `raw_item_to_words`,
+    /// `lanework_raw_item` for the way back, and `raw_items_differ`.
     pub(crate) fn declare(&self, role: &str) -> Program {
         let (lower, count) = (role.to_lowercase(), self.words());
         let words = format!("array<u32, {count}>");
@@ -30,13 +31,14 @@ impl Type {
         // An f16 is its own raw form, and a trip through words could change a NaN's bits.
         let (pack, unpack) = match self.size {
             2 => ("x".into(), "raw".into()),
-            _ => (raw_from_words, format!("{lower}_from_words({raw_to_words})")),
+            _ => (raw_from_words.clone(), format!("{lower}_from_words({raw_to_words})")),
         };
         let text = format!(
             "alias Raw{role} = {raw};
 fn {lower}_to_words(x: {role}) -> {words} {{\n    var w: {words};{encode}\n    return w;\n}}
 fn {lower}_from_words(w: {words}) -> {role} {{\n    var x: {role};{decode}\n    return x;\n}}
 fn raw_{lower}_to_words(raw: Raw{role}) -> {words} {{ return {raw_to_words}; }}
+fn lanework_raw_{lower}(w: {words}) -> Raw{role} {{ return {raw_from_words}; }}
 fn pack_{lower}(x: {role}) -> Raw{role} {{ let w = {lower}_to_words(x); return {pack}; }}
 fn unpack_{lower}(raw: Raw{role}) -> {role} {{ return {unpack}; }}
 fn raw_{lower}s_differ(a: Raw{role}, b: Raw{role}) -> bool {{

@@ -1,10 +1,12 @@
 use crate::Fragment;
+use crate::types::{Type, WideParameter};
 
 /// Fragments of WGSL that together make one module. Their order does not matter.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Program {
     fragments: Vec<Fragment>,
+    wide_parameters: Vec<WideParameter>,
 }
 
 impl Program {
@@ -24,7 +26,9 @@ impl Program {
 
     /// Adds every fragment of `other`.
     pub fn with_all(self, other: Program) -> Self {
-        other.fragments.into_iter().fold(self, Self::with)
+        let wide_parameters = [self.wide_parameters, other.wide_parameters].concat();
+        let merged = Self { wide_parameters, ..self };
+        other.fragments.into_iter().fold(merged, Self::with)
     }
 
     /// Adds `const NAME = value`, which may size an array or bound an unrolled loop.
@@ -36,6 +40,29 @@ impl Program {
     #[doc(hidden)]
     pub fn fragments(&self) -> &[Fragment] {
         &self.fragments
+    }
+
+    /// The parameters of the user's functions that hold 64-bit integers.
+    #[doc(hidden)]
+    pub fn wide_parameters(&self) -> &[WideParameter] {
+        &self.wide_parameters
+    }
+
+    /// Adds the user's `source`, whose `function` takes a `ty` as each of its first `parameters`.
+    pub(crate) fn with_hook(
+        mut self,
+        source: &Fragment,
+        (function, parameters): (&'static str, u32),
+        ty: &Type,
+    ) -> Self {
+        let wide = |position| WideParameter { function, position, integers: ty.wide.clone() };
+        self.wide_parameters.extend((0..parameters).filter(|_| !ty.wide.is_empty()).map(wide));
+        self.with(source.clone())
+    }
+
+    pub(crate) fn without(mut self, is_unwanted: impl Fn(&Fragment) -> bool) -> Self {
+        self.fragments.retain(|fragment| !is_unwanted(fragment));
+        self
     }
 }
 

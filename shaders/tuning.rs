@@ -44,6 +44,8 @@ pub struct Tuning {
     pub path: CodePath,
     /// The subgroup size, if the device has only one. This one must be true.
     pub fixed_lanes: Option<u32>,
+    /// Whether a ballot has a bit for every lane. This one must be true as well.
+    pub has_whole_ballots: bool,
     /// The workgroup memory that a kernel may use, in bytes.
     pub workgroup_bytes: u32,
     /// Threads in a workgroup: a power of two from 16 to 256.
@@ -81,6 +83,7 @@ impl Tuning {
         let gpu = Self {
             path,
             fixed_lanes: None,
+            has_whole_ballots: true,
             workgroup_bytes: match path {
                 CodePath::Tuned => workgroup_bytes,
                 CodePath::Portable => workgroup_bytes.min(16 << 10),

@@ -67,6 +67,28 @@ pub struct Type {
     pub leaves: Vec<Leaf>,
     /// For a number or a vector of numbers, the scalar and how many there are.
     pub number: Option<(Scalar, u32)>,
+    /// The pairs of words in it that are 64-bit integers.
+    pub wide: Vec<WideInteger>,
+}
+
+/// A `u64` or an `i64` that WGSL sees as a `vec2<u32>`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct WideInteger {
+    /// In bytes, within the value that holds it.
+    pub offset: u32,
+    /// Whether it is an `i64`.
+    pub is_signed: bool,
+}
+
+/// A parameter of a user's function that holds 64-bit integers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct WideParameter {
+    /// The function's name.
+    pub function: &'static str,
+    /// From 0.
+    pub position: u32,
+    /// Where they are in it.
+    pub integers: Vec<WideInteger>,
 }
 
 impl Type {
@@ -74,7 +96,8 @@ impl Type {
     pub fn number(scalar: Scalar, components: u32) -> Self {
         let number = Some((scalar, components));
         if matches!(scalar, Scalar::U64 | Scalar::I64) {
-            return Self { number, ..Self::number(Scalar::U32, 2) };
+            let wide = vec![WideInteger { offset: 0, is_signed: scalar == Scalar::I64 }];
+            return Self { number, wide, ..Self::number(Scalar::U32, 2) };
         }
         let leaf = |index| Leaf {
             path: if components == 1 { String::new() } else { format!("[{index}]") },
@@ -86,7 +109,7 @@ impl Type {
             _ => format!("vec{components}<{}>", scalar.name()),
         };
         let (size, leaves) = (components * scalar.size(), (0..components).map(leaf).collect());
-        Self { name, definition: None, size, align: size, leaves, number }
+        Self { name, definition: None, size, align: size, leaves, number, wide: Vec::new() }
     }
 
     /// A scalar with its index: the result of argmin and argmax.
@@ -99,7 +122,17 @@ impl Type {
         let index = Leaf { path: ".index".into(), scalar: Scalar::U32, offset: half };
         let leaves = value.leaves.into_iter().map(nested).chain([index]).collect();
         let definition = Some(Fragment::new("<types>", &text));
-        Self { name, definition, size: 2 * half, align: half, leaves, number: None }
+        let (size, wide) = (2 * half, value.wide);
+        Self { name, definition, size, align: half, leaves, number: None, wide }
+    }
+
+    /// The same with a word after the index, for where it counts from.
+    pub(crate) fn indexed_from_origin(scalar: Scalar) -> Self {
+        let (mut ty, value) = (Self::indexed(scalar), Self::number(scalar, 1).name);
+        let (name, offset) = (format!("lanework_{}", ty.name), ty.align + 4);
+        let text = format!("struct {name} {{ value: {value}, index: u32, origin: u32 }}");
+        ty.leaves.push(Leaf { path: ".origin".into(), scalar: Scalar::U32, offset });
+        Self { name, definition: Some(Fragment::new("<types>", &text)), size: offset + 4, ..ty }
     }
 
     pub(crate) fn words(&self) -> u32 {

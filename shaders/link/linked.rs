@@ -12,6 +12,9 @@ const HOOKS: [(&str, &str); 4] = [
     ("combine", "fn combine(a: T, b: T) -> T"),
 ];
 
+/// The function that every collective comes down to.
+pub const COLLECTIVE_SCAN: &str = "lanework_scan";
+
 /// The text of a linked module, with the way back from each line to its fragment.
 #[derive(Clone, Debug)]
 pub struct Linked {
@@ -22,6 +25,7 @@ pub struct Linked {
     declared_by_user: HashMap<String, (Fragment, u32)>,
     accessors: Accessors,
     uses_subgroups: bool,
+    collective_threads: Option<u32>,
 }
 
 /// A mistake in WGSL, at its place in the fragment that holds it.
@@ -59,7 +63,16 @@ impl Linked {
         let mut declared_by_user = outline.declared.clone();
         declared_by_user.retain(|_, (fragment, _)| !fragment.is_ours());
         let (source, origins) = (String::new(), Vec::new());
-        let mut linked = Self { source, origins, declared_by_user, accessors, uses_subgroups };
+        let collective_threads =
+            outline.value_of("THREADS").filter(|_| outline.declares(COLLECTIVE_SCAN));
+        let mut linked = Self {
+            source,
+            origins,
+            declared_by_user,
+            accessors,
+            uses_subgroups,
+            collective_threads,
+        };
         let enables = extensions.iter().map(|name| format!("enable {name};"));
         for directive in enables.chain(outline.directives.iter().cloned()) {
             linked.push(&directive, &Fragment::new("<directives>", &directive), 1);
@@ -100,6 +113,22 @@ impl Linked {
         self.declared_by_user.contains_key(name)
     }
 
+    /// Whether the byte at `offset` is from the user's WGSL.
+    pub fn is_users(&self, offset: usize) -> bool {
+        self.origin_of(offset).is_some_and(|(_, fragment, _)| !fragment.is_ours())
+    }
+
+    /// A mistake at the user's declaration of `name`.
+    pub fn blame(&self, name: &str, message: &str) -> Option<Diagnostic> {
+        let (fragment, line) = self.declared_by_user.get(name)?;
+        Some(Diagnostic::at(fragment, *line, message))
+    }
+
+    /// The workgroup size that the library's collectives were linked for, if they were.
+    pub fn collective_threads(&self) -> Option<u32> {
+        self.collective_threads
+    }
+
     /// Whether the module calls subgroup functions.
     pub fn uses_subgroups(&self) -> bool {
         self.uses_subgroups
@@ -113,15 +142,23 @@ impl Linked {
     ) -> Diagnostic {
         let causes = std::iter::successors(Some(error), |error| error.source());
         let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
-        let offset = offsets.into_iter().next().unwrap_or(0).min(self.source.len());
-        let piece = self.origins.partition_point(|(start, ..)| *start <= offset);
-        let Some((start, fragment, line)) = self.origins[..piece].last() else {
-            return Diagnostic::at(&"".into(), 1, &message);
+        self.place(offsets.into_iter().next().unwrap_or(0), &message)
+    }
+
+    /// A mistake at the byte `offset`.
+    pub fn place(&self, offset: usize, message: &str) -> Diagnostic {
+        let offset = offset.min(self.source.len());
+        let Some((start, fragment, line)) = self.origin_of(offset) else {
+            return Diagnostic::at(&"".into(), 1, message);
         };
         let lines_in =
             self.source.as_bytes()[*start..offset].iter().filter(|&&b| b == b'\n').count();
-        let found = Diagnostic::at(fragment, line + lines_in as u32, &message);
+        let found = Diagnostic::at(fragment, line + lines_in as u32, message);
         if fragment.is_ours() { self.blame_user(&found).unwrap_or(found) } else { found }
+    }
+
+    fn origin_of(&self, offset: usize) -> Option<&(usize, Fragment, u32)> {
+        self.origins[..self.origins.partition_point(|(start, ..)| *start <= offset)].last()
     }
 
     /// The library is known to compile, so an error in it comes from a declaration of the user's
@@ -154,9 +191,17 @@ impl Diagnostic {
         Self {
             file: fragment.name().to_owned(),
             line,
-            source_line: source_line.trim().to_owned(),
-            message: message.to_owned(),
+            source_line: shortened(source_line.trim(), 200),
+            message: shortened(message, 1000),
         }
+    }
+}
+
+/// Generated WGSL can be one line of any length, and compilers quote it.
+fn shortened(text: &str, most_chars: usize) -> String {
+    match text.char_indices().nth(most_chars) {
+        Some((cut, _)) => format!("{} ...", &text[..cut]),
+        None => text.to_owned(),
     }
 }
 

@@ -1,10 +1,13 @@
 //! Joins fragments of WGSL into one module.
 //!
 //! WGSL declarations may come in any order, so a program is specialised by adding fragments and
-//! never by replacing text. The linker does three things beyond joining: it hoists directives, it
-//! unrolls loops marked `/* @unroll */`, and it defines the accessors that a program calls.
+//! never by replacing text. Beyond joining, the linker hoists directives, supplies the helpers and
+//! accessors that a program names, takes built-ins out of structs, and unrolls marked loops.
 
 mod accessors;
+mod entry;
+mod helpers;
+mod limits;
 mod linked;
 mod outline;
 pub(crate) mod token;
@@ -13,13 +16,13 @@ mod unroll;
 pub use accessors::{
     Accessors, CALL_VARIABLE, COUNTED_MEMBER, FIRST_LENGTH_WORD, LENGTHS_VARIABLE,
 };
-pub use linked::{Diagnostic, Linked};
+pub use linked::{COLLECTIVE_SCAN, Diagnostic, Linked};
 
 pub(crate) use unroll::KEEP_LOOPS;
 
-use crate::library::wgsl;
 use crate::{Fragment, Program};
 use outline::Outline;
+use unroll::Unroller;
 
 /// What linking needs to know about where a program will run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +42,10 @@ impl Program {
         for fragment in &fragments {
             outline.add(fragment)?;
         }
-        for helper in helpers(&outline) {
+        if let Some(portable) = helpers::with_suitable_collectives(self, &outline) {
+            return portable.link(target);
+        }
+        for helper in helpers::wanted_by(&outline) {
             outline.add(&helper)?;
             fragments.push(helper);
         }
@@ -50,25 +56,12 @@ impl Program {
         }
 
         let mut linked = Linked::new(&outline, accessors, target);
+        let mut unroller = Unroller::new(&outline, &mut linked);
         for fragment in &fragments {
-            unroll::emit(fragment, &outline, &mut linked)?;
+            unroller.emit(fragment, &entry::with_direct_builtins(fragment.text(), &outline))?;
         }
         Ok(linked)
     }
-}
-
-/// The library fragments that a program gets by naming something in them.
-fn helpers(outline: &Outline) -> Vec<Fragment> {
-    let offered = [
-        (["Workgroup", "workgroup_index"], wgsl!("dispatch/workgroup")),
-        (["Invocation", "thread_index"], wgsl!("dispatch/invocation")),
-        (["f64_to_words", "f64_from_words"], wgsl!("scalars/f64_bits")),
-    ];
-    let is_wanted = |names: &[&str]| {
-        names.iter().any(|name| outline.mentions(name))
-            && !names.iter().any(|name| outline.declares(name))
-    };
-    offered.into_iter().filter(|(names, _)| is_wanted(names)).map(|(_, helper)| helper).collect()
 }
 
 #[cfg(test)]

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::entry::Field;
+use super::limits::{self, MOST_DECLARATIONS};
 use super::token::{self, Token};
 use super::{Diagnostic, Fragment};
 
@@ -14,6 +16,10 @@ pub struct Outline {
     pub called: BTreeSet<String>,
     /// Constants whose value is a plain number.
     pub constants: HashMap<String, u32>,
+    /// Aliases of a plain name.
+    aliases: HashMap<String, String>,
+    /// Structs that hold nothing but built-ins.
+    builtin_structs: HashMap<String, Vec<Field>>,
     /// Directives other than `enable`.
     pub directives: BTreeSet<String>,
     pub extensions: BTreeSet<String>,
@@ -28,6 +34,22 @@ impl Outline {
         self.mentioned.contains(name)
     }
 
+    /// The value of a decimal literal, or of a constant that is set to one.
+    pub fn value_of(&self, word: &str) -> Option<u32> {
+        token::integer(word).or_else(|| self.constants.get(word).copied())
+    }
+
+    pub fn unaliased<'a>(&'a self, ty: &'a str) -> &'a str {
+        let chain = std::iter::successors(Some(ty), |ty| self.aliases.get(*ty).map(String::as_str));
+        // Aliases may run in a circle, which is for the compiler to report.
+        chain.take(self.aliases.len() + 1).last().unwrap_or(ty)
+    }
+
+    /// The members of `ty`, if it is a struct of built-ins.
+    pub fn builtins_in(&self, ty: &str) -> Option<&[Field]> {
+        self.builtin_structs.get(self.unaliased(ty)).map(Vec::as_slice)
+    }
+
     /// Whether a name that the program does not declare itself satisfies `test`.
     pub fn uses_builtin(&self, test: impl Fn(&str) -> bool) -> bool {
         self.mentioned.iter().any(|name| test(name) && !self.declares(name))
@@ -35,6 +57,7 @@ impl Outline {
 
     pub fn add(&mut self, fragment: &Fragment) -> Result<(), Diagnostic> {
         let tokens = token::tokens(fragment.text());
+        limits::check(fragment, &tokens)?;
         let (directives, tokens) = tokens.split_at(token::directives_len(&tokens));
         for directive in directives.split_inclusive(|token| token.text == ";") {
             self.add_directive(fragment, directive);
@@ -82,6 +105,21 @@ impl Outline {
         }
     }
 
+    fn add_meaning(&mut self, keyword: &str, name: &str, rest: &[Token<'_>]) {
+        match (keyword, token::declarations(rest).next().unwrap_or_default()) {
+            ("const", [.., Token { text: "=", .. }, value, _]) => {
+                self.constants.extend(token::integer(value.text).map(|value| (name.into(), value)));
+            }
+            ("alias", [_, ty, _]) => drop(self.aliases.insert(name.into(), ty.text.into())),
+            ("struct", [_, members @ .., _]) => {
+                let builtin = |member| Field::parse(member).filter(Field::is_builtin);
+                let members: Option<_> = token::list(members).map(builtin).collect();
+                self.builtin_structs.extend(members.map(|members| (name.into(), members)));
+            }
+            _ => {}
+        }
+    }
+
     fn add_declaration(
         &mut self,
         fragment: &Fragment,
@@ -92,11 +130,11 @@ impl Outline {
             rest = &rest[token::position(rest, ">").map_or(0, |close| close + 1)..];
         }
         let Some(name) = rest.first().filter(|token| token.is_word()) else { return Ok(()) };
-        if let ("const", Some(end @ 3..)) = (keyword, token::position(rest, ";"))
-            && let ("=", Some(value)) = (rest[end - 2].text, token::integer(rest[end - 1].text))
-        {
-            self.constants.insert(name.text.to_owned(), value);
+        if self.declared.len() == MOST_DECLARATIONS {
+            let message = limits::exceeded(MOST_DECLARATIONS, "declarations in a program");
+            return Err(Diagnostic::at(fragment, name.line, &message));
         }
+        self.add_meaning(keyword, name.text, &rest[1..]);
 
         let here = (fragment.clone(), name.line);
         let Some(earlier) = self.declared.insert(name.text.to_owned(), here.clone()) else {

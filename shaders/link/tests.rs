@@ -65,3 +65,30 @@ fn an_unfinished_fragment_is_blamed_itself() {
     assert_eq!(refusal("const A = 1;\n/* open"), (2, "this comment is never closed".into()));
     assert_eq!(refusal("const A = 1;\nconst B = 2").0, 2);
 }
+
+#[test]
+fn an_entry_point_takes_each_builtin_directly_and_once() {
+    let source = "alias Place = Invocation;
+        @compute @workgroup_size(1)
+        fn main(group: Workgroup, @builtin(workgroup_id) id: vec3u, at: Place) { f(at); }";
+    let expected = "fn main(@builtin(num_workgroups) lanework_num_workgroups: vec3<u32>, \
+        @builtin(local_invocation_index) lanework_local_invocation_index: u32, \
+        @builtin(workgroup_id) id: vec3u, ) { let group = Workgroup(id, lanework_num_workgroups, ); \
+        let at = Place(id, lanework_num_workgroups, lanework_local_invocation_index, ); f(at); }";
+    assert!(linked(source).contains(expected), "{}", linked(source));
+}
+
+#[test]
+fn an_entry_point_keeps_its_lines() {
+    let text = "@compute @workgroup_size(1) fn main(\r\n group:\r\n Workgroup, // which\r\n) {\r\n oops(); }";
+    let linked = Program::new(text).link(TARGET).unwrap();
+    let found = linked.diagnose(linked.source().find("oops"), &std::fmt::Error);
+    assert_eq!((found.line, &*found.source_line), (5, "oops(); }"));
+}
+
+#[test]
+fn limits_are_on_chains_and_not_on_lists() {
+    let table = format!("const TABLE = array({});", "-1.5 * 2.0, ".repeat(10_000));
+    let tests = format!("fn f() {{ {} }}", "if true { } else { } ".repeat(2000));
+    assert!(Program::new(table).with(tests).link(TARGET).is_ok());
+}

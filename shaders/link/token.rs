@@ -20,6 +20,10 @@ impl Token<'_> {
     pub fn is_word(&self) -> bool {
         self.text.starts_with(is_word_char)
     }
+
+    pub fn is_number(&self) -> bool {
+        self.text.starts_with(|c: char| c.is_ascii_digit())
+    }
 }
 
 fn is_word_char(c: char) -> bool {
@@ -36,7 +40,11 @@ pub fn tokens(source: &str) -> Vec<Token<'_>> {
         } else if rest.starts_with("//") {
             (rest.find(['\n', '\r']).unwrap_or(rest.len()), false)
         } else if rest.starts_with("/*") {
-            (block_comment_len(rest).unwrap_or(2), block_comment_len(rest).is_none())
+            let Some(len) = block_comment_len(rest) else {
+                found.push(Token { text: &rest[..2], start, line });
+                break;
+            };
+            (len, false)
         } else if is_word_char(first) {
             (rest.find(|c| !is_word_char(c)).unwrap_or(rest.len()), true)
         } else {
@@ -51,7 +59,7 @@ pub fn tokens(source: &str) -> Vec<Token<'_>> {
     found
 }
 
-/// Block comments nest. One that never closes is left as the token `/*`.
+/// Block comments nest. One that never closes is left as the last token, `/*`.
 fn block_comment_len(text: &str) -> Option<usize> {
     let (mut depth, mut at) = (0, 0);
     loop {
@@ -69,12 +77,40 @@ pub fn position(tokens: &[Token<'_>], text: &str) -> Option<usize> {
     tokens.iter().position(|token| token.text == text)
 }
 
-/// The index of the `}` that closes the first `{`.
-pub fn closing_brace(tokens: &[Token<'_>]) -> Option<usize> {
+/// What lies between the first token, which must be `open`, and the `close` that matches it.
+pub fn enclosed<'a>(tokens: &'a [Token<'a>], open: &str, close: &str) -> Option<&'a [Token<'a>]> {
+    tokens.first().filter(|first| first.text == open)?;
     let mut depth = 0;
-    tokens.iter().position(|token| {
+    let end = tokens.iter().position(|token| {
+        depth += i32::from(token.text == open) - i32::from(token.text == close);
+        depth == 0
+    })?;
+    Some(&tokens[1..end])
+}
+
+/// The items of a list of parameters, members or arguments, each with the comma that follows it.
+pub fn list<'a>(tokens: &'a [Token<'a>]) -> impl Iterator<Item = &'a [Token<'a>]> {
+    let mut depth = 0;
+    tokens.split_inclusive(move |token| {
+        depth += i32::from(matches!(token.text, "(" | "<"));
+        depth -= i32::from(matches!(token.text, ")" | ">"));
+        depth == 0 && token.text == ","
+    })
+}
+
+pub fn without_comma<'a>(item: &'a [Token<'a>]) -> &'a [Token<'a>] {
+    match item {
+        [rest @ .., Token { text: ",", .. }] => rest,
+        _ => item,
+    }
+}
+
+/// The module-scope declarations, each with its attributes.
+pub fn declarations<'a>(tokens: &'a [Token<'a>]) -> impl Iterator<Item = &'a [Token<'a>]> {
+    let mut depth = 0;
+    tokens.split_inclusive(move |token| {
         depth += i32::from(token.text == "{") - i32::from(token.text == "}");
-        depth == 0 && token.text == "}"
+        depth == 0 && matches!(token.text, ";" | "}")
     })
 }
 

@@ -10,6 +10,7 @@
 //! becomes `{ const k = 0u; body } { const k = 1u; body } ...`. The marker is a comment, so the
 //! source is plain WGSL and means the same without the linker.
 
+use super::limits::exceeded;
 use super::outline::Outline;
 use super::token::{self, Token, UNROLL};
 use super::{Diagnostic, Fragment, Linked};
@@ -18,40 +19,59 @@ use super::{Diagnostic, Fragment, Linked};
 pub const KEEP_LOOPS: &str = "lanework_keep_loops";
 
 const MOST_COPIES: u32 = 1024;
+const MOST_COPIES_IN_ALL: usize = 32_768;
 const MOST_BYTES: usize = 16 << 20;
 
-pub fn emit(fragment: &Fragment, outline: &Outline, out: &mut Linked) -> Result<(), Diagnostic> {
-    let mut tokens = token::tokens(fragment.text());
-    if outline.declares(KEEP_LOOPS) {
-        tokens.retain(|token| token.text != UNROLL);
-    }
-    emit_tokens(fragment, &tokens[token::directives_len(&tokens)..], outline, out)
+pub struct Unroller<'a> {
+    outline: &'a Outline,
+    out: &'a mut Linked,
+    copies: usize,
 }
 
-fn emit_tokens<'a>(
-    fragment: &Fragment,
-    mut tokens: &'a [Token<'a>],
-    outline: &Outline,
-    out: &mut Linked,
-) -> Result<(), Diagnostic> {
-    loop {
-        let (plain, marked) =
-            tokens.split_at(token::position(tokens, UNROLL).unwrap_or(tokens.len()));
-        if let (Some(first), Some(last)) = (plain.first(), plain.last()) {
-            out.push(&fragment.text()[first.start..last.end()], fragment, first.line);
+impl<'a> Unroller<'a> {
+    pub fn new(outline: &'a Outline, out: &'a mut Linked) -> Self {
+        Self { outline, out, copies: 0 }
+    }
+
+    /// `text` is the fragment's, or a rewriting of it that keeps its lines.
+    pub fn emit(&mut self, fragment: &Fragment, text: &str) -> Result<(), Diagnostic> {
+        let mut tokens = token::tokens(text);
+        if self.outline.declares(KEEP_LOOPS) {
+            tokens.retain(|token| token.text != UNROLL);
         }
-        let Some(marker) = marked.first() else { return Ok(()) };
-        let refuse = |message: &str| Diagnostic::at(fragment, marker.line, message);
-        let unrolled = MarkedLoop::parse(marked, outline).map_err(refuse)?;
-        for index in 0..unrolled.copies {
-            out.push(&format!("{{ const {} = {index}u;", unrolled.variable), fragment, marker.line);
-            emit_tokens(fragment, unrolled.body, outline, out)?;
-            out.push("}", fragment, marker.line);
-            if out.source().len() > MOST_BYTES {
-                return Err(refuse("unrolling makes the program larger than 16 MiB"));
+        self.emit_tokens(fragment, text, &tokens[token::directives_len(&tokens)..])
+    }
+
+    fn emit_tokens<'t>(
+        &mut self,
+        fragment: &Fragment,
+        text: &str,
+        mut tokens: &'t [Token<'t>],
+    ) -> Result<(), Diagnostic> {
+        loop {
+            let (plain, marked) =
+                tokens.split_at(token::position(tokens, UNROLL).unwrap_or(tokens.len()));
+            if let (Some(first), Some(last)) = (plain.first(), plain.last()) {
+                self.out.push(&text[first.start..last.end()], fragment, first.line);
             }
+            let Some(marker) = marked.first() else { return Ok(()) };
+            let refuse = |message: &str| Diagnostic::at(fragment, marker.line, message);
+            let unrolled = MarkedLoop::parse(marked, self.outline).map_err(refuse)?;
+            self.copies += unrolled.copies as usize;
+            if self.copies > MOST_COPIES_IN_ALL {
+                return Err(refuse(&exceeded(MOST_COPIES_IN_ALL, "unrolled copies in a program")));
+            }
+            for index in 0..unrolled.copies {
+                let opening = format!("{{ const {} = {index}u;", unrolled.variable);
+                self.out.push(&opening, fragment, marker.line);
+                self.emit_tokens(fragment, text, unrolled.body)?;
+                self.out.push("}", fragment, marker.line);
+                if self.out.source().len() > MOST_BYTES {
+                    return Err(refuse(&exceeded(MOST_BYTES >> 20, "MiB once unrolled")));
+                }
+            }
+            tokens = unrolled.rest;
         }
-        tokens = unrolled.rest;
     }
 }
 
@@ -66,7 +86,7 @@ impl<'a> MarkedLoop<'a> {
     fn parse(tokens: &'a [Token<'a>], outline: &Outline) -> Result<Self, &'static str> {
         const FORM: &str = "an unrolled loop has the form `for (var k = 0u; k < N; k++) { ... }`";
         let open = token::position(tokens, "{").ok_or(FORM)?;
-        let close = token::closing_brace(tokens).ok_or(FORM)?;
+        let body = token::enclosed(&tokens[open..], "{", "}").ok_or(FORM)?;
         let header: Vec<_> = tokens[1..open].iter().map(|token| token.text).collect();
         let (variable, bound) = match header[..] {
             [
@@ -88,14 +108,13 @@ impl<'a> MarkedLoop<'a> {
             ] if k == tested && k == stepped => (k, bound),
             _ => return Err(FORM),
         };
-        let copies = token::integer(bound)
-            .or_else(|| outline.constants.get(bound).copied())
+        let copies = outline
+            .value_of(bound)
             .filter(|&copies| copies <= MOST_COPIES)
             .ok_or("an unrolled loop's bound is a number up to 1024, or a constant set to one")?;
-        let body = &tokens[open + 1..close];
         if body.iter().any(|token| matches!(token.text, "break" | "continue")) {
             return Err("an unrolled loop cannot hold `break` or `continue`");
         }
-        Ok(Self { variable, copies, body, rest: &tokens[close + 1..] })
+        Ok(Self { variable, copies, body, rest: &tokens[open + body.len() + 2..] })
     }
 }

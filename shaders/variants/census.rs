@@ -1,7 +1,7 @@
 //! Every variant, for the validator and the browser tests to compile.
 
 use super::*;
-use crate::operation::{Fold, Operation};
+use crate::operation::{Fold, Operation, Origin};
 use crate::types::{Leaf, Scalar, Type};
 use crate::{CodePath, DeviceClass, Fragment};
 
@@ -42,7 +42,7 @@ pub fn census() -> Vec<Sample> {
             for operator in built_in_operators() {
                 let name =
                     format!("scan, {:?} of {:?}", operator.operation, operator.operand.number);
-                add(name, scan(&tuning, &unmapped(operator), Source::Separate).program);
+                add(name, scan(&tuning, &Fold::of(operator), Source::Separate).program);
             }
         }
     }
@@ -53,12 +53,20 @@ fn add_primitives(tuning: &Tuning, add: &mut impl FnMut(String, Program)) {
     add("resolve_length".into(), resolve_length());
     add("iota".into(), iota(tuning).program);
     add("mark_segments".into(), mark_segments(tuning).program);
+    add("bin_edges".into(), bin_edges(tuning).program);
+    add("half_copier".into(), half_copier(tuning).program);
+    for scalar in [Scalar::F32, Scalar::I64] {
+        let argmax = Operator::on_numbers(Operation::ArgMax(Origin::Segment), scalar, 1);
+        let name = format!("segmented_reduce, argmax of {scalar:?} within segments");
+        add(name, segmented_reduce(tuning, &Fold::of(argmax)).program);
+    }
+    add("kernel with collectives".into(), users_kernel(tuning));
 
     let word = Type::number(Scalar::U32, 1);
     let sum = |scalar, components| Operator::on_numbers(Operation::Sum, scalar, components);
     let operators =
         [sum(Scalar::U32, 1), sum(Scalar::F16, 1), sum(Scalar::F32, 4), largest_operator()];
-    for fold in operators.map(unmapped) {
+    for fold in operators.map(Fold::of) {
         let (item, mut add) = (&fold.item, |name: &str, variant: Variant| {
             add(format!("{name}, {}", fold.item.name), variant.program);
         });
@@ -103,24 +111,45 @@ fn add_primitives(tuning: &Tuning, add: &mut impl FnMut(String, Program)) {
     }
 }
 
+/// A user's kernel that calls the collectives, and every function on 64-bit integers.
+fn users_kernel(tuning: &Tuning) -> Program {
+    let names = wgsl!("scalars/wide_names");
+    let call = |line: &str| {
+        let (name, parameters) = line.strip_prefix("fn ")?.split_once(')')?.0.split_once('(')?;
+        let argument = |parameter: &str| match parameter.rsplit(' ').next() {
+            Some("vec2<u32>") => "data[0]".to_owned(),
+            ty => format!("{}(data[1].x)", ty.unwrap_or_default()),
+        };
+        let arguments: Vec<_> = parameters.split(", ").map(argument).collect();
+        Some(format!("data[0] ^= vec2<u32>(vec2({name}({})));\n", arguments.join(", ")))
+    };
+    let calls: String = names.text().lines().filter_map(call).collect();
+    let kernel = format!(
+        "@group(0) @binding(0) var<storage, read_write> data: array<vec2<u32>>;
+         @compute @workgroup_size(THREADS)
+         fn main(thread: Thread, at: Invocation) {{
+             data[thread_index(at)].x = u32(workgroup_reduce(thread, f32(thread_rank(thread))));
+             {calls}
+         }}"
+    );
+    collectives(tuning, &Operator::on_numbers(Operation::Max, Scalar::F32, 1), 64).with(kernel)
+}
+
 fn built_in_operators() -> Vec<Operator> {
     use Operation::*;
     let mut operators = Vec::new();
     for scalar in SCALARS {
         let bitwise = [And, Or, Xor].into_iter().filter(|_| !scalar.is_float());
         let widths: &[u32] = if scalar.size() == 4 { &[1, 2, 4] } else { &[1] };
-        for operation in [Sum, Product, Min, Max].into_iter().chain(bitwise) {
+        let monotonic = [MarkedSum, Rising].into_iter().filter(|_| scalar.is_float());
+        for operation in [Sum, Product, Min, Max].into_iter().chain(bitwise).chain(monotonic) {
             let of_width = |&width| Operator::on_numbers(operation.clone(), scalar, width);
             operators.extend(widths.iter().map(of_width));
         }
-        operators
-            .extend([ArgMin, ArgMax].map(|operation| Operator::on_numbers(operation, scalar, 1)));
+        let indexed = [ArgMin(Origin::Input), ArgMax(Origin::Input)];
+        operators.extend(indexed.map(|operation| Operator::on_numbers(operation, scalar, 1)));
     }
     operators
-}
-
-fn unmapped(operator: Operator) -> Fold {
-    Fold { item: operator.operand.clone(), map: None, operator }
 }
 
 /// A user's operator that does not commute, on the largest struct allowed.
@@ -139,6 +168,7 @@ fn largest_operator() -> Operator {
         align: 16,
         leaves: (0..rows * 4).map(leaf).collect(),
         number: None,
+        wide: Vec::new(),
     };
     let source = Fragment::from(
         "fn identity() -> Largest { return Largest(); }

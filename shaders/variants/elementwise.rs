@@ -55,6 +55,18 @@ pub fn mover(tuning: &Tuning, size: u32, route: Route) -> Variant {
     Variant::new(moving(size).with(route).with(wgsl!("move/kernel")), shape)
 }
 
+/// The same, to copy `f16`s as such. They can then start and end anywhere.
+pub fn half_copier(tuning: &Tuning) -> Variant {
+    let halves = Type::number(Scalar::F16, 1).alias("Moved").with(wgsl!("move/words"));
+    let program = halves.with(wgsl!("move/copy")).with(wgsl!("move/kernel"));
+    Variant::new(program, Shape::single(tuning.threads, 1))
+}
+
+/// Entry point `find_edges`.
+pub fn bin_edges(tuning: &Tuning) -> Variant {
+    Variant::new(Program::new(wgsl!("primitives/bin_edges")), Shape::single(tuning.threads, 1))
+}
+
 /// Entry point `iota`.
 pub fn iota(tuning: &Tuning) -> Variant {
     let shape = Shape::single(tuning.threads, tuning.stream_items.div_ceil(2));

@@ -19,7 +19,7 @@ enum Carry {
 impl Carry {
     /// Its words when it is published, and its bytes in workgroup memory.
     fn extent(self, fold: &Fold) -> (u32, u32) {
-        let value = &fold.operator.value;
+        let value = &fold.operator.tally();
         match self {
             Self::Plain => (value.words(), value.size),
             Self::Segmented => (value.words() + 1, value.size.max(4) + value.align.max(4)),
@@ -39,7 +39,8 @@ impl Totals {
 
 /// Entry points `total_spans` and `finish_reduce`.
 pub fn reduce(tuning: &Tuning, fold: &Fold) -> Variant {
-    let (tuning, value) = (&tuning.for_reduction(), &fold.operator.value);
+    let fold = &fold.unsegmented();
+    let (tuning, value) = (&tuning.for_reduction(), &fold.operator.tally());
     let has_quads = fold.item.size == 4 && value.size <= 16;
     let totals = Totals::of(fold, has_quads);
     let shape = if totals == Totals::ByTiles {
@@ -50,17 +51,30 @@ pub fn reduce(tuning: &Tuning, fold: &Fold) -> Variant {
         fitted(tuning, value.words(), value.size, 0, |threads| Shape::single(threads, items))
     };
     let program = folding(fold, Carry::Plain, Source::Separate, shape)
-        .with(wgsl!("input/chunk"))
-        .with(wgsl!("input/values"))
+        .with_all(chunked(fold))
         .with(wgsl!("primitives/reduce"))
         .with_all(totalling(shape, totals, has_quads));
-    Variant { has_quads, ..Variant::new(program, shape) }
+    Variant {
+        has_quads,
+        relayed_words: fold.operator.relayed_words(),
+        ..Variant::new(program, shape)
+    }
 }
 
 /// Entry points `total_spans`, `emit_spans` and maybe `single_pass`, as in all the variants below.
 pub fn scan(tuning: &Tuning, fold: &Fold, source: Source) -> Variant {
-    let own = Program::new(wgsl!("input/chunk")).with(wgsl!("input/values"));
-    scanning(tuning, fold, Carry::Plain, source, own.with(wgsl!("primitives/scan")))
+    let own = chunked(fold).with(wgsl!("primitives/scan"));
+    let variant = scanning(tuning, &fold.unsegmented(), Carry::Plain, source, own);
+    Variant { relayed_words: fold.operator.relayed_words(), ..variant }
+}
+
+/// The source of an input that may come in chunks.
+fn chunked(fold: &Fold) -> Program {
+    let relay = match fold.operator.relayed_words() {
+        None => wgsl!("input/relay_stored"),
+        Some(_) => wgsl!("input/relay_exact"),
+    };
+    Program::new(wgsl!("input/chunk")).with(wgsl!("input/values")).with(relay)
 }
 
 /// A scan that starts afresh wherever the key changes.

@@ -7,9 +7,13 @@ mod folds;
 mod selections;
 mod shape;
 mod sort;
+#[cfg(test)]
+mod tests;
 
 pub use census::{Sample, census};
-pub use elementwise::{Binning, Route, histogram, iota, local_bins, mark_segments, mover};
+pub use elementwise::{
+    Binning, Route, bin_edges, half_copier, histogram, iota, local_bins, mark_segments, mover,
+};
 pub use engine::{SinglePass, Source};
 pub use folds::{reduce, reduce_by_key, scan, scan_by_key, segmented_reduce, segmented_scan};
 pub use selections::{Selection, compact, run_length};
@@ -34,6 +38,8 @@ pub struct Variant {
     pub single_pass: Option<SinglePass>,
     /// Whether it also binds its input as `quads`.
     pub has_quads: bool,
+    /// If it binds `lanework_tallies`, the words of that for each chunk.
+    pub relayed_words: Option<u32>,
 }
 
 impl Variant {
@@ -43,6 +49,7 @@ impl Variant {
             shape,
             single_pass: None,
             has_quads: false,
+            relayed_words: None,
         }
     }
 }
@@ -54,10 +61,11 @@ pub fn resolve_length() -> Program {
 
 /// `workgroup_scan` and `workgroup_reduce` of `operator` over `threads` threads, for users' kernels.
 pub fn collectives(tuning: &Tuning, operator: &Operator, threads: u32) -> Program {
-    let shape = Shape::single(threads, 1).carrying(tuning, operator.value.words());
+    let shape = Shape::single(threads, 1).carrying(tuning, operator.tally().words());
     operator
         .program()
         .with(wgsl!("collectives/plain"))
+        .with(wgsl!("collectives/for_users"))
         .with_all(shape.collectives())
         .with_constant("THREADS", threads)
 }

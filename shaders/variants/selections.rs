@@ -23,7 +23,7 @@ pub enum Selection {
 /// Compaction, which writes the kept items or their `indices`.
 pub fn compact(tuning: &Tuning, item: &Type, selection: &Selection, indices: bool) -> Variant {
     let items = items_of_size(tuning.stream_items, item.size);
-    let shape = Shape::single(tuning.threads, items).carrying(tuning, 1);
+    let shape = Shape::single(tuning.threads, items).selecting(tuning, 1);
     let output = if indices { wgsl!("select/keep_indices") } else { wgsl!("select/keep_values") };
     let own =
         Program::new(wgsl!("collectives/count")).with(output).with(wgsl!("primitives/compact"));
@@ -36,7 +36,7 @@ pub fn run_length(tuning: &Tuning, item: &Type) -> Variant {
     let items = items_of_size(tuning.scan_items.min(16), item.size);
     let shape = Shape { rounds: tuning.rounds, ..Shape::single(tuning.threads, items) };
     let own = Program::new(wgsl!("primitives/run_length"));
-    selecting(tuning, item, &Selection::Distinct, shape.carrying(tuning, 2), own)
+    selecting(tuning, item, &Selection::Distinct, shape.selecting(tuning, 2), own)
 }
 
 fn selecting(
@@ -47,7 +47,9 @@ fn selecting(
     own: Program,
 ) -> Variant {
     let selection = match selection {
-        Selection::Predicate(keep) => Program::new(wgsl!("select/predicate")).with(keep.clone()),
+        Selection::Predicate(keep) => {
+            Program::new(wgsl!("select/predicate")).with_hook(keep, ("keep", 1), item)
+        }
         Selection::Flags => Program::new(wgsl!("select/flags")),
         Selection::Mask => Program::new(wgsl!("select/mask")),
         Selection::Distinct => Program::new(wgsl!("select/distinct")),

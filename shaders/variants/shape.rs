@@ -45,6 +45,12 @@ impl Shape {
         Self { carry_words, spans: tuning.spans, subgroups, fixed_lanes, ..self }
     }
 
+    /// The same, for work that is also ranked, which on subgroups takes ballots.
+    pub(super) fn selecting(self, tuning: &Tuning, carry_words: u32) -> Self {
+        let shape = self.carrying(tuning, carry_words);
+        Self { subgroups: shape.subgroups && tuning.has_whole_ballots, ..shape }
+    }
+
     /// The items that a workgroup holds at a time.
     pub fn tile(&self) -> u32 {
         self.threads * self.items

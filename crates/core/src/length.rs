@@ -4,6 +4,7 @@ use bytemuck::Pod;
 
 use crate::gpu::GpuId;
 use crate::internal::UntypedSlice;
+use crate::scaling::Scaling;
 use crate::{Buffer, Result, Slice, wgpu};
 
 /// A number of elements: known to the host, or held on the GPU and clamped to a capacity.
@@ -18,7 +19,7 @@ struct Count<'a> {
     buffer: &'a wgpu::Buffer,
     owner: Option<GpuId>,
     offset: u64,
-    skip: usize,
+    scaling: Scaling,
 }
 
 impl<'a> Length<'a> {
@@ -28,7 +29,7 @@ impl<'a> Length<'a> {
         count.check_capacity("count", 1)?;
         let (buffer, owner, offset) =
             (count.buffer(), count.owner(), count.word_range("count")?.start);
-        Ok(Self { capacity, count: Some(Count { buffer, owner, offset, skip: 0 }) })
+        Ok(Self { capacity, count: Some(Count { buffer, owner, offset, scaling: Scaling::NONE }) })
     }
 
     /// The length if the host knows it, and otherwise the most that it can be.
@@ -37,7 +38,8 @@ impl<'a> Length<'a> {
     }
 
     /// The `u32` on the GPU that sets the length, if there is one. The length is then that count
-    /// less [`skip`](Self::skip), clamped to `0..=capacity`.
+    /// less [`skip`](Self::skip), clamped to `0..=capacity`. A [cast](Slice::cast) scales the count
+    /// first, and a scan's offsets have one element more.
     pub fn count(&self) -> Option<Slice<'a, u32>> {
         let count = self.count?;
         let word = UntypedSlice::of::<u32>(count.buffer, count.offset, 1);
@@ -46,24 +48,41 @@ impl<'a> Length<'a> {
 
     /// How many counted elements lie before the range that this is the length of.
     pub fn skip(&self) -> usize {
-        self.count.map_or(0, |count| count.skip)
+        self.count.map_or(0, |count| count.scaling.skip)
+    }
+
+    /// How the count becomes the length.
+    #[doc(hidden)]
+    pub fn scaling(&self) -> Scaling {
+        self.count.map_or(Scaling::NONE, |count| count.scaling)
     }
 
     /// How many of these elements lie in `range`.
     #[must_use]
     #[doc(hidden)]
     pub fn within(self, range: Range<usize>) -> Self {
-        let skipped =
-            |count: Count<'a>| Count { skip: count.skip.saturating_add(range.start), ..count };
         let capacity = range.end.min(self.capacity).saturating_sub(range.start);
-        Self { capacity, count: self.count.map(skipped) }
+        self.scaled(capacity, self.scaling().after(range.start))
+    }
+
+    /// This length and `more`.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn plus(self, more: usize) -> Self {
+        let scaling = Scaling { extra: self.scaling().extra + more, ..self.scaling() };
+        self.scaled(self.capacity.saturating_add(more), scaling)
+    }
+
+    pub(crate) fn scaled(self, capacity: usize, scaling: Scaling) -> Self {
+        let scaling = Scaling { extra: scaling.extra.min(capacity), ..scaling };
+        Self { capacity, count: self.count.map(|count| Count { scaling, ..count }) }
     }
 }
 
 /// Lengths are equal when they are sure to be the same number.
 impl PartialEq for Length<'_> {
     fn eq(&self, other: &Self) -> bool {
-        let place = |length: &Self| length.count.map(|at| (at.buffer, at.offset, at.skip));
+        let place = |length: &Self| length.count.map(|at| (at.buffer, at.offset, at.scaling));
         self.capacity == other.capacity && place(self) == place(other)
     }
 }

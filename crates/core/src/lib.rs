@@ -30,6 +30,7 @@ mod observer;
 mod poller;
 mod readback;
 mod recorder;
+mod scaling;
 mod scratch;
 mod slice;
 mod staging;

@@ -9,6 +9,7 @@ use bytemuck::Pod;
 use futures_channel::oneshot;
 
 use crate::mapping::{Mapping, Outcome};
+use crate::scaling::Scaling;
 use crate::staging::StagingPool;
 use crate::{Error, Gpu, ReadError, Recorder, Result, Slice, wgpu};
 
@@ -34,8 +35,8 @@ pub struct Readback<T> {
     /// Copies go in whole words, so up to 3 bytes may come before the first element.
     lead: usize,
     capacity: usize,
-    /// With a GPU length, how many counted elements lie before the slice.
-    skip: Option<usize>,
+    /// With a GPU length, how the count gives it.
+    scaling: Option<Scaling>,
     element: PhantomData<fn() -> T>,
     /// Last, so that the buffers are freed before the device.
     gpu: Gpu,
@@ -86,7 +87,7 @@ impl<T: Pod> Readback<T> {
             serial,
             lead: (bytes.start - start) as usize,
             capacity: length.capacity(),
-            skip: count.map(|_| length.skip()),
+            scaling: count.map(|_| length.scaling()),
             element: PhantomData,
         })
     }
@@ -152,8 +153,8 @@ impl<T: Pod> Readback<T> {
         if header[..COUNT_AT] != self.serial.to_ne_bytes() {
             return Err(ReadError::SubmitFailed);
         }
-        let count = bytemuck::pod_read_unaligned::<u32>(&header[COUNT_AT..COUNT_AT + 4]) as usize;
-        let len = self.skip.map_or(self.capacity, |skip| count.saturating_sub(skip));
+        let count = bytemuck::pod_read_unaligned::<u32>(&header[COUNT_AT..COUNT_AT + 4]);
+        let len = self.scaling.map_or(self.capacity, |scaling| scaling.apply(count));
 
         let mut data = bytemuck::zeroed_vec::<T>(len.min(self.capacity));
         let mut unfilled: &mut [u8] = bytemuck::cast_slice_mut(&mut data);

@@ -94,7 +94,8 @@ impl<'a, T: Pod> Slice<'a, T> {
         Self::typed(self.untyped.uncounted())
     }
 
-    /// The bytes of the whole capacity as elements of another type, with no GPU length.
+    /// The same bytes as elements of another type. A GPU length is kept: it covers the counted
+    /// bytes, with all of an element that they end in.
     ///
     /// The padding at the end of a [`Buffer`](crate::Buffer) may complete the last element, so any
     /// buffer of bytes can be seen as `u32`s.
@@ -103,13 +104,24 @@ impl<'a, T: Pod> Slice<'a, T> {
         let exact = self.untyped.byte_range();
         let padded = self.untyped.word_range("slice").unwrap_or(exact.clone());
         let sizes = [exact.end - exact.start, padded.end - padded.start];
-        match sizes.into_iter().find(|bytes| bytes.checked_rem(size) == Some(0)) {
-            Some(bytes) => Ok(Slice::typed(self.untyped.recast::<U>((bytes / size) as usize))),
-            None => Err(Error::invalid(
-                "slice",
-                format!("its {} bytes are no whole number of {size}-byte elements", sizes[0]),
-            )),
-        }
+        let Some(bytes) = sizes.into_iter().find(|bytes| bytes.checked_rem(size) == Some(0)) else {
+            let reason =
+                format!("its {} bytes are no whole number of {size}-byte elements", sizes[0]);
+            return Err(Error::invalid("slice", reason));
+        };
+        let capacity = (bytes / size) as usize;
+        let length = match self.length().scaling().cast(size_of::<T>() as u64, size) {
+            Some(scaling) => self.length().scaled(capacity, scaling),
+            None if self.length().count().is_none() => capacity.into(),
+            None => {
+                let reason = format!(
+                    "its GPU length counts from within a {size}-byte element; cast before you slice, \
+                     or cast `slice.uncounted()`"
+                );
+                return Err(Error::invalid("slice", reason));
+            }
+        };
+        Ok(Slice::typed(self.untyped.recast::<U>(length)))
     }
 
     /// Forgets the element type.

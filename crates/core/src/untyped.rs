@@ -45,9 +45,9 @@ impl<'a> UntypedSlice<'a> {
         Self { length, ..self }
     }
 
-    /// The same start, as `len` elements of `T`.
-    pub(crate) fn recast<T>(self, len: usize) -> Self {
-        Self { element_size: size_of::<T>() as u64, length: len.into(), ..self }
+    /// The same start, as `length` elements of `T`.
+    pub(crate) fn recast<T>(self, length: Length<'a>) -> Self {
+        Self { element_size: size_of::<T>() as u64, length, ..self }
     }
 
     /// The buffer that the slice lies in.

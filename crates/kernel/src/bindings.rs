@@ -1,7 +1,8 @@
 use bytemuck::Pod;
 
 use crate::internal::UntypedSlice;
-use crate::{Buffer, Lease, Length, Slice, wgpu};
+use crate::parameters::Declared;
+use crate::{Buffer, Lease, Length, Parameters, Slice, wgpu};
 
 /// One thing to bind. Slices, buffers, lengths, texture views and samplers convert into it.
 #[derive(Clone, Copy, Debug)]
@@ -12,7 +13,7 @@ pub(crate) enum Value<'a> {
     Slice(UntypedSlice<'a>),
     Raw(&'a wgpu::Buffer),
     Length(Length<'a>),
-    Params(&'a [u8]),
+    Params(&'a [u8], Option<Declared>),
     Texture(&'a wgpu::TextureView),
     Sampler(&'a wgpu::Sampler),
     Absent,
@@ -20,9 +21,15 @@ pub(crate) enum Value<'a> {
 
 impl<'a> Argument<'a> {
     /// The value that a `params()` accessor returns. It is laid out as its WGSL struct would be in
-    /// a uniform buffer, and is copied when the call is recorded.
+    /// a uniform buffer, and is copied when the call is recorded. Only its size is checked.
     pub fn params<P: Pod>(params: &'a P) -> Self {
-        Self(Value::Params(bytemuck::bytes_of(params)))
+        Self(Value::Params(bytemuck::bytes_of(params), None))
+    }
+
+    /// The same for a struct whose fields [`parameters!`](crate::parameters!) has listed. Each is
+    /// checked against the WGSL, so padding that differs is an error.
+    pub fn checked_params<P: Parameters>(params: &'a P) -> Self {
+        Self(Value::Params(bytemuck::bytes_of(params), Some(Declared::of::<P>())))
     }
 }
 
@@ -31,7 +38,7 @@ impl Value<'_> {
         match self {
             Self::Slice(_) | Self::Raw(_) => "a buffer",
             Self::Length(_) => "a length",
-            Self::Params(_) => "parameters",
+            Self::Params(..) => "parameters",
             Self::Texture(_) => "a texture",
             Self::Sampler(_) => "a sampler",
             Self::Absent => "`None`",
@@ -128,6 +135,11 @@ impl<'a> Bindings<'a> {
     /// Binds what `params()` returns. See [`Argument::params`].
     pub fn params<P: Pod>(self, params: &'a P) -> Self {
         self.bind("params", Argument::params(params))
+    }
+
+    /// The same, field by field. See [`Argument::checked_params`].
+    pub fn checked_params<P: Parameters>(self, params: &'a P) -> Self {
+        self.bind("params", Argument::checked_params(params))
     }
 
     /// The slices that are bound by name.

@@ -116,11 +116,12 @@ impl BufferSlot {
         Ok(())
     }
 
-    pub fn placeholder(&self, gpu: &Gpu) -> Result<Window<'_>> {
+    pub fn placeholder(&self, gpu: &Gpu, name: &str) -> Result<Window<'_>> {
         let buffer = match self.placeholder.get() {
             Some(buffer) => buffer,
             None => {
                 let bytes = self.least_bytes.next_multiple_of(4) as usize;
+                self.check_limit(gpu, name, bytes as u64)?;
                 let buffer = gpu.buffer().label("placeholder").usage(self.usage).zeroed(bytes)?;
                 self.placeholder.get_or_init(|| buffer)
             }
@@ -137,29 +138,17 @@ impl BufferSlot {
         slice: &UntypedSlice<'a>,
         sees_start: bool,
     ) -> Result<Window<'a>> {
-        let limits = gpu.limits();
-        let (alignment, limit, limit_name) = match self.is_storage() {
-            true => (
-                limits.min_storage_buffer_offset_alignment,
-                limits.max_storage_buffer_binding_size,
-                "max_storage_buffer_binding_size",
-            ),
-            false => (
-                limits.min_uniform_buffer_offset_alignment,
-                limits.max_uniform_buffer_binding_size,
-                "max_uniform_buffer_binding_size",
-            ),
-        };
-        let alignment = u64::from(alignment);
+        let alignment = u64::from(match self.is_storage() {
+            true => gpu.limits().min_storage_buffer_offset_alignment,
+            false => gpu.limits().min_uniform_buffer_offset_alignment,
+        });
         let misaligned =
             |offset, alignment| Error::Misaligned { argument: name.into(), offset, alignment };
         let exact = slice.byte_range();
         let bytes = match slice.word_range(name) {
             Ok(words) => words,
-            // The rest of the last word is bound but, to a kernel that knows its bounds, not touched.
-            Err(_) if sees_start && exact.start.is_multiple_of(4) => {
-                exact.start..exact.end.next_multiple_of(4)
-            }
+            // The rest of each word is bound but, to a kernel that knows its bounds, not touched.
+            Err(_) if sees_start => exact.start..exact.end.next_multiple_of(4),
             Err(error) => return Err(error),
         };
         if bytes.end > slice.buffer().size() {
@@ -180,12 +169,19 @@ impl BufferSlot {
             );
             return Err(binding_error(name, reason));
         }
-        Error::check_limit(
-            format_args!("the size of `{name}`"),
-            bytes.end - offset,
-            limit,
-            limit_name,
-        )?;
+        self.check_limit(gpu, name, bytes.end - offset)?;
         Ok(Window { buffer: slice.buffer(), bytes: offset..bytes.end, start })
+    }
+
+    fn check_limit(&self, gpu: &Gpu, name: &str, bytes: u64) -> Result<()> {
+        let (limit, limit_name) = match self.is_storage() {
+            true => {
+                (gpu.limits().max_storage_buffer_binding_size, "max_storage_buffer_binding_size")
+            }
+            false => {
+                (gpu.limits().max_uniform_buffer_binding_size, "max_uniform_buffer_binding_size")
+            }
+        };
+        Error::check_limit(format_args!("the size of `{name}`"), bytes, limit, limit_name)
     }
 }

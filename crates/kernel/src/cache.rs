@@ -2,9 +2,11 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use lanework_shaders::types::WideParameter;
 use lanework_shaders::variants;
 
 use crate::call::RESOLVED_WORDS;
+use crate::deep_stack::on_deep_stack;
 use crate::entry::Options;
 use crate::kernel::LengthResolver;
 use crate::module::Module;
@@ -36,8 +38,8 @@ struct Shared {
     disk: Option<crate::disk::DiskCache>,
 }
 
-/// The text of each fragment.
-type Source = Vec<String>;
+/// The text of each fragment, and which of its pairs of words are 64-bit integers.
+type Source = (Vec<String>, Vec<WideParameter>);
 
 /// How often a [`KernelCache`] has had to compile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -126,13 +128,15 @@ impl KernelCache {
     pub fn kernel(&self, program: impl Into<Program>, entry: impl Into<Entry>) -> Result<Kernel> {
         let (shared, program, Entry { label, options }) =
             (&self.shared, program.into(), entry.into());
-        let source: Source =
-            program.fragments().iter().map(|part| part.text().to_owned()).collect();
+        let texts = program.fragments().iter().map(|part| part.text().to_owned());
+        let source: Source = (texts.collect(), program.wide_parameters().to_vec());
         let mut counter = &shared.hits;
         let pipeline = shared.pipelines.get((source.clone(), options.clone()), || {
             counter = &shared.misses;
-            let module = shared.modules.get(source, || Module::new(&shared.gpu, &program))?;
-            shared.compile(&module, &options)
+            on_deep_stack(|| {
+                let module = shared.modules.get(source, || Module::new(&shared.gpu, &program))?;
+                shared.compile(module, &options)
+            })
         })?;
         counter.fetch_add(1, Ordering::Relaxed);
         let lengths = Some(shared.resolver.get((), || shared.compile_resolver())?);
@@ -140,7 +144,8 @@ impl KernelCache {
     }
 
     /// The workgroup scan and reduce of `operator`, to link into a kernel of your own with
-    /// `@workgroup_size(THREADS)`. `threads` is a multiple of 16. The program declares:
+    /// `@workgroup_size(THREADS)`. `threads` is a multiple of 16. A workgroup of as many threads in
+    /// two or three dimensions works too, without subgroups; any other is refused. The program declares:
     ///
     /// ```wgsl
     /// const THREADS: u32;
@@ -198,9 +203,9 @@ impl Shared {
         }
     }
 
-    fn compile(&self, module: &Module, options: &Options) -> Result<Pipeline> {
+    fn compile(&self, module: Arc<Module>, options: &Options) -> Result<Pipeline> {
         #[cfg(not(target_family = "wasm"))]
-        let driver_cache = self.disk.as_ref().map(|disk| &disk.cache);
+        let driver_cache = self.disk.as_ref().map(|disk| disk.cache.clone());
         #[cfg(target_family = "wasm")]
         let driver_cache = None;
         Pipeline::new(&self.gpu, module, options, driver_cache)
@@ -209,7 +214,7 @@ impl Shared {
     fn compile_resolver(&self) -> Result<LengthResolver> {
         let module = Module::new(&self.gpu, &variants::resolve_length())?;
         let options = Entry::new("resolve_length").options;
-        let pipeline = Arc::new(self.compile(&module, &options)?);
+        let pipeline = Arc::new(self.compile(module.into(), &options)?);
         let no_lengths =
             self.gpu.buffer().usage(wgpu::BufferUsages::UNIFORM).zeroed(RESOLVED_WORDS)?;
         Ok(LengthResolver {

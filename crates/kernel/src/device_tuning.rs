@@ -3,6 +3,7 @@
 use lanework_shaders::DeviceClass;
 use lanework_shaders::variants::LARGEST_ELEMENT;
 
+use crate::internal::WGPU_VERSION;
 use crate::{CodePath, Error, Gpu, Result, Tuning, wgpu};
 
 const NVIDIA: u32 = 0x10de;
@@ -10,13 +11,38 @@ const NVIDIA: u32 = 0x10de;
 pub(crate) fn default_path(gpu: &Gpu) -> CodePath {
     let is_forced =
         std::env::var("LANEWORK_PATH").is_ok_and(|path| path.eq_ignore_ascii_case("portable"));
-    // lampshade's authors report corrupt results from subgroups on Jetson.
-    let is_jetson =
-        gpu.info().vendor == NVIDIA && gpu.info().device_type == wgpu::DeviceType::IntegratedGpu;
-    match gpu.features().contains(wgpu::Features::SUBGROUP) && !is_forced && !is_jetson {
+    let has_subgroups = gpu.features().contains(wgpu::Features::SUBGROUP) && has_subgroup_id();
+    match has_subgroups && !is_forced && has_sound_subgroups(gpu.info(), WGPU_VERSION) {
         true => CodePath::Tuned,
         false => CodePath::Portable,
     }
+}
+
+fn has_sound_subgroups(info: &wgpu::AdapterInfo, wgpu_version: u32) -> bool {
+    // lampshade's authors report corrupt results from subgroups on Jetson.
+    let is_jetson = info.vendor == NVIDIA && info.device_type == wgpu::DeviceType::IntegratedGpu;
+    !is_jetson && has_whole_ballots(info, wgpu_version)
+}
+
+/// wgpu 30 keeps only the first 32 lanes of a ballot on Metal.
+fn has_whole_ballots(info: &wgpu::AdapterInfo, wgpu_version: u32) -> bool {
+    wgpu_version > 30 || info.backend != wgpu::Backend::Metal || info.subgroup_max_size <= 32
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn has_subgroup_id() -> bool {
+    true
+}
+
+/// Chrome 134 to 143 has subgroups without this language feature, which wgpu does not report.
+#[cfg(target_family = "wasm")]
+fn has_subgroup_id() -> bool {
+    use wgpu::web_sys::js_sys::{Array, Reflect, global};
+    let path = ["navigator", "gpu", "wgslLanguageFeatures"];
+    let features =
+        path.into_iter().try_fold(global().into(), |of, name| Reflect::get(&of, &name.into()));
+    features
+        .is_ok_and(|set| set.is_object() && Array::from(&set).includes(&"subgroup_id".into(), 0))
 }
 
 pub(crate) fn tuning_for(gpu: &Gpu, path: CodePath) -> Tuning {
@@ -30,6 +56,7 @@ pub(crate) fn tuning_for(gpu: &Gpu, path: CodePath) -> Tuning {
         DeviceClass::Gpu
     };
     let mut tuning = Tuning::for_device(class, path, limits.max_compute_workgroup_storage_size);
+    tuning.has_whole_ballots = has_whole_ballots(info, WGPU_VERSION);
     let most_threads =
         limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
     tuning.threads = tuning.threads.min(1 << most_threads.max(16).ilog2());
@@ -44,6 +71,10 @@ pub(crate) fn tuning_for(gpu: &Gpu, path: CodePath) -> Tuning {
 pub(crate) fn check(gpu: &Gpu, tuning: &Tuning) -> Result<()> {
     if tuning.path == CodePath::Tuned {
         gpu.require(wgpu::Features::SUBGROUP, "the tuned code path")?;
+        if !has_subgroup_id() {
+            let reason = "the tuned code path needs WGSL's `subgroup_id`, which this browser lacks";
+            return Err(Error::invalid("path", reason));
+        }
     }
     let sizes = (gpu.info().subgroup_min_size, gpu.info().subgroup_max_size);
     if tuning.fixed_lanes.is_some_and(|lanes| sizes != (lanes, lanes)) {
@@ -57,5 +88,22 @@ pub(crate) fn check(gpu: &Gpu, tuning: &Tuning) -> Result<()> {
             Err(Error::invalid(field, "it is outside the range that `Tuning` documents"))
         }
         None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn metal_on_wgpu_30_is_portable_where_subgroups_may_be_wider_than_its_ballots() {
+        let is_tuned = |backend, subgroup_max_size, version| {
+            let plain = wgpu::AdapterInfo::new(wgpu::DeviceType::DiscreteGpu, backend);
+            has_sound_subgroups(&wgpu::AdapterInfo { subgroup_max_size, ..plain }, version)
+        };
+        assert!(!is_tuned(wgpu::Backend::Metal, 64, 30));
+        assert!(is_tuned(wgpu::Backend::Metal, 32, 30));
+        assert!(is_tuned(wgpu::Backend::Metal, 64, 31));
+        assert!(is_tuned(wgpu::Backend::Vulkan, 64, 30));
     }
 }

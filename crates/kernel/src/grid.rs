@@ -101,6 +101,7 @@ pub(crate) fn fold(workgroups: u64, per_dimension: u32) -> Result<[u32; 3]> {
     let most = side.saturating_pow(3).min(u64::from(u32::MAX).saturating_sub(side * side.min(8)));
     let name = "max_compute_workgroups_per_dimension, cubed";
     Error::check_limit("the number of workgroups", workgroups, most, name)?;
+    let side = side.max(1);
     let rows = workgroups.div_ceil(side).max(1);
     let z = rows.div_ceil(side);
     let y = rows.div_ceil(z);

@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
-use lanework_shaders::link::{Accessors, CALL_VARIABLE, COUNTED_MEMBER, LENGTHS_VARIABLE};
+use lanework_shaders::link::{
+    Accessors, CALL_VARIABLE, COLLECTIVE_SCAN, COUNTED_MEMBER, LENGTHS_VARIABLE,
+};
 
 use crate::buffer_slot::BufferSlot;
-use crate::module::Parsed;
+use crate::module::{Parsed, statements};
+use crate::parameters::ParamsSlot;
 use crate::texture_slot::TextureSlot;
 use crate::wgpu::naga::{self, AddressSpace, ResourceBinding, Statement, TypeInner};
 use crate::{Error, Result, binding_error};
@@ -24,6 +27,8 @@ pub(crate) struct Interface {
     pub grid_length: Option<LengthField>,
     /// The entry point can find its place in a folded grid.
     pub unfolds: bool,
+    /// The size of workgroup that the collectives which it calls were linked for.
+    pub collective_threads: Option<u32>,
     /// The entry point is the library's, so its own slots mean nothing to the user.
     pub is_primitive: bool,
 }
@@ -56,12 +61,7 @@ pub(crate) enum SlotKind {
     Buffer(ResourceBinding, BufferSlot),
     Texture(ResourceBinding, TextureSlot),
     Sampler(ResourceBinding),
-    Params {
-        at: usize,
-        size: usize,
-        /// Where they lie, for errors.
-        members: String,
-    },
+    Params(ParamsSlot),
     /// Only the length is used.
     Length,
 }
@@ -76,8 +76,7 @@ impl Interface {
             MOST_LENGTHS,
             "lanework's own",
         )?;
-        let mut called = HashSet::new();
-        find_calls(ir, &ir.entry_points[entry_index].function.body, &mut called);
+        let called = reachable(ir, &ir.entry_points[entry_index].function);
 
         let members = match parsed.call_type().map(|ty| &ir.types[ty].inner) {
             Some(TypeInner::Struct { members, .. }) => &members[..],
@@ -106,6 +105,8 @@ impl Interface {
             lengths: None,
             grid_length: length_field("grid"),
             is_primitive: !parsed.linked.is_declared_by_user(&ir.entry_points[entry_index].name),
+            collective_threads: (parsed.linked.collective_threads())
+                .filter(|_| called.contains(COLLECTIVE_SCAN)),
             unfolds: called.contains("thread_index") || called.contains("workgroup_index"),
         };
         let uses = parsed.info.get_entry_point(entry_index);
@@ -126,17 +127,18 @@ impl Interface {
                         workgroup_size_at: offset(Accessors::WORKGROUP_SIZE),
                     });
                 }
-                name => interface.slots.push(slot(name, resource_kind(parsed, binding, variable)?)),
+                name => {
+                    let is_sampled = uses.sampling_set.iter().any(|pair| pair.image == handle);
+                    let kind = resource_kind(parsed, binding, variable, is_sampled)?;
+                    interface.slots.push(slot(name, kind));
+                }
             }
         }
         for name in &accessors.params {
             match accessor(name) {
                 Some(member) => {
-                    let (at, size) = (member.offset as usize, parsed.size_of(member.ty) as usize);
-                    interface.slots.push(slot(
-                        name,
-                        SlotKind::Params { at, size, members: describe_members(ir, member.ty) },
-                    ));
+                    let kind = SlotKind::Params(ParamsSlot::reflect(parsed, member));
+                    interface.slots.push(slot(name, kind));
                 }
                 None => drop(interface.unused.insert(name.clone())),
             }
@@ -166,11 +168,20 @@ impl Interface {
             SlotKind::Buffer(at, _) | SlotKind::Texture(at, _) | SlotKind::Sampler(at) => {
                 Some(at.group)
             }
-            SlotKind::Params { .. } | SlotKind::Length => None,
+            SlotKind::Params(_) | SlotKind::Length => None,
         };
         let mut groups: Vec<_> = self.slots.iter().filter_map(of_slot).collect();
         groups.dedup();
         groups
+    }
+
+    /// The textures that are used with a sampler and that no format can make filterable.
+    pub fn sampled_integers(&self) -> Vec<ResourceBinding> {
+        let of_slot = |slot: &Slot| match &slot.kind {
+            SlotKind::Texture(at, texture) if texture.samples_integers() => Some(*at),
+            _ => None,
+        };
+        self.slots.iter().filter_map(of_slot).collect()
     }
 
     pub fn storage_buffers(&self) -> usize {
@@ -180,21 +191,16 @@ impl Interface {
     }
 }
 
-fn describe_members(ir: &naga::Module, ty: naga::Handle<naga::Type>) -> String {
-    let TypeInner::Struct { members, .. } = &ir.types[ty].inner else { return "no struct".into() };
-    let place = |member: &naga::StructMember| {
-        format!("`{}` at {}", member.name.as_deref().unwrap_or_default(), member.offset)
-    };
-    members.iter().map(place).collect::<Vec<_>>().join(", ")
-}
-
 fn resource_kind(
     parsed: &Parsed,
     at: ResourceBinding,
     variable: &naga::GlobalVariable,
+    is_sampled: bool,
 ) -> Result<SlotKind> {
     match (&parsed.ir.types[variable.ty].inner, variable.space) {
-        (TypeInner::Image { class, .. }, _) => Ok(SlotKind::Texture(at, TextureSlot(*class))),
+        (&TypeInner::Image { class, .. }, _) => {
+            Ok(SlotKind::Texture(at, TextureSlot { class, is_sampled }))
+        }
         (TypeInner::Sampler { .. }, _) => Ok(SlotKind::Sampler(at)),
         (TypeInner::BindingArray { .. }, _) | (_, AddressSpace::Handle) => Err(binding_error(
             variable.name.as_deref().unwrap_or_default(),
@@ -204,21 +210,17 @@ fn resource_kind(
     }
 }
 
-/// Adds the name of every function that `block` can reach.
-fn find_calls<'a>(ir: &'a naga::Module, block: &'a naga::Block, called: &mut HashSet<&'a str>) {
-    for statement in block.iter() {
-        let inner: Vec<&naga::Block> = match statement {
-            Statement::Block(block) => vec![block],
-            Statement::If { accept, reject, .. } => vec![accept, reject],
-            Statement::Loop { body, continuing, .. } => vec![body, continuing],
-            Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
-            Statement::Call { function, .. } => {
-                let function = &ir.functions[*function];
-                let is_new = called.insert(function.name.as_deref().unwrap_or_default());
-                is_new.then_some(&function.body).into_iter().collect()
+/// The name of every function that `entry` can reach.
+fn reachable<'a>(ir: &'a naga::Module, entry: &'a naga::Function) -> HashSet<&'a str> {
+    let (mut called, mut unread) = (HashSet::new(), vec![entry]);
+    while let Some(caller) = unread.pop() {
+        for statement in statements(&caller.body) {
+            if let Statement::Call { function, .. } = statement
+                && called.insert(ir.functions[*function].name.as_deref().unwrap_or_default())
+            {
+                unread.push(&ir.functions[*function]);
             }
-            _ => continue,
-        };
-        inner.into_iter().for_each(|block| find_calls(ir, block, called));
+        }
     }
+    called
 }

@@ -36,6 +36,7 @@ impl Kernel {
         if *rec.gpu() != self.pipeline.gpu {
             return Err(Error::ForeignGpu { argument: self.label.to_string() });
         }
+        rec.check_alive()?;
         Call::new(self, &bindings.into(), grid)?.record(rec)
     }
 

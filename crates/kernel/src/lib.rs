@@ -6,19 +6,23 @@ mod bindings;
 mod buffer_slot;
 mod cache;
 mod call;
+mod deep_stack;
 mod device_tuning;
 #[cfg(not(target_family = "wasm"))]
 mod disk;
 mod element;
 mod entry;
 mod grid;
+mod halves;
 mod interface;
 mod kernel;
 mod module;
 mod once_map;
 mod operator;
+mod parameters;
 mod pipeline;
 mod texture_slot;
+mod unfiltered;
 
 pub use half::f16;
 pub use lanework_core::*;
@@ -31,11 +35,14 @@ pub use lanework_shaders::{CodePath, Fragment, Program};
 
 pub use bindings::{Argument, Bindings};
 pub use cache::{CacheStats, KernelCache};
+#[doc(hidden)]
+pub use element::Fields;
 pub use element::{Element, Indexed, Integer, Number, Scalar, WgslType};
 pub use entry::Entry;
 pub use grid::{Grid, Tiling};
 pub use kernel::Kernel;
 pub use operator::Operator;
+pub use parameters::Parameters;
 
 /// A [`Fragment`] of a `.wgsl` file, found as [`include_str!`] would find it.
 #[macro_export]

@@ -3,8 +3,8 @@
 use lanework_shaders::link::{CALL_VARIABLE, Diagnostic, Linked, Target};
 
 use crate::internal::WGPU_VERSION;
-use crate::wgpu::naga::{self, valid};
-use crate::{Error, Gpu, Program, Result, wgpu};
+use crate::wgpu::naga::{self, Statement, valid};
+use crate::{Error, Gpu, Program, Result, halves, wgpu};
 
 /// A linked program that naga accepts.
 pub(crate) struct Parsed {
@@ -28,18 +28,28 @@ impl Parsed {
     pub fn new(program: &Program) -> Result<Self> {
         let linked = program.link(UNIFORM).map_err(shader_error)?;
         let offset = |span: naga::Span| span.to_range().map(|range| range.start);
+        let refusal = |offsets: Vec<usize>, error: &dyn std::error::Error| {
+            let is_in_users = offsets.first().is_some_and(|&offset| linked.is_users(offset));
+            let mut found = linked.diagnose(offsets, error);
+            if is_in_users && !program.wide_parameters().is_empty() {
+                found.message = format!("{}. {}", found.message, halves::HINT);
+            }
+            shader_error(found)
+        };
         let ir = naga::front::wgsl::parse_str(linked.source()).map_err(|error| {
-            shader_error(
-                linked.diagnose(error.labels().filter_map(|(span, _)| offset(span)), &error),
-            )
+            refusal(error.labels().filter_map(|(span, _)| offset(span)).collect(), &error)
         })?;
         let mut validator =
             valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::all());
         let info = validator.validate(&ir).map_err(|error| {
             let offsets: Vec<_> = error.spans().filter_map(|(span, _)| offset(*span)).collect();
-            shader_error(linked.diagnose(offsets.into_iter().rev(), error.as_inner()))
+            refusal(offsets.into_iter().rev().collect(), error.as_inner())
         })?;
-        Ok(Self { linked, ir, info })
+        let parsed = Self { linked, ir, info };
+        match halves::find_mistake(&parsed, program.wide_parameters()) {
+            Some((offset, message)) => Err(shader_error(parsed.linked.place(offset, &message))),
+            None => Ok(parsed),
+        }
     }
 
     pub fn size_of(&self, ty: naga::Handle<naga::Type>) -> u32 {
@@ -116,6 +126,23 @@ impl Module {
     }
 }
 
-fn shader_error(Diagnostic { file, line, source_line, message }: Diagnostic) -> Error {
+/// Every statement in `block`, however deep.
+pub(crate) fn statements(block: &naga::Block) -> impl Iterator<Item = &Statement> {
+    let mut unread: Vec<_> = block.iter().collect();
+    std::iter::from_fn(move || {
+        let statement = unread.pop()?;
+        let inner: Vec<&naga::Block> = match statement {
+            Statement::Block(block) => vec![block],
+            Statement::If { accept, reject, .. } => vec![accept, reject],
+            Statement::Loop { body, continuing, .. } => vec![body, continuing],
+            Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
+            _ => Vec::new(),
+        };
+        unread.extend(inner.into_iter().flatten());
+        Some(statement)
+    })
+}
+
+pub(crate) fn shader_error(Diagnostic { file, line, source_line, message }: Diagnostic) -> Error {
     Error::Shader { file, line, source_line, message }
 }

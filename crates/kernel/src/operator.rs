@@ -1,12 +1,13 @@
 use std::marker::PhantomData;
 
-use lanework_shaders::operation::{self, Operation};
+use lanework_shaders::operation::{self, Operation, Origin};
 
 use crate::{Element, Fragment, Indexed, Integer, Number, Result, Scalar};
 
 /// An associative way to combine `In`s into an `Out`.
 ///
-/// Integer sums and products wrap. Vectors combine component by component.
+/// Integer sums and products wrap. Vectors combine component by component. Sums and products of
+/// `f16` are worked out in `f32`, and each result is rounded once.
 ///
 /// For floats, `min`, `max`, `argmin` and `argmax` follow one rule on every backend: NaN wins. So
 /// the minimum or maximum is NaN if any element is, and the index is that of the first NaN.
@@ -96,11 +97,20 @@ impl<T: Integer> Operator<T> {
 impl<T: Scalar> Operator<T, Indexed<T>> {
     /// Finds the least element and its index. The lowest index wins a tie.
     pub fn argmin() -> Self {
-        Self::of(Operation::ArgMin)
+        Self::of(Operation::ArgMin(Origin::Input))
     }
 
     /// Finds the greatest element and its index. The lowest index wins a tie.
     pub fn argmax() -> Self {
-        Self::of(Operation::ArgMax)
+        Self::of(Operation::ArgMax(Origin::Input))
+    }
+
+    /// Counts the index from the start of each row, segment or run of keys, and not of the input.
+    /// So the rows `[1, 9]` and `[7, 2]` have their greatest at 1 and 0, and not at 1 and 2.
+    pub fn within_segment(mut self) -> Self {
+        if let Some(origin) = self.operation.origin_mut() {
+            *origin = Origin::Segment;
+        }
+        self
     }
 }

@@ -1,32 +1,53 @@
 //! From an entry point to a pipeline, once it is known to fit the device.
 
+use std::sync::Arc;
+
+use crate::deep_stack::on_deep_stack;
 use crate::entry::Options;
 use crate::interface::Interface;
-use crate::module::{Module, Parsed};
-use crate::wgpu::naga;
-use crate::{Error, Gpu, Result, wgpu};
+use crate::module::{Module, Parsed, shader_error};
+use crate::once_map::OnceMap;
+use crate::wgpu::naga::{self, ResourceBinding};
+use crate::{Error, Gpu, Result, unfiltered, wgpu};
 
 pub(crate) struct Pipeline {
     pub gpu: Gpu,
-    pub raw: wgpu::ComputePipeline,
     pub interface: Interface,
-    pub layouts: Vec<(u32, wgpu::BindGroupLayout)>,
     pub workgroup_size: [u32; 3],
-    pub uses_immediates: bool,
+    pub recipe: Recipe,
+    pub compiled: Compiled,
+    /// Compiled again for calls that sample these textures without filtering.
+    unfiltered: OnceMap<Vec<ResourceBinding>, Compiled>,
+}
+
+/// What the driver compiles.
+pub(crate) struct Recipe {
+    pub module: Arc<Module>,
+    entry_index: usize,
+    overrides: Vec<(String, f64)>,
+    zeroes_workgroup_memory: bool,
+    cache: Option<wgpu::PipelineCache>,
+}
+
+pub(crate) struct Compiled {
+    pub raw: wgpu::ComputePipeline,
+    /// The groups that a call fills.
+    pub layouts: Vec<(u32, wgpu::BindGroupLayout)>,
 }
 
 impl Pipeline {
     pub fn new(
         gpu: &Gpu,
-        module: &Module,
+        module: Arc<Module>,
         options: &Options,
-        cache: Option<&wgpu::PipelineCache>,
+        cache: Option<wgpu::PipelineCache>,
     ) -> Result<Self> {
         let parsed = &module.parsed;
-        let index = find_entry(&parsed.ir, &options.name)?;
-        let interface = Interface::reflect(parsed, index)?;
+        let entry_index = find_entry(&parsed.ir, &options.name)?;
+        let interface = Interface::reflect(parsed, entry_index)?;
         let overrides = override_keys(&parsed.ir, options)?;
         let workgroup_size = check_workgroup(gpu, parsed, &options.name, &overrides)?;
+        check_collectives(parsed, &interface, &options.name, workgroup_size)?;
         Error::check_limit(
             "the number of storage buffers",
             interface.storage_buffers() as u64,
@@ -34,31 +55,74 @@ impl Pipeline {
             "max_storage_buffers_per_shader_stage",
         )?;
 
-        let constants: Vec<_> =
-            overrides.iter().map(|(key, value)| (key.as_str(), *value)).collect();
-        let descriptor = wgpu::ComputePipelineDescriptor {
-            label: Some(&options.name),
-            layout: None,
-            module: &module.shader,
-            entry_point: Some(&options.name),
-            compilation_options: wgpu::PipelineCompilationOptions {
-                constants: &constants,
-                zero_initialize_workgroup_memory: options.zeroes_workgroup_memory,
-            },
-            cache,
-        };
-        let raw = gpu.catch(|| gpu.device().create_compute_pipeline(&descriptor))?;
+        let zeroes_workgroup_memory = options.zeroes_workgroup_memory;
+        let recipe = Recipe { module, entry_index, overrides, zeroes_workgroup_memory, cache };
+        let compiled = recipe.compile(gpu, &interface, &[])?;
+        let (gpu, unfiltered) = (gpu.clone(), OnceMap::new());
+        Ok(Self { gpu, interface, workgroup_size, recipe, compiled, unfiltered })
+    }
 
+    /// The pipeline for a call that samples `textures` without filtering.
+    pub fn unfiltered(&self, textures: &[ResourceBinding]) -> Result<Arc<Compiled>> {
+        let compile = || self.recipe.compile(&self.gpu, &self.interface, textures);
+        self.unfiltered.get(textures.to_vec(), || on_deep_stack(compile))
+    }
+}
+
+impl Recipe {
+    fn compile(
+        &self,
+        gpu: &Gpu,
+        interface: &Interface,
+        unfiltered: &[ResourceBinding],
+    ) -> Result<Compiled> {
+        let Self { module, entry_index, .. } = self;
+        let unfiltered = [unfiltered, &interface.sampled_integers()].concat();
         let mut groups = interface.groups();
         let binds_call = interface.call.is_some() && !module.uses_immediates;
         if (binds_call || interface.lengths.is_some()) && !groups.contains(&0) {
             groups.push(0);
         }
-        let layouts =
-            groups.into_iter().map(|group| (group, raw.get_bind_group_layout(group))).collect();
-        let uses_immediates = module.uses_immediates;
-        Ok(Self { gpu: gpu.clone(), raw, interface, layouts, workgroup_size, uses_immediates })
+        let name = &module.parsed.ir.entry_points[*entry_index].name;
+        let constants: Vec<_> =
+            self.overrides.iter().map(|(key, value)| (key.as_str(), *value)).collect();
+        gpu.catch(|| {
+            let layout = (!unfiltered.is_empty())
+                .then(|| unfiltered::layout(gpu, module, *entry_index, &unfiltered));
+            let raw = gpu.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(name),
+                layout: layout.as_ref(),
+                module: &module.shader,
+                entry_point: Some(name),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: &constants,
+                    zero_initialize_workgroup_memory: self.zeroes_workgroup_memory,
+                },
+                cache: self.cache.as_ref(),
+            });
+            let layouts = groups.iter().map(|&group| (group, raw.get_bind_group_layout(group)));
+            Compiled { layouts: layouts.collect(), raw }
+        })
     }
+}
+
+/// Collectives in a workgroup of another size would leave threads out, or wait for none.
+fn check_collectives(
+    parsed: &Parsed,
+    interface: &Interface,
+    name: &str,
+    size: [u32; 3],
+) -> Result<()> {
+    let threads: u32 = size.iter().product();
+    let mistake =
+        interface.collective_threads.filter(|&wanted| wanted != threads).and_then(|wanted| {
+            let message = format!(
+                "`{name}` has {threads} threads, and calls collectives for {wanted}; \
+             give it `@workgroup_size(THREADS)`"
+            );
+            parsed.linked.blame(name, &message)
+        });
+    mistake.map_or(Ok(()), |mistake| Err(shader_error(mistake)))
 }
 
 fn find_entry(ir: &naga::Module, name: &str) -> Result<usize> {

@@ -4,8 +4,9 @@ use std::marker::PhantomData;
 
 use lanework_shaders::variants;
 
-use crate::plumbing::{Arguments, Ends, Engine, Relay, ScanEngines, check_room, traffic, type_of};
-use crate::{Argument, Element, Fold, Input, KernelCache, Length, Prefix, Recorder, Result, Slice};
+use crate::fold::Scans;
+use crate::plumbing::{Arguments, Ends, Engine, Relay, SegmentScans, check_room, traffic, type_of};
+use crate::{Element, Fold, Input, KernelCache, Length, Prefix, Recorder, Result, Slice};
 
 /// Combines the values of each run of neighbouring keys with the same bytes.
 ///
@@ -82,16 +83,27 @@ impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
 /// - **Scratch:** under 1% of the input, or at most 4,096 values.
 #[derive(Clone, Debug)]
 pub struct ScanByKey<K, In, Out = In> {
-    engines: ScanEngines,
+    scans: SegmentScans,
     types: PhantomData<fn(K, In) -> Out>,
 }
 
 impl<K: Element, In: Element, Out: Element> ScanByKey<K, In, Out> {
     /// Compiles a scan by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
-        let (key, fold) = (type_of::<K>()?, fold.into().resolved?);
-        let variant = |source| variants::scan_by_key(kernels.tuning(), &key, &fold, source);
-        Ok(Self { engines: ScanEngines::new::<In, Out>(kernels, variant)?, types: PhantomData })
+        Self::compile(kernels, fold.into().plain()?)
+    }
+
+    /// Compiles a sum of non-negative floats that never falls within a run, as
+    /// [`Scan::monotonic`](crate::Scan::monotonic) does.
+    pub fn monotonic(kernels: &KernelCache, sum: impl Into<Fold<In, Out>>) -> Result<Self> {
+        Self::compile(kernels, sum.into().monotonic()?)
+    }
+
+    fn compile(kernels: &KernelCache, scans: Scans) -> Result<Self> {
+        let key = type_of::<K>()?;
+        let variant =
+            |fold: &_, source| variants::scan_by_key(kernels.tuning(), &key, fold, source);
+        Ok(Self { scans: SegmentScans::new(kernels, scans, variant)?, types: PhantomData })
     }
 
     /// Scans `input` by `keys`, which has the same capacity; the shorter GPU length counts. Returns
@@ -111,14 +123,10 @@ impl<K: Element, In: Element, Out: Element> ScanByKey<K, In, Out> {
             .maps(("input", input.slice), ("output", output))
             .check(rec.gpu())?
             .check_fits_bindings(rec.gpu())?;
-        let params = prefix.as_word();
-        let bindings = (input.bindings())
-            .bind("keys", keys.uncounted())
-            .bind("items", input.slice.length())
-            .bind("scan_params", Argument::params(&params));
+        let runs = [("keys", keys.uncounted().into()), ("items", input.slice.length().into())];
         let bytes = traffic(length, size_of::<K>() + size_of::<In>() + size_of::<Out>());
         rec.batch("scan_by_key", bytes, |rec| {
-            self.engines.record(rec, bindings, (input.slice, output), length)
+            self.scans.record(rec, &runs, (&input, output), (prefix, length))
         })?;
         output.with_length(length)
     }

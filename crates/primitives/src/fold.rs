@@ -3,7 +3,7 @@ use std::marker::PhantomData;
 use lanework_shaders::operation;
 
 use crate::plumbing::type_of;
-use crate::{Element, Fragment, Operator, Result};
+use crate::{Element, Error, Fragment, Operator, Result};
 
 /// What a scan or a reduction does with its items: an [`Operator`], which converts into this, or a
 /// [`Map`](crate::Map) and [then](crate::Map::then) an operator.
@@ -15,6 +15,9 @@ pub struct Fold<In, Out = In> {
     types: PhantomData<fn(In) -> Out>,
 }
 
+/// A scan, and perhaps a second one of its results.
+pub(crate) type Scans = (operation::Fold, Option<operation::Fold>);
+
 impl<In: Element, Out: Element> Fold<In, Out> {
     pub(crate) fn new<Operand: Element>(
         map: Option<Fragment>,
@@ -23,6 +26,19 @@ impl<In: Element, Out: Element> Fold<In, Out> {
         let resolve =
             || Ok(operation::Fold { item: type_of::<In>()?, map, operator: operator.resolve()? });
         Self { resolved: resolve(), types: PhantomData }
+    }
+
+    /// As the one scan of a plain primitive.
+    pub(crate) fn plain(self) -> Result<Scans> {
+        Ok((self.resolved?, None))
+    }
+
+    /// As the two scans of a monotonic sum; see operators/marked_sum.wgsl.
+    pub(crate) fn monotonic(self) -> Result<Scans> {
+        let reason =
+            "only `Operator::sum()` of floats is made monotonic; any other needs only `new`";
+        let both = self.resolved?.monotonic().map(|[marked, rising]| (marked, Some(rising)));
+        both.ok_or_else(|| Error::invalid("sum", reason))
     }
 }
 

@@ -1,62 +1,13 @@
 use std::marker::PhantomData;
-use std::ops::Range;
 
 use lanework_shaders::tuning::{HISTOGRAM_TILES, HISTOGRAM_WORKGROUPS};
-use lanework_shaders::variants::{self, Binning};
+use lanework_shaders::variants::{self, Binning, Variant};
 
-use crate::plumbing::{Arguments, Chunks, compile, traffic, type_of};
+use crate::plumbing::{Arguments, Chunks, Deferred, compile, traffic, type_of};
 use crate::{
-    Argument, Element, Error, Fragment, Grid, Input, Iota, Kernel, KernelCache, Map, Recorder,
-    Result, Scalar, Slice, Tiling,
+    Argument, BinKey, Bins, Element, Error, Fragment, Grid, Input, Iota, Kernel, KernelCache,
+    Lease, Map, Recorder, Result, Slice, Tiling,
 };
-
-/// What a [`Histogram`] can count: `u32`, `i32` or `f32`.
-pub trait BinKey: Scalar {}
-
-impl BinKey for u32 {}
-impl BinKey for i32 {}
-impl BinKey for f32 {}
-
-/// Which key goes in which bin. There are as many bins as the output has elements.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use]
-pub struct Bins<K> {
-    first: K,
-    /// Only for floats.
-    end: Option<f32>,
-}
-
-impl<K: BinKey + Eq> Bins<K> {
-    /// A bin for each integer: bin b counts the keys that equal `first + b`.
-    pub fn starting_at(first: K) -> Self {
-        Self { first, end: None }
-    }
-}
-
-impl Bins<f32> {
-    /// Bins of one width over a finite range. A key in the range goes in bin
-    /// `(key - start) * (bins / (end - start))`, worked out in `f32` and rounded down, or in the last.
-    pub fn even(range: Range<f32>) -> Self {
-        Self { first: range.start, end: Some(range.end) }
-    }
-}
-
-impl<K: BinKey> Bins<K> {
-    /// `BinParams` in bins_integer.wgsl or bins_even.wgsl.
-    fn params(&self, bins: usize) -> Result<[u32; 3]> {
-        let first: u32 = bytemuck::cast(self.first);
-        let Some(end) = self.end else { return Ok([first, 0, 0]) };
-        let start = f32::from_bits(first);
-        let bins_per_unit = bins as f32 / (end - start);
-        if !(bins_per_unit.is_normal() && bins_per_unit > 0.0) {
-            return Err(Error::invalid(
-                "bins",
-                format!("{start}..{end} cannot be cut into {bins} bins of f32"),
-            ));
-        }
-        Ok([first, end.to_bits(), bins_per_unit.to_bits()])
-    }
-}
 
 /// Counts how many keys fall in each bin. Keys outside every bin, and NaN, are not counted.
 ///
@@ -72,13 +23,15 @@ impl<K: BinKey> Bins<K> {
 ///
 /// - **Aliasing:** `counts` is in another buffer than `input`.
 /// - **Size:** any input buffer; from 1 bin to all that fit one binding. Up to 4,096 bins are fastest.
-/// - **Scratch:** none.
+/// - **Scratch:** none for integers, and a word for each bin for floats.
 #[derive(Clone, Debug)]
 pub struct Histogram<In, K = In> {
     /// Each with the most bins that it takes.
-    count_locally: [(Kernel, usize); 2],
-    count_globally: Kernel,
+    count_locally: [(Deferred<Kernel>, usize); 2],
+    count_globally: Deferred<Kernel>,
+    /// Integers need their counts cleared, and floats their edges found as well.
     clear: Iota,
+    find_edges: Deferred<Kernel>,
     per_workgroup: u32,
     most_workgroups: u32,
     types: PhantomData<fn(In) -> K>,
@@ -103,14 +56,24 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
         let [few_bins, many_bins] = variants::local_bins(tuning);
         let [small, large] =
             [few_bins, many_bins].map(|bins| variants::histogram(tuning, &binning, bins));
+        let locally = |kernels: &_, variant: &Variant| compile(kernels, variant, "count_locally");
+        let count_locally = [(small.clone(), few_bins), (large, many_bins)]
+            .map(|(variant, bins)| (Deferred::new(kernels, variant, locally), bins as usize));
+        let find_edges = Deferred::new(kernels, variants::bin_edges(tuning), |kernels, variant| {
+            compile(kernels, variant, "find_edges")
+        });
+        count_locally[0].0.get()?;
+        if K::KIND.is_float() {
+            find_edges.get()?;
+        }
         Ok(Self {
-            count_locally: [
-                (compile(kernels, &small, "count_locally")?, few_bins as usize),
-                (compile(kernels, &large, "count_locally")?, many_bins as usize),
-            ],
-            count_globally: compile(kernels, &small, "count_globally")?,
-            clear: Iota::new(kernels)?,
             per_workgroup: small.shape.tile() * HISTOGRAM_TILES,
+            count_locally,
+            count_globally: Deferred::new(kernels, small, |kernels, variant| {
+                compile(kernels, variant, "count_globally")
+            }),
+            clear: Iota::new(kernels)?,
+            find_edges,
             most_workgroups: tuning.spans.min(HISTOGRAM_WORKGROUPS),
             types: PhantomData,
         })
@@ -133,7 +96,7 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
         if counts.capacity() == 0 {
             return Err(Error::Length { argument: "counts".into(), len: 0, needed: 1 });
         }
-        let (len, bin_params) = (input.slice.capacity(), bins.params(counts.capacity())?);
+        let (len, even) = (input.slice.capacity(), bins.even_bins(counts.capacity())?);
         let chunks = Chunks::new(rec.gpu(), len, &[input.slice.untyped()])?;
 
         let mut local =
@@ -147,18 +110,26 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
         };
         let params = [copies.clamp(1, 32).ilog2(), overwrites.into()];
         rec.batch("histogram", traffic(input.slice.length(), size_of::<In>()), |rec| {
-            if !overwrites {
+            let mut edges: Option<Lease<i32>> = None;
+            let mut bindings = input.bindings().bind("counts", counts);
+            if let Some(even) = &even {
+                let edges = &*edges.insert(rec.scratch(counts.capacity())?);
+                let arguments = (counts, edges, Argument::params(&even.range));
+                self.find_edges.get()?.record(rec, arguments, Grid::over(counts))?;
+                bindings = bindings.bind("lanework_edges", edges);
+            } else if !overwrites {
                 self.clear.clear(rec, counts)?;
             }
+            let bin_params = (even.as_ref())
+                .map_or(Argument::params(&bins.first), |even| Argument::params(&even.estimate));
             (0..chunks.count()).map(|index| chunks.range(index)).try_for_each(|range| {
                 let (chunk_params, items) = (Chunks::params(&range, 0), input.slice.slice(range)?);
-                let bindings = (input.bindings())
+                let bindings = (bindings.clone())
                     .bind("input", items)
-                    .bind("counts", counts)
                     .bind("chunk_params", Argument::params(&chunk_params))
                     .bind("histogram_params", Argument::params(&params))
-                    .bind("bin_params", Argument::params(&bin_params));
-                kernel.record(rec, bindings, Grid::tiled(items, tiling))
+                    .bind("bin_params", bin_params);
+                kernel.get()?.record(rec, bindings, Grid::tiled(items, tiling))
             })
         })
     }

@@ -1,6 +1,7 @@
 use bytemuck::Pod;
 
-use crate::{Argument, Bindings, Buffer, Lease, Slice};
+use crate::plumbing::{check_companion, check_room};
+use crate::{Argument, Bindings, Buffer, Error, Lease, Parameters, Slice};
 
 /// A primitive's input, with whatever its map or predicate needs in this call. A slice or a buffer
 /// converts into one that needs nothing.
@@ -12,12 +13,14 @@ pub struct Input<'a, 'b, T> {
     pub(crate) slice: Slice<'a, T>,
     pub(crate) flags: Option<Slice<'b, u32>>,
     bindings: Bindings<'b>,
+    /// What was wrong with a column waits here for the call.
+    pub(crate) refusal: Option<Error>,
 }
 
 impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
     /// The items, with nothing else yet.
     pub fn new(items: impl Into<Slice<'a, T>>) -> Self {
-        Self { slice: items.into(), flags: None, bindings: Bindings::new() }
+        Self { slice: items.into(), flags: None, bindings: Bindings::new(), refusal: None }
     }
 
     /// What `params()` returns in your WGSL, which declares `struct Params`. Changing it compiles nothing.
@@ -25,7 +28,28 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
         self.bind("params", Argument::params(params))
     }
 
-    /// Binds a variable that your WGSL declares in `@group(1)`.
+    /// The same, checked field by field. See [`Argument::checked_params`].
+    pub fn checked_params<P: Parameters>(self, params: &'b P) -> Self {
+        self.bind("params", Argument::checked_params(params))
+    }
+
+    /// Binds a variable of `@group(1)` that your WGSL reads at `index`. The call is refused unless
+    /// the column has an element for each item, and no GPU length but the items' own.
+    pub fn column<C: Pod>(mut self, name: &'b str, column: impl Into<Slice<'b, C>>) -> Self {
+        let (column, length) = (column.into(), self.slice.length());
+        let checked = check_room(name, column, length.capacity())
+            .and_then(|_| check_companion(name, column.slice(..length.capacity())?, length));
+        match checked {
+            Ok(column) => self.bind(name, column),
+            Err(error) => {
+                self.refusal.get_or_insert(error);
+                self
+            }
+        }
+    }
+
+    /// Binds a variable that your WGSL declares in `@group(1)`. Its length is not compared with the
+    /// items', as that of a [`column`](Self::column) is.
     pub fn bind(mut self, name: &'b str, argument: impl Into<Argument<'b>>) -> Self {
         self.bindings = self.bindings.bind(name, argument);
         self

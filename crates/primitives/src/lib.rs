@@ -2,6 +2,7 @@
 // wgpu's handles are not `Send` in a browser.
 #![cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
 
+mod bins;
 mod by_key;
 mod compact;
 mod fill;
@@ -29,12 +30,13 @@ pub use lanework_profiler::{
     PendingProfile, Profile, Profiler, Scope, Span, Statistics, Summary, write_chrome_trace,
 };
 
+pub use bins::{BinKey, Bins};
 pub use by_key::{ReduceByKey, ScanByKey};
 pub use compact::Compact;
 pub use fill::Fill;
 pub use fold::Fold;
 pub use gather::{Gather, Scatter};
-pub use histogram::{BinKey, Bins, Histogram};
+pub use histogram::Histogram;
 pub use input::Input;
 pub use iota::Iota;
 pub use keep::Keep;

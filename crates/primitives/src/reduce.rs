@@ -2,7 +2,7 @@ use std::marker::PhantomData;
 
 use lanework_shaders::variants;
 
-use crate::plumbing::{Arguments, Chunks, Ends, Relay, Spans, compile, traffic};
+use crate::plumbing::{Arguments, Chunks, Ends, Relay, Spans, Tallies, compile, traffic};
 use crate::{
     Argument, Element, Fold, Grid, Input, Kernel, KernelCache, Recorder, Result, Slice, Tiling,
 };
@@ -18,6 +18,7 @@ pub struct Reduce<In, Out = In> {
     spans: Spans,
     finish: Kernel,
     has_quads: bool,
+    relayed_words: Option<u32>,
     relay: Relay<Out>,
     item: PhantomData<fn(In)>,
 }
@@ -30,6 +31,7 @@ impl<In: Element, Out: Element> Reduce<In, Out> {
             spans: Spans::new(kernels, &variant)?,
             finish: compile(kernels, &variant, "finish_reduce")?,
             has_quads: variant.has_quads,
+            relayed_words: variant.relayed_words,
             relay: Relay::new(kernels)?,
             item: PhantomData,
         })
@@ -46,18 +48,20 @@ impl<In: Element, Out: Element> Reduce<In, Out> {
         let arguments =
             Arguments::default().reads("input", input.slice).extras(&input).check(rec.gpu())?;
         let chunks = Chunks::new(rec.gpu(), input.slice.capacity(), &[input.slice.untyped()])?;
+        let tallies = Tallies::new(rec, self.relayed_words, chunks.count())?;
 
         rec.batch("reduce", traffic(input.slice.length(), size_of::<In>()), |rec| {
             self.relay.record(rec, &arguments, output, chunks.count(), |rec, index, total| {
                 let range = chunks.range(index);
                 let (params, items) = (Chunks::params(&range, 0), input.slice.slice(range)?);
-                let mut bindings = (input.bindings())
+                let mut bindings = (tallies.bind(input.bindings(), index)?)
                     .bind("input", items.uncounted())
                     .bind("initial", total.from)
                     .bind("output", total.to)
                     .bind("chunk_params", Argument::params(&params));
                 if self.has_quads {
-                    let quads = items.slice(..items.capacity() / 4 * 4)?.cast::<[u32; 4]>()?;
+                    let quads =
+                        items.uncounted().slice(..items.capacity() / 4 * 4)?.cast::<[u32; 4]>()?;
                     let is_aligned = quads.byte_range().start.is_multiple_of(16);
                     bindings = bindings.bind("quads", is_aligned.then_some(quads));
                 }

@@ -1,9 +1,10 @@
 use std::marker::PhantomData;
 
 use bytemuck::Pod;
-use lanework_shaders::variants;
+use lanework_shaders::variants::{self, Source};
 
-use crate::plumbing::{Arguments, Chunks, Ends, Relay, ScanEngines, check_room, traffic};
+use crate::fold::Scans;
+use crate::plumbing::{Arguments, Chunks, Ends, Relay, ScanEngines, Tallies, check_room, traffic};
 use crate::{Argument, Element, Fold, Input, KernelCache, Lease, Recorder, Result, Slice};
 
 /// Whether each result of a scan takes in its own item.
@@ -44,7 +45,8 @@ impl<'a, T: Pod> ScanOptions<'a, T> {
     }
 
     /// An exclusive scan followed by the total: `[1, 2, 3]` sums to `[0, 1, 3, 6]`. The output
-    /// needs one more element than the input.
+    /// needs one more element than the input, and the call returns them all, ready for
+    /// [`Segments::offsets`](crate::Segments::offsets).
     pub fn offsets() -> Self {
         Self { appends_total: true, ..Self::exclusive() }
     }
@@ -60,7 +62,8 @@ impl<'a, T: Pod> ScanOptions<'a, T> {
         Self { initial_value: None, initial_on_gpu: Some(value.into()), ..self }
     }
 
-    /// Also writes the initial value combined with every item to one element on the GPU.
+    /// Also writes the initial value combined with every item to one element on the GPU. It is the
+    /// last inclusive result, bit for bit.
     pub fn total(self, total: impl Into<Slice<'a, T>>) -> Self {
         Self { total: Some(total.into()), ..self }
     }
@@ -90,7 +93,8 @@ impl<T> From<Prefix> for ScanOptions<'_, T> {
 /// # Ok::<(), Error>(())
 /// ```
 ///
-/// - **Order:** kept. Floats are the same bits on every run.
+/// - **Order:** kept. Floats are the same bits on every run. To search their sums, see
+///   [`monotonic`](Self::monotonic).
 /// - **Aliasing:** `output` is in another buffer, or starts at the same element as `input`.
 /// - **Size:** any buffer, up to 2^32 - 1 items.
 /// - **Scratch:** under 1% of the input, or at most 4,096 values.
@@ -98,20 +102,51 @@ impl<T> From<Prefix> for ScanOptions<'_, T> {
 pub struct Scan<In, Out = In> {
     engines: ScanEngines,
     relay: Relay<Out>,
+    /// The second scan of a monotonic sum.
+    rising: Option<Box<Scan<Out>>>,
     item: PhantomData<fn(In)>,
 }
 
 impl<In: Element, Out: Element> Scan<In, Out> {
     /// Compiles a scan by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
-        let fold = fold.into().resolved?;
-        let engines = ScanEngines::new::<In, Out>(kernels, |source| {
-            variants::scan(kernels.tuning(), &fold, source)
-        })?;
-        Ok(Self { engines, relay: Relay::new(kernels)?, item: PhantomData })
+        Self::compile(kernels, fold.into().plain()?, Source::Separate)
     }
 
-    /// Scans `input` into `output`, and returns the part of `output` that is as long as `input`.
+    /// Compiles a sum of non-negative floats that can be searched, as when sampling by weight: the
+    /// results never fall, and an item of zero repeats the last exactly.
+    ///
+    /// A plain scan rounds neighbouring sums along different routes, and keeps neither promise. This
+    /// one takes a second pass. A negative item or initial value gives NaN from there on.
+    ///
+    /// ```
+    /// # use lanework_primitives::*;
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let cumulate = Scan::<f32>::monotonic(&KernelCache::new(&gpu), Operator::sum())?;
+    /// let weights = gpu.upload(&[0.1, 0.0].repeat(1000))?;
+    /// let sums = gpu.run(|rec| cumulate.record(rec, &weights, &weights, Prefix::Inclusive))?;
+    /// let sums = gpu.read(sums)?.wait()?;
+    /// let chosen = sums.partition_point(|&sum| sum <= 0.42 * sums[1999]);
+    /// assert!(sums.is_sorted() && chosen % 2 == 0, "a weight of zero is never chosen");
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn monotonic(kernels: &KernelCache, sum: impl Into<Fold<In, Out>>) -> Result<Self> {
+        Self::compile(kernels, sum.into().monotonic()?, Source::Separate)
+    }
+
+    fn compile(kernels: &KernelCache, (fold, rising): Scans, usual: Source) -> Result<Self> {
+        let variant = |source| variants::scan(kernels.tuning(), &fold, source);
+        let rising = rising.map(|rising| Scan::compile(kernels, (rising, None), Source::InPlace));
+        Ok(Self {
+            engines: ScanEngines::new(kernels, usual, variant)?,
+            relay: Relay::new(kernels)?,
+            rising: rising.transpose()?.map(Box::new),
+            item: PhantomData,
+        })
+    }
+
+    /// Scans `input` into `output`, and returns the part of `output` that is written: as long as
+    /// `input`, or for [offsets](ScanOptions::offsets), one longer.
     pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,
@@ -119,10 +154,43 @@ impl<In: Element, Out: Element> Scan<In, Out> {
         output: impl Into<Slice<'a, Out>>,
         options: impl Into<ScanOptions<'a, Out>>,
     ) -> Result<Slice<'a, Out>> {
-        let (input, options) = (input.into(), options.into());
+        let (input, output, options) = (input.into(), output.into(), options.into());
+        let length = input.slice.length();
+        let written = length.plus(options.appends_total.into());
+        let output = check_room("output", output, written.capacity())?;
+        let Some(rising) = &self.rising else {
+            self.record_pass(rec, input, output, options)?;
+            return output.with_length(written);
+        };
+        rec.batch("monotonic_scan", None, |rec| {
+            // Both passes read the initial value, which the first may overwrite.
+            let mut kept = None;
+            if let Some(initial) = options.initial_on_gpu.filter(|at| at.raw() == output.raw()) {
+                initial.untyped().check_capacity("initial", 1)?;
+                let kept = kept.insert(rec.scratch(1)?);
+                self.relay.copier.copy(rec, initial.uncounted(), kept.as_slice())?;
+            }
+            let options = kept.iter().fold(options, ScanOptions::initial_from);
+            let marking = ScanOptions {
+                prefix: Prefix::Inclusive,
+                appends_total: false,
+                total: None,
+                ..options
+            };
+            self.record_pass(rec, input, output, marking)?;
+            rising.record_pass(rec, output.with_length(length)?.into(), output, options)
+        })?;
+        output.with_length(written)
+    }
+
+    fn record_pass(
+        &self,
+        rec: &mut Recorder<'_>,
+        input: Input<'_, '_, In>,
+        output: Slice<'_, Out>,
+        options: ScanOptions<'_, Out>,
+    ) -> Result<()> {
         let (length, appended) = (input.slice.length(), usize::from(options.appends_total));
-        let output =
-            check_room("output", output.into(), length.capacity().saturating_add(appended))?;
         let arguments = Arguments::default().maps(("input", input.slice), ("output", output));
         let arguments = arguments.extras(&input).check(rec.gpu())?;
         let chunks =
@@ -133,6 +201,7 @@ impl<In: Element, Out: Element> Scan<In, Out> {
             from: initial.as_ref().map(Lease::as_slice).or(options.initial_on_gpu),
             to: options.total,
         };
+        let tallies = Tallies::new(rec, self.engines.variant().relayed_words, chunks.count())?;
         let scan_params = [options.prefix.as_word(), appended as u32];
         rec.batch("scan", traffic(length, size_of::<In>() + size_of::<Out>()), |rec| {
             self.relay.record(
@@ -143,7 +212,7 @@ impl<In: Element, Out: Element> Scan<In, Out> {
                 |rec, index, total| {
                     let range = chunks.range(index);
                     let chunk_params = Chunks::params(&range, 0);
-                    let bindings = (input.bindings())
+                    let bindings = (tallies.bind(input.bindings(), index)?)
                         .bind("initial", total.from)
                         .bind("total", total.to)
                         .bind("chunk_params", Argument::params(&chunk_params))
@@ -153,7 +222,6 @@ impl<In: Element, Out: Element> Scan<In, Out> {
                     self.engines.record(rec, bindings, slices, length.within(with_total))
                 },
             )
-        })?;
-        output.with_length(length)
+        })
     }
 }

@@ -4,11 +4,10 @@ use std::marker::PhantomData;
 
 use lanework_shaders::variants;
 
-use crate::plumbing::{Engine, ScanEngines, check_room, traffic};
+use crate::fold::Scans;
+use crate::plumbing::{Engine, SegmentScans, check_room, traffic};
 use crate::segments::Marker;
-use crate::{
-    Argument, Element, Fold, Input, KernelCache, Prefix, Recorder, Result, Segments, Slice,
-};
+use crate::{Element, Fold, Input, KernelCache, Prefix, Recorder, Result, Segments, Slice};
 
 /// Combines the items of each segment. An empty segment gives the identity.
 ///
@@ -22,7 +21,8 @@ use crate::{
 /// # Ok::<(), Error>(())
 /// ```
 ///
-/// - **Order:** kept. Floats are the same bits on every run. Argmin gives an index in the whole input.
+/// - **Order:** kept. Floats are the same bits on every run. Argmin gives an index in the whole input,
+///   or with [`within_segment`](crate::Operator::within_segment), in the segment.
 /// - **Aliasing:** `output` is in a buffer of its own.
 /// - **Size:** each slice fits one binding.
 /// - **Scratch:** 2 bits for each item and segment, and under 1% of the input.
@@ -57,9 +57,10 @@ impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
         let arguments = segments.arguments().reads("input", input.slice).writes("output", output);
         arguments.extras(&input).check(rec.gpu())?.check_fits_bindings(rec.gpu())?;
         rec.batch("segmented_reduce", traffic(input.slice.length(), size_of::<In>()), |rec| {
-            self.marker.record(rec, &input, segments, |rec, bindings, positions| {
-                let bindings =
-                    bindings.bind("input", input.slice.uncounted()).bind("output", output);
+            self.marker.record(rec, input.slice.length(), segments, |rec, directory, positions| {
+                let bindings = (input.bindings().bind("directory", directory))
+                    .bind("input", input.slice.uncounted())
+                    .bind("output", output);
                 self.engine.record(rec, bindings, positions)
             })
         })
@@ -73,17 +74,26 @@ impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
 #[derive(Clone, Debug)]
 pub struct SegmentedScan<In, Out = In> {
     marker: Marker,
-    engines: ScanEngines,
+    scans: SegmentScans,
     types: PhantomData<fn(In) -> Out>,
 }
 
 impl<In: Element, Out: Element> SegmentedScan<In, Out> {
     /// Compiles a scan by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
-        let fold = fold.into().resolved?;
-        let variant = |source| variants::segmented_scan(kernels.tuning(), &fold, source);
-        let engines = ScanEngines::new::<In, Out>(kernels, variant)?;
-        Ok(Self { marker: Marker::new(kernels)?, engines, types: PhantomData })
+        Self::compile(kernels, fold.into().plain()?)
+    }
+
+    /// Compiles a sum of non-negative floats that never falls within a segment, as
+    /// [`Scan::monotonic`](crate::Scan::monotonic) does.
+    pub fn monotonic(kernels: &KernelCache, sum: impl Into<Fold<In, Out>>) -> Result<Self> {
+        Self::compile(kernels, sum.into().monotonic()?)
+    }
+
+    fn compile(kernels: &KernelCache, scans: Scans) -> Result<Self> {
+        let variant = |fold: &_, source| variants::segmented_scan(kernels.tuning(), fold, source);
+        let scans = SegmentScans::new(kernels, scans, variant)?;
+        Ok(Self { marker: Marker::new(kernels)?, scans, types: PhantomData })
     }
 
     /// Scans each segment of `input`, and returns the part of `output` that is as long as `input`.
@@ -95,15 +105,15 @@ impl<In: Element, Out: Element> SegmentedScan<In, Out> {
         output: impl Into<Slice<'a, Out>>,
         prefix: Prefix,
     ) -> Result<Slice<'a, Out>> {
-        let (input, params) = (input.into(), prefix.as_word());
+        let input = input.into();
         let length = input.slice.length();
         let output = check_room("output", output.into(), length.capacity())?;
         let arguments = segments.arguments().maps(("input", input.slice), ("output", output));
         arguments.extras(&input).check(rec.gpu())?.check_fits_bindings(rec.gpu())?;
         rec.batch("segmented_scan", traffic(length, size_of::<In>() + size_of::<Out>()), |rec| {
-            self.marker.record(rec, &input, segments, |rec, bindings, positions| {
-                let bindings = bindings.bind("scan_params", Argument::params(&params));
-                self.engines.record(rec, bindings, (input.slice, output), positions)
+            self.marker.record(rec, length, segments, |rec, directory, positions| {
+                let marks = [("directory", directory)];
+                self.scans.record(rec, &marks, (&input, output), (prefix, positions))
             })
         })?;
         output.with_length(length)

@@ -3,10 +3,7 @@
 use lanework_shaders::variants;
 
 use crate::plumbing::{Arguments, compile};
-use crate::{
-    Argument, Bindings, Element, Error, Grid, Input, Kernel, KernelCache, Length, Recorder, Result,
-    Slice,
-};
+use crate::{Argument, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Slice};
 
 /// How an input is cut into segments. Speed does not depend on how their sizes vary.
 #[derive(Clone, Copy, Debug)]
@@ -69,15 +66,15 @@ impl Marker {
         compile(kernels, &variants::mark_segments(kernels.tuning()), "mark_segments").map(Self)
     }
 
-    /// Marks, then hands `emit` the bindings with the directory added, and the number of positions.
-    pub(crate) fn record<In: Element>(
+    /// Marks, then hands `emit` the directory and the number of positions.
+    pub(crate) fn record(
         &self,
         rec: &mut Recorder<'_>,
-        input: &Input<'_, '_, In>,
+        items: Length<'_>,
         segments: Segments<'_>,
-        emit: impl FnOnce(&mut Recorder<'_>, Bindings<'_>, Length<'_>) -> Result<()>,
+        emit: impl FnOnce(&mut Recorder<'_>, Argument<'_>, Length<'_>) -> Result<()>,
     ) -> Result<()> {
-        let (items, offsets) = (input.slice.length(), segments.as_offsets());
+        let offsets = segments.as_offsets();
         let markers =
             offsets.map_or(segments.capacity(items.capacity())? + 1, |offsets| offsets.capacity());
         let most = items.capacity() as u64 + markers as u64;
@@ -98,6 +95,6 @@ impl Marker {
         } else {
             (most as usize).into()
         };
-        emit(rec, input.bindings().bind("directory", &directory), length)
+        emit(rec, (&directory).into(), length)
     }
 }

@@ -1,19 +1,19 @@
-// The collectives and the engine work on a `Carry`. Here that is the operator's own `Value`.
+// The collectives and the engine work on a `Carry`. Here that is the operator's own tally.
 
-alias Carry = Value;
+alias Carry = lanework_Tally;
 
 fn carry_none() -> Carry {
-    return identity();
+    return lanework_identity();
 }
 
 fn carry_join(a: Carry, b: Carry) -> Carry {
-    return combine(a, b);
+    return lanework_combine(a, b);
 }
 
 fn carry_to_words(carry: Carry) -> array<u32, CARRY_WORDS> {
-    return value_to_words(carry);
+    return lanework_tally_to_words(carry);
 }
 
 fn carry_from_words(words: array<u32, CARRY_WORDS>) -> Carry {
-    return value_from_words(words);
+    return lanework_tally_from_words(words);
 }

@@ -11,7 +11,7 @@ fn thread_rank(thread: Thread) -> u32 {
     return thread.index;
 }
 
-fn workgroup_scan(thread: Thread, carry: Carry) -> Scanned {
+fn lanework_scan(thread: Thread, carry: Carry) -> lanework_Scanned {
     let own_row = thread.index / 16u;
     let own_cell = thread.index + own_row;
     workgroupBarrier();
@@ -38,5 +38,5 @@ fn workgroup_scan(thread: Thread, carry: Carry) -> Scanned {
         }
         total = carry_join(total, scan_rows[row * 17u + 16u]);
     }
-    return Scanned(carry_join(rows_before, scan_rows[own_cell]), total);
+    return lanework_Scanned(carry_join(rows_before, scan_rows[own_cell]), total);
 }

@@ -29,7 +29,7 @@ fn start_ranking(thread: Thread, kept: u32) -> Ranking {
         let bit = (k + column / 2u) % 16u;
         cell |= ((kept_by_thread[column * 16u + bit] >> row) & 1u) << bit;
     }
-    let scanned = workgroup_scan(thread, carry_of_count(countOneBits(cell)));
+    let scanned = lanework_scan(thread, carry_of_count(countOneBits(cell)));
     ranked_cells[thread.index] = (count_of(scanned.before) << 16u) | cell;
     workgroupBarrier();
     return Ranking(count_of(scanned.total));

@@ -15,7 +15,7 @@ fn item_slot(thread: Thread, k: u32) -> u32 {
 
 // Bit k of `kept` is set if the thread keeps its item k.
 fn start_ranking(thread: Thread, kept: u32) -> Ranking {
-    let scanned = workgroup_scan(thread, carry_of_count(countOneBits(kept)));
+    let scanned = lanework_scan(thread, carry_of_count(countOneBits(kept)));
     return Ranking(count_of(scanned.total), subgroupBroadcastFirst(count_of(scanned.before)));
 }
 

@@ -36,8 +36,8 @@ fn scan_lanes_step(thread: Thread, carry: Carry, distance: u32) -> Carry {
     return joined;
 }
 
-fn scan_subgroups_step(thread: Thread, so_far: Scanned, subgroup: u32) -> Scanned {
-    var next = Scanned(so_far.before, carry_join(so_far.total, subgroup_totals[subgroup]));
+fn scan_subgroups_step(thread: Thread, so_far: lanework_Scanned, subgroup: u32) -> lanework_Scanned {
+    var next = lanework_Scanned(so_far.before, carry_join(so_far.total, subgroup_totals[subgroup]));
     if subgroup < thread.subgroup {
         next.before = next.total;
     }
@@ -45,7 +45,7 @@ fn scan_subgroups_step(thread: Thread, so_far: Scanned, subgroup: u32) -> Scanne
 }
 
 // Each loop comes twice: unrolled for a fixed subgroup size, and rolled for any other.
-fn workgroup_scan(thread: Thread, carry: Carry) -> Scanned {
+fn lanework_scan(thread: Thread, carry: Carry) -> lanework_Scanned {
     let lanes = lane_count(thread);
     var through = carry;
     /* @unroll */ for (var step = 0u; step < FIXED_LANE_BITS; step++) {
@@ -64,7 +64,7 @@ fn workgroup_scan(thread: Thread, carry: Carry) -> Scanned {
     }
     workgroupBarrier();
 
-    var scanned = Scanned(carry_none(), carry_none());
+    var scanned = lanework_Scanned(carry_none(), carry_none());
     /* @unroll */ for (var subgroup = 0u; subgroup < FIXED_SUBGROUPS; subgroup++) {
         scanned = scan_subgroups_step(thread, scanned, subgroup);
     }

@@ -2,7 +2,11 @@
 // a copy lets that kernel write to the buffer that the length came from.
 
 struct Params {
+    // As `Scaling` in lanework-core has them.
+    times: u32,
+    per: u32,
     skip: u32,
+    extra: u32,
     capacity: u32,
     // Bit n is set if word n of `resolved` gets this length.
     slots: u32,
@@ -24,7 +28,11 @@ fn divide_up(a: u32, b: u32) -> u32 {
 @compute @workgroup_size(1)
 fn resolve_length() {
     let p = params();
-    let len = min(max(count[count_start()], p.skip) - p.skip, p.capacity);
+    let counted = count[count_start()];
+    let whole = counted / p.per;
+    let part = divide_up(counted % p.per * p.times, p.per);
+    let scaled = select(whole * p.times + part, 0xffffffffu, whole > ~part / p.times);
+    let len = min(max(scaled, p.skip) - p.skip, p.capacity - p.extra) + p.extra;
     for (var slots = p.slots; slots != 0u; slots &= slots - 1u) {
         resolved[countTrailingZeros(slots)] = len;
     }

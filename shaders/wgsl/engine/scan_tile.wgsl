@@ -9,7 +9,7 @@ fn scanned_at(slot: u32, inclusive: bool) -> Carry {
 fn emit_tile(thread: Thread, first: u32, fetched: Fetched, before: Carry) -> Carry {
     let rank = thread_rank(thread);
     let run = scan_own_run(thread, first, fetched);
-    let runs = workgroup_scan(thread, run[ITEMS - 1u]);
+    let runs = lanework_scan(thread, run[ITEMS - 1u]);
 
     let before_run = carry_join(before, runs.before);
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
@@ -29,5 +29,6 @@ fn emit_tile(thread: Thread, first: u32, fetched: Fetched, before: Carry) -> Car
             store(first + slot, slot);
         }
     }
-    return carry_join(before, runs.total);
+    // Not `runs.total`, which floats round otherwise. A total is the last result, bit for bit.
+    return staged[min(input_length() - first, TILE)];
 }

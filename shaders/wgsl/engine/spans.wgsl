@@ -46,7 +46,7 @@ fn total_of_spans(thread: Thread, count: u32) -> Carry {
             }
         }
     }
-    return workgroup_reduce(thread, share);
+    return lanework_reduce(thread, share);
 }
 
 @compute @workgroup_size(THREADS)

@@ -13,5 +13,5 @@ fn total_of(thread: Thread, first: u32, end: u32) -> Carry {
             share = carry_join(share, join_items(block + rank, THREADS, true));
         }
     }
-    return workgroup_reduce(thread, share);
+    return lanework_reduce(thread, share);
 }

@@ -13,7 +13,7 @@ fn total_of(thread: Thread, first: u32, end: u32) -> Carry {
         } else {
             share = join_items(run, 1u, true);
         }
-        total = carry_join(total, workgroup_reduce(thread, share));
+        total = carry_join(total, lanework_reduce(thread, share));
     }
     return total;
 }

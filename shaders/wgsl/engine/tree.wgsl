@@ -110,7 +110,7 @@ fn climb(thread: Thread, first_duty: u32, block: u32) -> Carry {
                 tries = 1u;
                 continue;
             }
-            total = workgroup_reduce(thread, part);
+            total = lanework_reduce(thread, part);
         }
         if node == PREFIX {
             break;

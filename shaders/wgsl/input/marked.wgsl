@@ -30,7 +30,7 @@ fn load(position: u32) -> Loaded {
 }
 
 fn carry_of(loaded: Loaded, position: u32) -> Carry {
-    var carry = Carry(u32(loaded.is_marker), identity());
+    var carry = Carry(u32(loaded.is_marker), lanework_identity());
     // Offsets that are not sorted can put an index out of range.
     if !loaded.is_marker & (loaded.index < item_count()) {
         carry.value = value_of(loaded.raw, loaded.index);

@@ -15,10 +15,3 @@ fn load(i: u32) -> Loaded {
 fn carry_of(loaded: Loaded, i: u32) -> Carry {
     return value_of(loaded, caller_index(i));
 }
-
-fn seed() -> Carry {
-    if initial_len() == 0u {
-        return identity();
-    }
-    return unpack_value(initial[initial_start()]);
-}

@@ -1,4 +1,4 @@
-// Moves elements that are whole words. `Moved()` is an element of zeros.
+// Moves elements that a buffer can hold as they are. `Moved()` is an element of zeros.
 
 @group(0) @binding(0) var<storage> input: array<Moved>;
 @group(0) @binding(1) var<storage, read_write> output: array<Moved>;

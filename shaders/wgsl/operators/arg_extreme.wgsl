@@ -4,15 +4,21 @@ fn lift(operand: Operand, index: u32) -> Value {
     return Value(operand, index);
 }
 
-fn identity() -> Value {
-    return Value(scalar_worst(), 0xffffffffu);
+fn lanework_identity() -> lanework_Tally {
+    var none: lanework_Tally;
+    none.value = scalar_worst();
+    none.index = 0xffffffffu;
+    return none;
 }
 
 fn scalar_wins(a: Scalar, b: Scalar) -> bool {
     return !scalar_is_nan(b) & (scalar_is_nan(a) | scalar_beats(a, b));
 }
 
-fn combine(a: Value, b: Value) -> Value {
+fn lanework_combine(a: lanework_Tally, b: lanework_Tally) -> lanework_Tally {
     let second = scalar_wins(b.value, a.value) | (!scalar_wins(a.value, b.value) & (b.index < a.index));
-    return Value(select(a.value, b.value, second), select(a.index, b.index, second));
+    var best = lanework_join_origins(a, b);
+    best.value = select(a.value, b.value, second);
+    best.index = select(a.index, b.index, second);
+    return best;
 }

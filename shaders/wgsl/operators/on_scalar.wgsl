@@ -1,9 +1,9 @@
-// A scalar operator, as the operator on `Value`.
+// A scalar operator, as the operator on tallies.
 
-fn identity() -> Value {
+fn lanework_identity() -> lanework_Tally {
     return scalar_identity();
 }
 
-fn combine(a: Value, b: Value) -> Value {
+fn lanework_combine(a: lanework_Tally, b: lanework_Tally) -> lanework_Tally {
     return scalar_combine(a, b);
 }

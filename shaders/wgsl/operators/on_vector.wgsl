@@ -1,11 +1,11 @@
 // A scalar operator, applied to each component.
 
-fn identity() -> Value {
-    return Value(scalar_identity());
+fn lanework_identity() -> lanework_Tally {
+    return lanework_Tally(scalar_identity());
 }
 
-fn combine(a: Value, b: Value) -> Value {
-    var combined: Value;
+fn lanework_combine(a: lanework_Tally, b: lanework_Tally) -> lanework_Tally {
+    var combined: lanework_Tally;
     /* @unroll */ for (var k = 0u; k < COMPONENTS; k++) {
         combined[k] = scalar_combine(a[k], b[k]);
     }

@@ -1,16 +1,47 @@
-// Bins of one width from `low` up to, but not including, `high`.
+// Bins of one width. A key is placed by an estimate in floats, and where that is too near an edge to
+// be sure, by the exact edges that bin_edges.wgsl has found.
 
 struct BinParams {
-    low: f32,
-    high: f32,
+    // The ordinals of the least and the greatest key in a bin.
+    first: i32,
+    last: i32,
+    // A power of two that brings the range near 1, where nothing overflows.
+    scale: f32,
+    scaled_low: f32,
     bins_per_unit: f32,
+    // The most bins that the estimate can be out by.
+    slack: f32,
+}
+
+@group(0) @binding(2) var<storage> lanework_edges: array<i32>;
+
+// Floats in their order, with both zeros as 0. By bits, because a driver may assume that floats are
+// never NaN or infinite, and may flush small ones to zero.
+fn lanework_ordinal(key: f32) -> i32 {
+    let size = bitcast<i32>(key) & 0x7fffffff;
+    return select(size, -size, bitcast<i32>(key) < 0);
 }
 
 fn bin_of(key: f32) -> u32 {
     let bins = bin_params();
-    // By bits, because a driver may assume that floats are never NaN or infinite.
-    let is_finite = (bitcast<u32>(key) & 0x7fffffffu) < 0x7f800000u;
-    let is_inside = is_finite & (key >= bins.low) & (key < bins.high);
-    // Rounding can carry a key just under `high` past the last bin.
-    return select(NO_BIN, min(u32((key - bins.low) * bins.bins_per_unit), counts_len() - 1u), is_inside);
+    let ordinal = lanework_ordinal(key);
+    // The `max` also keeps a compiler from multiplying out the difference, which would round far worse.
+    let estimate = max(key * bins.scale - bins.scaled_low, 0.0) * bins.bins_per_unit;
+    let is_inside = (ordinal >= bins.first) & (ordinal <= bins.last);
+    var bin = u32(max(estimate - bins.slack, 0.0));
+    let most = min(u32(min(estimate + bins.slack, 2e9)), counts_len() - 1u);
+    if is_inside & (bin < most) {
+        bin = lanework_search(ordinal, bin, most);
+    }
+    return select(NO_BIN, bin, is_inside);
+}
+
+// The last bin from `least` to `most` that starts at or before `ordinal`.
+fn lanework_search(ordinal: i32, least: u32, most: u32) -> u32 {
+    var bin = least;
+    for (var step = 1u << firstLeadingBit(most - least); step != 0u; step /= 2u) {
+        let next = min(bin + step, most);
+        bin = select(bin, next, lanework_edges[next] <= ordinal);
+    }
+    return bin;
 }

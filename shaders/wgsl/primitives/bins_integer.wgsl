@@ -1,8 +1,7 @@
 // One bin for each integer from `first`.
 
 struct BinParams {
-    // Padded to the size of the floats' parameters.
-    @size(12) first: Operand,
+    first: Operand,
 }
 
 fn bin_of(key: Operand) -> u32 {

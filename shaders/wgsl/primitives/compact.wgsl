@@ -17,10 +17,7 @@ struct CompactParams {
 @group(0) @binding(3) var<storage, read_write> count: array<u32>;
 
 fn seed() -> Carry {
-    if earlier_len() == 0u {
-        return 0u;
-    }
-    return earlier[earlier_start()];
+    return select(earlier[earlier_start()], 0u, earlier_len() == 0u);
 }
 
 fn is_live() -> bool {

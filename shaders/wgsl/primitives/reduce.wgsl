@@ -10,6 +10,8 @@ fn finish_reduce(thread: Thread) {
         total = total_of_spans(thread, span_count());
     }
     if thread_rank(thread) == 0u {
-        output[output_start()] = pack_value(combine(seed(), total));
+        total = carry_join(seed(), total);
+        output[output_start()] = lanework_store(total);
+        lanework_relay(total);
     }
 }

@@ -7,7 +7,7 @@
 // Before the first head there is no run: `heads - 1` wraps, and fails the bound.
 fn store_total(run: Carry) {
     if run.heads - 1u < output_len() {
-        output[output_start() + run.heads - 1u] = pack_value(run.value);
+        output[output_start() + run.heads - 1u] = lanework_store(run.value);
     }
 }
 

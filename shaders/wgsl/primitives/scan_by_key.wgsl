@@ -9,9 +9,9 @@ fn store(i: u32, slot: u32) {
     var value = scanned.value;
     // Only an exclusive scan can be a segment behind, and only at a head.
     if scanned.heads != scanned_at(slot, true).heads {
-        value = identity();
+        value = lanework_identity();
     }
-    output[output_start() + i] = pack_value(value);
+    output[output_start() + i] = lanework_store(value);
 }
 
 fn finish(total: Carry) {}

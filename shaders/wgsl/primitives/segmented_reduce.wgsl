@@ -5,6 +5,6 @@
 fn store(position: u32, slot: u32) {
     let before = scanned_at(slot, false);
     if (scanned_at(slot, true).heads != before.heads) & is_in_segment(before.heads) {
-        output[output_start() + before.heads - 1u] = pack_value(before.value);
+        output[output_start() + before.heads - 1u] = lanework_store(before.value);
     }
 }

@@ -9,6 +9,6 @@ fn store(position: u32, slot: u32) {
     let is_item = heads == scanned_at(slot, false).heads;
     let index = position - heads;
     if is_item & is_in_segment(heads) & (index < item_count()) {
-        output[output_start() + index] = pack_value(scanned_at(slot, scan_params().inclusive != 0u).value);
+        output[output_start() + index] = lanework_store(scanned_at(slot, scan_params().inclusive != 0u).value);
     }
 }

@@ -86,7 +86,7 @@ fn scan_digits(group: Workgroup, thread: Thread) {
             before[k] = sum;
             sum += select(0u, digit_counts[row + min(1u + first + k, span_count())], first + k < span_count());
         }
-        let scanned = workgroup_scan(thread, sum);
+        let scanned = lanework_scan(thread, sum);
         /* @unroll */ for (var k = 0u; k < 8u; k++) {
             if first + k < span_count() {
                 digit_counts[row + 1u + first + k] = total + scanned.before + before[k];
@@ -153,7 +153,7 @@ fn move_keys(group: Workgroup, thread: Thread) {
         places[d] = own_total + in_earlier_spans + digit_counts[earlier_in_span(block, digit)];
         own_total += digit_counts[row_of(digit)];
     }
-    let lower_digits = workgroup_scan(thread, own_total).before;
+    let lower_digits = lanework_scan(thread, own_total).before;
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
         places[d] += lower_digits;
     }

@@ -57,7 +57,7 @@ fn rank_keys(thread: Thread, own_keys: array<Key, ITEMS>, first_bit: u32) -> Ran
         }
         own_total += ranked.counts[d];
     }
-    var start = workgroup_scan(thread, own_total).before;
+    var start = lanework_scan(thread, own_total).before;
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
         ranked.starts[d] = start;
         /* @unroll */ for (var team = 0u; team < TEAMS; team++) {

@@ -90,3 +90,16 @@ fn a_cast_may_use_the_padding_but_not_a_neighbour() {
     assert_eq!(read(bytes.as_slice().cast::<u32>().unwrap()), [1, 2]);
     assert_refused!(bytes.slice(..5).unwrap().cast::<u32>(), Error::Invalid { .. });
 }
+
+#[test]
+fn a_cast_keeps_the_gpu_length() {
+    let (words, count) =
+        (gpu().upload(&[1u32, 2, 3, 4, 5, 6]).unwrap(), gpu().upload(&[3]).unwrap());
+    let counted = words.counted(&count).unwrap();
+    assert_eq!(read(counted.cast::<i32>().unwrap()), [1, 2, 3]);
+    assert_eq!(read(counted.slice(1..).unwrap().cast::<u16>().unwrap()), [2, 0, 3, 0]);
+    assert_eq!(read(counted.cast::<[u32; 2]>().unwrap()), [[1, 2], [3, 4]]);
+    assert_eq!(read(counted.slice(2..).unwrap().cast::<[u32; 2]>().unwrap()), [[3, 4]]);
+    assert_eq!(read(counted.uncounted().cast::<i32>().unwrap()).len(), 6);
+    assert_refused!(counted.slice(1..5).unwrap().cast::<[u32; 2]>(), Error::Invalid { .. });
+}

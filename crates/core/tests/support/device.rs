@@ -38,7 +38,7 @@ pub fn plainest() -> GpuBuilder {
     Gpu::builder().features(wgpu::Features::empty()).limits(wgpu::Limits::default())
 }
 
-fn adapter() -> &'static wgpu::Adapter {
+pub fn adapter() -> &'static wgpu::Adapter {
     static ADAPTER: OnceLock<wgpu::Adapter> = OnceLock::new();
     // One instance serves all: an OpenGL one tears down the display that the others share.
     ADAPTER.get_or_init(|| {

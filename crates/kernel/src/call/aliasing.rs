@@ -6,8 +6,7 @@ use crate::wgpu::{self, BindingResource};
 use crate::{Error, Result};
 
 const READ_AND_WRITTEN: &str = "one dispatch cannot both read and write a buffer through two bindings, even at different ranges";
-const OVERLAPPING: &str =
-    "writable bindings must not overlap, and each begins on the binding alignment";
+const OVERLAPPING: &str = "two outputs must not overlap, and each is bound from the binding alignment before it; start the later one on a multiple of 256 bytes";
 
 impl Call<'_> {
     pub(super) fn check_aliasing(&self) -> Result<()> {

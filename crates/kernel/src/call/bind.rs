@@ -34,13 +34,20 @@ impl<'a> Call<'a> {
             }
             (SlotKind::Texture(at, texture), Value::Texture(view)) => {
                 texture.check(name, view)?;
+                if texture.is_unfilterable(view, self.pipeline().gpu.features()) {
+                    self.unfilterable.push(*at);
+                }
                 (at, BindingResource::TextureView(view), texture.is_written())
             }
             (SlotKind::Sampler(at), Value::Sampler(sampler)) => {
                 (at, BindingResource::Sampler(sampler), false)
             }
-            (&SlotKind::Params { at, size, ref members }, Value::Params(bytes)) => {
+            (SlotKind::Params(params), Value::Params(bytes, declared)) => {
+                let (parsed, at, size) =
+                    (&self.pipeline().recipe.module.parsed, params.at, params.size);
+                declared.map_or(Ok(()), |declared| params.check(parsed, declared))?;
                 if bytes.len() != size {
+                    let members = params.describe(parsed);
                     let reason = format!(
                         "it is {size} bytes in WGSL ({members}), and {} in Rust",
                         bytes.len()
@@ -62,7 +69,7 @@ impl<'a> Call<'a> {
                     SlotKind::Buffer(..) => "a buffer",
                     SlotKind::Texture(..) => "a texture",
                     SlotKind::Sampler(_) => "a sampler",
-                    SlotKind::Params { .. } => "parameters",
+                    SlotKind::Params(_) => "parameters",
                     SlotKind::Length => "a length",
                 };
                 return Err(binding_error(
@@ -105,7 +112,7 @@ impl<'a> Call<'a> {
             if !sees_length && slot.start_at.is_none() && !grid.is_empty() {
                 return Err(binding_error(name, format!("it is empty; stop at `{name}_len()`")));
             }
-            return buffer.placeholder(gpu);
+            return buffer.placeholder(gpu, name);
         };
         let window = buffer.window(gpu, name, &slice, slot.start_at.is_some())?;
         self.set_word(slot.start_at, window.start);
@@ -116,7 +123,7 @@ impl<'a> Call<'a> {
 fn missing(slot: &Slot) -> String {
     let (name, nothing) = (&slot.name, "nothing was given for it");
     match slot.kind {
-        SlotKind::Params { .. } => {
+        SlotKind::Params(_) => {
             format!("{nothing}; pass `Argument::params`, or for a primitive, `Input::params`")
         }
         SlotKind::Length => {

@@ -20,6 +20,8 @@ pub(crate) const RESOLVED_WORDS: usize = 32;
 pub(crate) struct Call<'a> {
     kernel: &'a Kernel,
     resources: Vec<Resource<'a>>,
+    /// The sampled textures whose formats cannot be filtered.
+    unfilterable: Vec<ResourceBinding>,
     /// What the accessors read.
     data: Vec<u8>,
     gpu_lengths: Vec<GpuLength<'a>>,
@@ -47,6 +49,7 @@ impl<'a> Call<'a> {
         let mut call = Self {
             kernel,
             resources: Vec::with_capacity(interface.slots.len() + 2),
+            unfilterable: Vec::new(),
             data: vec![0; interface.call.as_ref().map_or(0, |layout| layout.size)],
             gpu_lengths: Vec::new(),
             workgroups: None,

@@ -5,7 +5,8 @@ use lanework_shaders::link::FIRST_LENGTH_WORD;
 use super::{Call, GpuLength, RESOLVED_WORDS, Resource};
 use crate::buffer_slot::Window;
 use crate::internal::{Dispatch, Workgroups};
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Compiled, Pipeline};
+use crate::wgpu::naga::ResourceBinding;
 use crate::wgpu::{self, BindingResource};
 use crate::{Argument, Error, Grid, Lease, Recorder, Result, Tiling, binding_error};
 
@@ -37,8 +38,12 @@ impl<'a> Call<'a> {
     ) -> Result<Dispatch> {
         let resolver = self.kernel.lengths.as_ref().expect("the resolver takes no GPU length");
         let Tiling { per_workgroup, most, extra } = wanted.tiling.unwrap_or(Tiling::of(0));
+        let scaling = wanted.length.scaling();
         let params = [
-            u32::try_from(wanted.length.skip()).unwrap_or(u32::MAX),
+            scaling.times,
+            scaling.per,
+            u32::try_from(scaling.skip).unwrap_or(u32::MAX),
+            scaling.extra as u32,
             wanted.length.capacity() as u32,
             wanted.words,
             per_workgroup,
@@ -55,7 +60,8 @@ impl<'a> Call<'a> {
         rec: &Recorder<'_>,
         resolved: Option<&Lease<u32>>,
     ) -> Result<Dispatch> {
-        let Pipeline { gpu, raw, interface, layouts, uses_immediates, .. } = self.pipeline();
+        let Pipeline { gpu, interface, recipe, compiled, .. } = self.pipeline();
+        let uses_immediates = recipe.module.uses_immediates;
         let counted =
             self.gpu_lengths.iter().fold(0, |all, length| all | length.words) >> FIRST_LENGTH_WORD;
         self.set_word(interface.call.as_ref().map(|layout| layout.counted_at), counted);
@@ -70,17 +76,41 @@ impl<'a> Call<'a> {
             call_binding.zip(uniform.as_ref().map(|bytes| bytes.as_slice().untyped())),
             interface.lengths.zip(lengths),
         ];
+        let limit = gpu.limits().max_uniform_buffer_binding_size;
+        for (_, uniform) in ours.iter().flatten() {
+            let bytes = uniform.byte_range();
+            let (what, name) = (
+                "the size of the call's parameters and lengths",
+                "max_uniform_buffer_binding_size",
+            );
+            Error::check_limit(what, bytes.end - bytes.start, limit, name)?;
+        }
         let ours = ours.map(|bound| bound.map(|(at, slice)| (at, Window::of(slice).resource())));
 
         let indirect = || {
             Workgroups::Indirect(lengths.expect("a GPU length was resolved").buffer().clone(), 0)
         };
-        let mut dispatch = Dispatch::new(
-            self.kernel.label.clone(),
-            raw,
-            self.workgroups.take().unwrap_or_else(indirect),
-        );
-        for (group, layout) in layouts {
+        let workgroups = self.workgroups.take().unwrap_or_else(indirect);
+        let dispatch = match self.unfilterable.is_empty() {
+            true => self.bound(compiled, &ours, workgroups)?,
+            // A sampler does not show whether it filters, and some adapters filter more than is promised.
+            false => (self.pipeline().unfiltered(&self.unfilterable))
+                .and_then(|unfiltered| self.bound(&unfiltered, &ours, workgroups.clone()))
+                .or_else(|_| self.bound(compiled, &ours, workgroups))?,
+        };
+        Ok(if uses_immediates { dispatch.immediates(self.data) } else { dispatch })
+    }
+
+    /// A dispatch of `compiled`, with the caller's resources and `ours`.
+    fn bound(
+        &self,
+        compiled: &Compiled,
+        ours: &[Option<(ResourceBinding, BindingResource<'_>)>],
+        workgroups: Workgroups,
+    ) -> Result<Dispatch> {
+        let gpu = &self.pipeline().gpu;
+        let mut dispatch = Dispatch::new(self.kernel.label.clone(), &compiled.raw, workgroups);
+        for (group, layout) in &compiled.layouts {
             let theirs = self.resources.iter().map(|bound| (bound.at, bound.resource.clone()));
             let entries: Vec<_> = (theirs.chain(ours.iter().flatten().cloned()))
                 .filter(|(at, _)| at.group == *group)
@@ -103,7 +133,7 @@ impl<'a> Call<'a> {
             };
             dispatch = dispatch.bind_group(*group, bind_group);
         }
-        Ok(if *uses_immediates { dispatch.immediates(self.data) } else { dispatch })
+        Ok(dispatch)
     }
 
     /// Names the variable that wgpu's `error` gives by number, or else the group's candidates.

@@ -1,19 +1,51 @@
 //! Compares a user's Rust struct with its WGSL definition.
 
-use lanework_shaders::types::{Leaf, Scalar, Type};
+use lanework_shaders::types::{Leaf, Scalar, Type, WideInteger};
 use lanework_shaders::variants::LARGEST_ELEMENT;
 
 use crate::module::Parsed;
 use crate::wgpu::naga::{self, ArraySize, Handle, ScalarKind, TypeInner};
 use crate::{Error, Fragment, Program, Result};
 
-/// Where Rust has a member.
+/// Where Rust has the members of a struct.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Fields(Vec<Field>);
+
 #[derive(Clone, Debug)]
-pub(super) struct Field {
-    pub path: String,
-    pub offset: usize,
-    pub size: usize,
-    pub type_name: &'static str,
+struct Field {
+    path: String,
+    offset: usize,
+    size: usize,
+    type_name: &'static str,
+}
+
+impl Fields {
+    /// Adds the member `path`, which is a name or, in a nested struct, `outer.inner`.
+    pub fn with<F>(mut self, path: &str, offset: usize, _value: F) -> Self {
+        let (path, type_name) = (path.replace(char::is_whitespace, ""), std::any::type_name::<F>());
+        self.0.push(Field { path, offset, size: size_of::<F>(), type_name });
+        self
+    }
+
+    /// The 64-bit integers among them that WGSL has as words.
+    fn wide_integers(&self, leaves: &[Leaf]) -> Vec<WideInteger> {
+        let is_word = |offset| leaves.iter().any(|at| (at.offset, at.scalar.size()) == (offset, 4));
+        let integers = self.0.iter().filter(|field| matches!(field.scalar(), "u64" | "i64"));
+        let each = integers.flat_map(|field| {
+            let is_signed = field.scalar() == "i64";
+            let offsets = (field.offset..field.offset + field.size).step_by(8);
+            offsets.map(move |offset| WideInteger { offset: offset as u32, is_signed })
+        });
+        each.filter(|integer| is_word(integer.offset)).collect()
+    }
+}
+
+impl Field {
+    /// Its type's name, or for an array, that of its elements.
+    fn scalar(&self) -> &'static str {
+        self.type_name.trim_start_matches('[').split(';').next().unwrap_or_default()
+    }
 }
 
 pub(super) fn check_size(ty: &Type, rust_size: usize) -> Result<()> {
@@ -27,7 +59,7 @@ pub(super) fn check_size(ty: &Type, rust_size: usize) -> Result<()> {
     Err(Error::Layout { type_name: ty.name.clone(), reason })
 }
 
-pub(super) fn reflect(name: String, definition: Fragment, fields: &[Field]) -> Result<Type> {
+pub(super) fn reflect(name: String, definition: Fragment, fields: &Fields) -> Result<Type> {
     let parsed = Parsed::new(&Program::new(definition.clone()))?;
     let refuse = |reason| Error::Layout { type_name: name.clone(), reason };
     let is_it = |ty: &naga::Type| {
@@ -44,14 +76,25 @@ pub(super) fn reflect(name: String, definition: Fragment, fields: &[Field]) -> R
         "lanework's largest element",
     )?;
 
-    let mut leaves = Vec::new();
-    add_leaves(&parsed, handle, String::new(), 0, &mut leaves).map_err(refuse)?;
-    compare_members(&parsed, handle, "", 0, fields).map_err(refuse)?;
-    compare_scalars(&leaves, fields).map_err(refuse)?;
+    let leaves = compare_fields(&parsed, handle, fields)?;
     let mut layouter = naga::proc::Layouter::default();
     layouter.update(parsed.ir.to_ctx()).map_err(|error| refuse(error.to_string()))?;
-    let align = layouter[handle].alignment * 1;
-    Ok(Type { name, definition: Some(definition), size, align, leaves, number: None })
+    let (align, wide) = (layouter[handle].alignment * 1, fields.wide_integers(&leaves));
+    Ok(Type { name, definition: Some(definition), size, align, leaves, number: None, wide })
+}
+
+/// Checks that the struct `ty` has each member where Rust does. Returns its scalars.
+pub(crate) fn compare_fields(
+    parsed: &Parsed,
+    ty: Handle<naga::Type>,
+    Fields(fields): &Fields,
+) -> Result<Vec<Leaf>> {
+    let mut leaves = Vec::new();
+    let compared = add_leaves(parsed, ty, String::new(), 0, &mut leaves)
+        .and_then(|()| compare_members(parsed, ty, "", 0, fields))
+        .and_then(|()| compare_scalars(&leaves, fields));
+    let type_name = parsed.ir.types[ty].name.clone().unwrap_or_default();
+    compared.map(|()| leaves).map_err(|reason| Error::Layout { type_name, reason })
 }
 
 fn compare_members(
@@ -94,10 +137,10 @@ fn compare_members(
 /// Refuses a `u32` against an `f32` and the like. Words may still hold packed halves, or a `u64`.
 fn compare_scalars(leaves: &[Leaf], fields: &[Field]) -> Result<(), String> {
     for field in fields {
-        let rust = match field.type_name.trim_start_matches('[').split(';').next() {
-            Some("u32") => Scalar::U32,
-            Some("i32") => Scalar::I32,
-            Some("f32") => Scalar::F32,
+        let rust = match field.scalar() {
+            "u32" => Scalar::U32,
+            "i32" => Scalar::I32,
+            "f32" => Scalar::F32,
             _ => continue,
         };
         let bytes = field.offset..field.offset + field.size;
@@ -107,7 +150,7 @@ fn compare_scalars(leaves: &[Leaf], fields: &[Field]) -> Result<(), String> {
                 && leaf.scalar != rust
         };
         if let Some(leaf) = leaves.iter().find(differs) {
-            let (path, wgsl) = (&leaf.path[1..], leaf.scalar.name());
+            let (path, wgsl) = (leaf.path.trim_start_matches('.'), leaf.scalar.name());
             return Err(format!("`{path}` is {wgsl} in WGSL, and {} in Rust", rust.name()));
         }
     }

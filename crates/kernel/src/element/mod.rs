@@ -8,8 +8,11 @@ use bytemuck::Pod;
 use lanework_shaders::types::Type;
 
 pub use indexed::Indexed;
+pub use layout::Fields;
+pub(crate) use layout::compare_fields;
 pub use number::{Integer, Number, Scalar};
 
+use crate::deep_stack::on_deep_stack;
 use crate::{Fragment, Result};
 
 /// A type that operators, maps and predicates can work on, of at most 256 bytes.
@@ -18,7 +21,7 @@ use crate::{Fragment, Result};
 /// |---|---|
 /// | `u32`, `i32`, `f32` | the same |
 /// | `[u32; 2]`, `[f32; 4]` and so on | `vec2<u32>`, `vec4<f32>` and so on |
-/// | `u64`, `i64` | `vec2<u32>`, low word first, on every device |
+/// | `u64`, `i64` | `vec2<u32>`, low word first, on every device, for `i64_add`, `u64_less` and their kin |
 /// | `f64`, [`f16`](struct@crate::f16) | the same, on devices that have them |
 /// | your struct | your definition; see [`element!`](crate::element!) |
 pub trait Element: Pod {
@@ -34,33 +37,14 @@ pub struct WgslType(Kind);
 #[derive(Clone, Debug)]
 enum Kind {
     BuiltIn(Type),
-    Struct { name: String, definition: Fragment, fields: Vec<layout::Field> },
+    Struct { name: String, definition: Fragment, fields: Fields },
 }
 
 impl WgslType {
-    /// The struct `name` in `definition`. Follow with a [`field`](Self::field) for each member.
+    /// The struct `name` in `definition`, whose members Rust has as `fields`.
     #[doc(hidden)]
-    pub fn structure(name: &str, definition: impl Into<Fragment>) -> Self {
-        Self(Kind::Struct {
-            name: name.to_owned(),
-            definition: definition.into(),
-            fields: Vec::new(),
-        })
-    }
-
-    /// Says where Rust has the member `path`, which is a name or, in a nested struct, `outer.inner`.
-    #[doc(hidden)]
-    pub fn field<F>(mut self, path: &str, offset: usize, _value: F) -> Self {
-        if let Kind::Struct { fields, .. } = &mut self.0 {
-            let path = path.replace(char::is_whitespace, "");
-            fields.push(layout::Field {
-                path,
-                offset,
-                size: size_of::<F>(),
-                type_name: std::any::type_name::<F>(),
-            });
-        }
-        self
+    pub fn structure(name: &str, definition: impl Into<Fragment>, fields: Fields) -> Self {
+        Self(Kind::Struct { name: name.to_owned(), definition: definition.into(), fields })
     }
 
     /// The type as the shader library takes it, once it is known to be laid out as `T` is.
@@ -69,7 +53,7 @@ impl WgslType {
         let ty = match self.0 {
             Kind::BuiltIn(ty) => ty,
             Kind::Struct { name, definition, fields } => {
-                layout::reflect(name, definition, &fields)?
+                on_deep_stack(|| layout::reflect(name, definition, &fields))?
             }
         };
         layout::check_size(&ty, size_of::<T>())?;
@@ -108,13 +92,23 @@ macro_rules! element {
     ($name:ident { $($($field:ident).+),+ $(,)? } = $definition:expr) => {
         impl $crate::Element for $name {
             fn wgsl_type() -> $crate::WgslType {
-                let zeroed = <$name as $crate::bytemuck::Zeroable>::zeroed();
-                $crate::WgslType::structure(stringify!($name), $definition)$(.field(
-                    stringify!($($field).+),
-                    ::core::mem::offset_of!($name, $($field).+),
-                    zeroed.$($field).+,
-                ))+
+                let fields = $crate::fields_of!($name { $($($field).+),+ });
+                $crate::WgslType::structure(stringify!($name), $definition, fields)
             }
         }
     };
+}
+
+/// The [`Fields`] of a struct.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! fields_of {
+    ($name:ident { $($($field:ident).+),+ }) => {{
+        let zeroed = <$name as $crate::bytemuck::Zeroable>::zeroed();
+        $crate::Fields::default()$(.with(
+            stringify!($($field).+),
+            ::core::mem::offset_of!($name, $($field).+),
+            zeroed.$($field).+,
+        ))+
+    }};
 }

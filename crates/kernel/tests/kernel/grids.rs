@@ -118,3 +118,18 @@ fn what_folding_and_one_binding_cannot_hold_is_refused() {
     assert_refused!(call(1, 512 * 4 + 1), Error::Limit { value: 513, limit: 512, .. });
     assert_refused!(call(1025, 1), Error::Limit { value: 4100, limit: 4096, .. });
 }
+
+#[test]
+fn a_struct_of_builtins_has_the_grids_size_in_a_helper() {
+    const SIZES: &str = "
+        struct Mine { @builtin(num_workgroups) grid: vec3u, @builtin(workgroup_id) id: vec3u }
+        @group(0) @binding(0) var<storage, read_write> seen: array<vec2u>;
+        fn size_of(mine: Mine) -> u32 { return mine.grid.x * mine.grid.y; }
+        @compute @workgroup_size(1)
+        fn main(mine: Mine, group: Workgroup, at: Invocation) {
+            seen[workgroup_index(group)] = vec2(size_of(mine), thread_index(at));
+        }";
+    let seen = gpu().zeroed::<[u32; 2]>(6).unwrap();
+    run(&kernel(SIZES), &seen, Grid::workgroups([3, 2, 1])).unwrap();
+    assert_eq!(read(&seen), [0, 1, 2, 3, 4, 5].map(|index| [6, index]));
+}

@@ -13,6 +13,7 @@ mod cache;
 mod collectives;
 mod disk;
 mod grids;
+mod long_source;
 mod params;
 mod source;
 mod textures;

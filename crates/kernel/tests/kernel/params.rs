@@ -1,4 +1,5 @@
-use lanework_kernel::{Argument, Bindings, Entry, Error, Gpu, Grid, KernelCache, wgpu};
+use bytemuck::{Pod, Zeroable};
+use lanework_kernel::{Argument, Bindings, Entry, Error, Gpu, Grid, KernelCache, parameters, wgpu};
 
 use crate::device::{gpu, open, plainest};
 use crate::{KERNELS, kernel, read, run};
@@ -33,6 +34,52 @@ fn parameters_of_the_wrong_size_are_refused() {
     assert_refused!(
         run(&kernel(AFFINE), (&data, Argument::params(&1u32)), Grid::over(1)),
         Error::Binding { variable, reason } if variable == "params" && reason.contains("8 bytes")
+    );
+}
+
+#[test]
+fn declared_parameters_are_checked_field_by_field() {
+    const SUM: &str = "
+        struct Params { a: f32, b: vec3f }
+        @group(0) @binding(0) var<storage, read_write> sum: f32;
+        @compute @workgroup_size(1) fn main() { sum = params().a + params().b.x; }";
+    macro_rules! declare {
+        ($name:ident { $($field:ident: $ty:ty),+ }) => {
+            #[derive(Clone, Copy, Pod, Zeroable)]
+            #[repr(C)]
+            struct $name { $($field: $ty),+ }
+            parameters!($name { a, b });
+        };
+    }
+    declare!(Padded { a: f32, gap: [u32; 3], b: [f32; 3], end: u32 });
+    declare!(Mispadded { a: f32, b: [f32; 3], end: [u32; 4] });
+    declare!(Mistyped { a: u32, gap: [u32; 3], b: [f32; 3], end: u32 });
+
+    let (kernel, sum) = (kernel(SUM), gpu().zeroed::<f32>(1).unwrap());
+    let call = |params| run(&kernel, (&sum, params), Grid::over(1));
+    let padded = Padded { a: 1.0, b: [2.0; 3], ..Padded::zeroed() };
+    let (mispadded, mistyped) = (Mispadded::zeroed(), Mistyped::zeroed());
+    call(Argument::checked_params(&padded)).unwrap();
+    assert_refused!(
+        call(Argument::checked_params(&mispadded)),
+        Error::Layout { reason, .. } if reason.starts_with("`b` is 12 bytes at offset 16")
+    );
+    assert_refused!(
+        call(Argument::checked_params(&mistyped)),
+        Error::Layout { reason, .. } if reason == "`a` is f32 in WGSL, and u32 in Rust"
+    );
+    assert_eq!(read(&sum), [3.0]);
+}
+
+#[test]
+fn parameters_past_the_limit_on_a_uniform_are_refused() {
+    let limits = wgpu::Limits { max_uniform_buffer_binding_size: 16, ..Default::default() };
+    let gpu = open(plainest().limits(limits));
+    let affine = KernelCache::new(&gpu).kernel(AFFINE, "main").unwrap();
+    let data = gpu.zeroed::<u32>(1).unwrap();
+    assert_refused!(
+        gpu.run(|rec| affine.record(rec, (&data, Argument::params(&[1u32; 2])), Grid::over(1))),
+        Error::Limit { limit: 16, limit_name: "max_uniform_buffer_binding_size", .. }
     );
 }
 

@@ -1,5 +1,5 @@
 use lanework_kernel::wgpu::{self, TextureFormat as Format, TextureUsages as Usage};
-use lanework_kernel::{Error, Grid};
+use lanework_kernel::{Argument, Error, Grid};
 
 use crate::device::gpu;
 use crate::{KERNELS, read, run};
@@ -78,4 +78,55 @@ fn a_texture_cannot_be_read_while_it_is_written() {
         (KERNELS.kernel(RAMP, "copy").unwrap(), two_texels(Format::Rgba8Unorm, BOTH));
     let twin = view.texture().create_view(&Default::default());
     assert_refused!(run(&copy, (&view, &twin), Grid::over(1)), Error::Aliased { .. });
+}
+
+fn holding(format: Format, texels: [u32; 2]) -> wgpu::TextureView {
+    let view = two_texels(format, Usage::TEXTURE_BINDING | Usage::COPY_DST);
+    let (texture, bytes) = (view.texture(), bytemuck::bytes_of(&texels));
+    gpu().queue().write_texture(texture.as_image_copy(), bytes, Default::default(), texture.size());
+    view
+}
+
+#[test]
+fn a_texture_that_cannot_be_filtered_takes_a_nearest_sampler() {
+    const PICK: &str = "
+        struct Params { at: f32 }
+        @group(0) @binding(0) var<storage, read_write> picked: array<f32>;
+        @group(2) @binding(0) var source: texture_2d<f32>;
+        @group(2) @binding(1) var nearest: sampler;
+        @group(2) @binding(2) var canvas: texture_storage_2d<rgba8unorm, write>;
+        @compute @workgroup_size(1)
+        fn main() {
+            picked[picked_len() - 1u] = textureSampleLevel(source, nearest, vec2(params().at), 0.0).r;
+            textureStore(canvas, vec2u(), vec4f());
+        }";
+    let (kernel, picked) = (KERNELS.kernel(PICK, "main").unwrap(), gpu().zeroed::<f32>(1).unwrap());
+    let (canvas, nearest) =
+        (two_texels(Format::Rgba8Unorm, BOTH), gpu().device().create_sampler(&Default::default()));
+    let heights = holding(Format::R32Float, [1.5, 7.25].map(f32::to_bits));
+    let colours = holding(Format::Rgba8Unorm, [0, 255]);
+    for (source, at, expected) in
+        [(&heights, 0.7f32, 7.25), (&colours, 0.7, 1.0), (&heights, 0.2, 1.5)]
+    {
+        let bindings = (&picked, source, &nearest, &canvas, Argument::params(&at));
+        run(&kernel, bindings, Grid::over(1)).unwrap();
+        assert_eq!(read(&picked), [expected]);
+    }
+    assert_refused!(probe(&heights), Error::Binding { variable, .. } if variable == "source");
+}
+
+#[test]
+fn a_texture_of_integers_can_be_gathered() {
+    const GATHER: &str = "
+        @group(0) @binding(0) var source: texture_2d<u32>;
+        @group(0) @binding(1) var nearest: sampler;
+        @group(0) @binding(2) var<storage, read_write> corners: vec4u;
+        @compute @workgroup_size(1)
+        fn main() { corners = textureGather(0, source, nearest, vec2f(0.5)); }";
+    let (source, corners) =
+        (holding(Format::R32Uint, [3, 8]), gpu().zeroed::<[u32; 4]>(1).unwrap());
+    let nearest = gpu().device().create_sampler(&Default::default());
+    run(&KERNELS.kernel(GATHER, "main").unwrap(), (&source, &nearest, &corners), Grid::over(1))
+        .unwrap();
+    assert_eq!(read(&corners), [[3, 8, 8, 3]]);
 }

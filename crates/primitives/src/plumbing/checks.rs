@@ -15,6 +15,8 @@ pub(crate) struct Arguments<'a> {
     extras: Vec<(&'a str, UntypedSlice<'a>)>,
     /// The words that hold GPU lengths.
     counts: Vec<UntypedSlice<'a>>,
+    /// What was wrong with a column.
+    refusal: Option<Error>,
 }
 
 impl<'a> Arguments<'a> {
@@ -43,6 +45,7 @@ impl<'a> Arguments<'a> {
 
     /// The buffers that the user's WGSL reads.
     pub fn extras<T: Pod>(mut self, input: &Input<'a, 'a, T>) -> Self {
+        self.refusal = input.refusal.clone();
         for (name, slice) in input.extras().slices() {
             self.extras.push((name, slice));
             self = self.follows(slice.length());
@@ -60,6 +63,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn check(self, gpu: &Gpu) -> Result<Self> {
+        self.refusal.clone().map_or(Ok(()), Err)?;
         let counts = self.counts.iter().map(|count| ("count", *count));
         for (name, slice) in self.read.iter().chain(&self.written).copied().chain(counts) {
             slice.check(gpu, name, wgpu::BufferUsages::STORAGE)?;
@@ -110,7 +114,6 @@ impl<'a> Arguments<'a> {
     pub fn check_scalar(&self, gpu: &Gpu, name: &str, scalar: &UntypedSlice<'_>) -> Result<()> {
         scalar.check(gpu, name, wgpu::BufferUsages::STORAGE)?;
         scalar.check_capacity(name, 1)?;
-        scalar.word_range(name)?;
         match self.written.iter().find(|(_, output)| output.overlaps(scalar)) {
             Some((output, _)) => Err(Error::Aliased {
                 first: name.into(),
@@ -171,4 +174,21 @@ pub(crate) fn check_companion<'a, T: Pod>(
         ));
     }
     Ok(slice.uncounted())
+}
+
+/// `error`, with each of the shader's variables called by the name of the argument that it stands for.
+pub(crate) fn renamed(mut error: Error, names: [(&str, &str); 2]) -> Error {
+    let rename = |name: &mut String| {
+        if let Some((_, argument)) = names.iter().find(|(variable, _)| variable == name) {
+            *name = (*argument).to_owned();
+        }
+    };
+    match &mut error {
+        Error::Aliased { first, second, .. } => [first, second].into_iter().for_each(rename),
+        Error::Misaligned { argument, .. } | Error::Binding { variable: argument, .. } => {
+            rename(argument);
+        }
+        _ => {}
+    }
+    error
 }

@@ -1,9 +1,9 @@
 //! Driving the kernels of `wgsl/engine`.
 
 use bytemuck::Pod;
-use lanework_shaders::variants::{Shape, SinglePass, Source, Variant};
+use lanework_shaders::variants::{Shape, Source, Variant};
 
-use super::{compile, is_in_place};
+use super::{Deferred, compile, is_in_place};
 use crate::{
     Argument, Bindings, Grid, Iota, Kernel, KernelCache, Lease, Length, Recorder, Result, Slice,
     Tiling,
@@ -54,32 +54,32 @@ impl Spans {
 pub(crate) struct Engine {
     spans: Spans,
     emit_spans: Kernel,
-    tree: Option<Tree>,
+    tree: Option<Deferred<Tree>>,
 }
 
 #[derive(Clone, Debug)]
 struct Tree {
     single_pass: Kernel,
-    constants: SinglePass,
     clear: Iota,
     stalled_blocks: u32,
 }
 
+impl Tree {
+    fn new(kernels: &KernelCache, variant: &Variant) -> Result<Self> {
+        Ok(Self {
+            single_pass: compile(kernels, variant, "single_pass")?,
+            clear: Iota::new(kernels)?,
+            stalled_blocks: kernels.tuning().stalled_blocks,
+        })
+    }
+}
+
 impl Engine {
     pub fn new(kernels: &KernelCache, variant: &Variant) -> Result<Self> {
-        let tree = |constants| -> Result<Tree> {
-            let single_pass = compile(kernels, variant, "single_pass")?;
-            Ok(Tree {
-                single_pass,
-                constants,
-                clear: Iota::new(kernels)?,
-                stalled_blocks: kernels.tuning().stalled_blocks,
-            })
-        };
         Ok(Self {
             spans: Spans::new(kernels, variant)?,
             emit_spans: compile(kernels, variant, "emit_spans")?,
-            tree: variant.single_pass.map(tree).transpose()?,
+            tree: variant.single_pass.map(|_| Deferred::new(kernels, variant.clone(), Tree::new)),
         })
     }
 
@@ -90,11 +90,11 @@ impl Engine {
         length: Length<'_>,
     ) -> Result<()> {
         // Each grid has a workgroup to spare, which finishes an input that turns out to be empty.
-        if let Some((tree, words)) = self.tree_for(rec, length) {
-            let state = rec.scratch::<u32>(words as usize)?;
+        if let Some((tree, look_ahead, words)) = self.tree_for(rec, length) {
+            let (tree, state) = (tree.get()?, rec.scratch::<u32>(words as usize)?);
             tree.clear.clear(rec, state.as_slice())?;
             rec.time_with_next();
-            let tiling = Tiling::of(self.spans.shape.block()).plus(tree.constants.look_ahead + 1);
+            let tiling = Tiling::of(self.spans.shape.block()).plus(look_ahead + 1);
             return tree.single_pass.record(
                 rec,
                 bindings
@@ -108,37 +108,47 @@ impl Engine {
         self.emit_spans.record(rec, bindings.bind("span_totals", totals.as_ref()), grid)
     }
 
-    /// The tree and its size in words, if a single pass pays and fits the device.
-    fn tree_for(&self, rec: &Recorder<'_>, length: Length<'_>) -> Option<(&Tree, u32)> {
+    /// The tree, its look-ahead and its size in words, if a single pass pays and fits the device.
+    fn tree_for(
+        &self,
+        rec: &Recorder<'_>,
+        length: Length<'_>,
+    ) -> Option<(&Deferred<Tree>, u32, u32)> {
         let (tree, blocks, limits) =
             (self.tree.as_ref()?, self.spans.blocks(length), rec.gpu().limits());
-        let words = tree.constants.tree_words(blocks)?;
-        let fits = blocks + tree.constants.look_ahead
+        let constants = tree.variant().single_pass?;
+        let (look_ahead, words) = (constants.look_ahead, constants.tree_words(blocks)?);
+        let fits = blocks + look_ahead
             < limits.max_compute_workgroups_per_dimension.saturating_pow(3)
             && u64::from(words) * 4 <= limits.max_storage_buffer_binding_size;
         // An input that stays in the cache is read twice for next to nothing.
-        (fits && blocks > tree.constants.look_ahead.max(1)).then_some((tree, words))
+        (fits && blocks > look_ahead.max(1)).then_some((tree, look_ahead, words))
     }
 }
 
 /// The engines of a scan, which may be asked to work in place.
 #[derive(Clone, Debug)]
 pub(crate) struct ScanEngines {
-    separate: Engine,
-    /// `None` if the input and output elements differ in size.
-    in_place: Option<Engine>,
+    separate: Deferred<Engine>,
+    in_place: Deferred<Engine>,
 }
 
 impl ScanEngines {
-    pub fn new<In, Out>(
+    /// Compiles the engine for the `usual` source now.
+    pub fn new(
         kernels: &KernelCache,
+        usual: Source,
         variant: impl Fn(Source) -> Variant,
     ) -> Result<Self> {
-        let engine = |source| Engine::new(kernels, &variant(source));
-        let separate = engine(Source::Separate)?;
-        let in_place =
-            (size_of::<In>() == size_of::<Out>()).then(|| engine(Source::InPlace)).transpose()?;
-        Ok(Self { separate, in_place })
+        let engine = |source| Deferred::new(kernels, variant(source), Engine::new);
+        let engines =
+            Self { separate: engine(Source::Separate), in_place: engine(Source::InPlace) };
+        if usual == Source::InPlace { &engines.in_place } else { &engines.separate }.get()?;
+        Ok(engines)
+    }
+
+    pub fn variant(&self) -> &Variant {
+        self.separate.variant()
     }
 
     /// Binds `input` and `output`, and records.
@@ -150,9 +160,11 @@ impl ScanEngines {
         length: Length<'_>,
     ) -> Result<()> {
         let bindings = bindings.bind("output", output.uncounted());
-        match self.in_place.as_ref().filter(|_| is_in_place(input, output)) {
-            Some(in_place) => in_place.record(rec, bindings, length),
-            None => self.separate.record(rec, bindings.bind("input", input.uncounted()), length),
+        match is_in_place(input, output) {
+            true => self.in_place.get()?.record(rec, bindings, length),
+            false => {
+                self.separate.get()?.record(rec, bindings.bind("input", input.uncounted()), length)
+            }
         }
     }
 }

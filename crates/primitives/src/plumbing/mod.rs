@@ -2,18 +2,22 @@
 
 mod checks;
 mod chunks;
+mod deferred;
 mod engine;
 mod mover;
 mod relay;
+mod segment_scans;
 
 use lanework_shaders::types::Type;
 use lanework_shaders::variants::Variant;
 
-pub(crate) use checks::{Arguments, check_companion, check_room, is_in_place};
+pub(crate) use checks::{Arguments, check_companion, check_room, is_in_place, renamed};
 pub(crate) use chunks::{Chunks, for_each_chunk};
+pub(crate) use deferred::Deferred;
 pub(crate) use engine::{Engine, ScanEngines, Spans};
 pub(crate) use mover::{Mover, movable};
-pub(crate) use relay::{Ends, Relay};
+pub(crate) use relay::{Ends, Relay, Tallies};
+pub(crate) use segment_scans::SegmentScans;
 
 use crate::{Element, Entry, Error, Fragment, Kernel, KernelCache, Length, Result};
 

@@ -1,20 +1,31 @@
 //! Moving elements of any size, bit for bit.
 
 use bytemuck::Pod;
-use lanework_shaders::variants::{self, LARGEST_ELEMENT, Route};
+use lanework_shaders::variants::{self, LARGEST_ELEMENT, Route, Variant};
 
-use super::compile;
+use super::{Deferred, compile};
 use crate::internal::UntypedSlice;
-use crate::{Bindings, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Slice, Tiling};
+use crate::{
+    Bindings, Element, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Slice, Tiling,
+    f16,
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Mover {
-    kernel: Kernel,
-    tile: u32,
+    kernel: Deferred<Kernel>,
+    /// Whether the kernel takes `f16`s as they are, and not as parts of words.
+    takes_halves: bool,
 }
 
 impl Mover {
     pub fn new<T: Pod>(kernels: &KernelCache, route: Route) -> Result<Self> {
+        let mover = Self::deferred::<T>(kernels, route)?;
+        mover.kernel.get()?;
+        Ok(mover)
+    }
+
+    /// One that is compiled when it is first used.
+    pub fn deferred<T: Pod>(kernels: &KernelCache, route: Route) -> Result<Self> {
         let size = size_of::<T>() as u64;
         if size == 0 {
             return Err(Error::invalid("element type", "it has no bytes"));
@@ -25,11 +36,20 @@ impl Mover {
             LARGEST_ELEMENT.into(),
             "lanework's largest element",
         )?;
-        let variant = variants::mover(kernels.tuning(), size as u32, route);
-        Ok(Self {
-            kernel: compile(kernels, &variant, "move_elements")?,
-            tile: variant.shape.tile(),
-        })
+        Ok(Self::of(kernels, variants::mover(kernels.tuning(), size as u32, route), false))
+    }
+
+    /// A deferred copier of an [`Element`], which may lie anywhere.
+    pub fn element_copier<T: Element>(kernels: &KernelCache) -> Result<Self> {
+        match size_of::<T>() == size_of::<f16>() {
+            true => Ok(Self::of(kernels, variants::half_copier(kernels.tuning()), true)),
+            false => Self::deferred::<T>(kernels, Route::Copy),
+        }
+    }
+
+    fn of(kernels: &KernelCache, variant: Variant, takes_halves: bool) -> Self {
+        let build = |kernels: &_, variant: &Variant| compile(kernels, variant, "move_elements");
+        Self { kernel: Deferred::new(kernels, variant, build), takes_halves }
     }
 
     /// Makes `moves` moves, by `indices` if the route has them.
@@ -40,15 +60,20 @@ impl Mover {
         indices: Option<Slice<'_, u32>>,
         moves: Length<'_>,
     ) -> Result<()> {
+        let bound = |name, slice| match self.takes_halves {
+            true => Ok(Slice::uncounted(slice).untyped()),
+            false => movable(name, slice),
+        };
         let bindings = Bindings::new()
-            .bind("input", movable("input", input)?)
-            .bind("output", movable("output", output)?)
+            .bind("input", bound("input", input)?)
+            .bind("output", bound("output", output)?)
             .bind("sources", input.length())
             .bind("destinations", output.uncounted().length());
         let bindings = indices
             .into_iter()
             .fold(bindings, |all, indices| all.bind("indices", indices.uncounted()));
-        self.kernel.record(rec, bindings, Grid::tiled(moves, Tiling::of(self.tile)))
+        let tiling = Tiling::of(self.kernel.variant().shape.tile());
+        self.kernel.get()?.record(rec, bindings, Grid::tiled(moves, tiling))
     }
 
     pub fn copy<T: Pod>(
@@ -74,5 +99,5 @@ pub(crate) fn movable<'a, T: Pod>(name: &str, slice: Slice<'a, T>) -> Result<Unt
         u32::MAX.into(),
         "4 GiB",
     )?;
-    Ok(slice.cast::<u32>()?.untyped())
+    Ok(slice.uncounted().cast::<u32>()?.untyped())
 }

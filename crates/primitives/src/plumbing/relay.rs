@@ -2,11 +2,8 @@
 
 use std::marker::PhantomData;
 
-use bytemuck::Pod;
-use lanework_shaders::variants::Route;
-
 use super::{Arguments, Mover};
-use crate::{KernelCache, Lease, Recorder, Result, Slice, wgpu};
+use crate::{Bindings, Element, KernelCache, Lease, Recorder, Result, Slice, wgpu};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Relay<T> {
@@ -21,9 +18,9 @@ pub(crate) struct Ends<'a, T> {
     pub to: Option<Slice<'a, T>>,
 }
 
-impl<T: Pod> Relay<T> {
+impl<T: Element> Relay<T> {
     pub fn new(kernels: &KernelCache) -> Result<Self> {
-        Ok(Self { copier: Mover::new::<T>(kernels, Route::Copy)?, value: PhantomData })
+        Ok(Self { copier: Mover::element_copier::<T>(kernels)?, value: PhantomData })
     }
 
     /// Records `steps` steps, the first reading `ends.from` and the last writing `ends.to`, which
@@ -74,5 +71,27 @@ impl<T: Pod> Relay<T> {
 impl<'a, T> Ends<'a, T> {
     pub fn to(result: Slice<'a, T>) -> Self {
         Self { from: None, to: Some(result) }
+    }
+}
+
+/// The running total after each chunk, for an operator whose stored values would lose some of it; see
+/// input/relay_exact.wgsl.
+pub(crate) struct Tallies {
+    /// Those of one tally, or `None` if the variant relays none.
+    words: Option<usize>,
+    lease: Option<Lease<u32>>,
+}
+
+impl Tallies {
+    pub fn new(rec: &Recorder<'_>, relayed_words: Option<u32>, chunks: usize) -> Result<Self> {
+        let words = relayed_words.map(|words| words as usize);
+        let lease = words.filter(|_| chunks > 1).map(|words| rec.scratch(words * chunks));
+        Ok(Self { words, lease: lease.transpose()? })
+    }
+
+    pub fn bind<'a>(&'a self, bindings: Bindings<'a>, chunk: usize) -> Result<Bindings<'a>> {
+        let Some(words) = self.words else { return Ok(bindings) };
+        let so_far = self.lease.as_ref().map(|all| all.as_slice().slice(..words * (chunk + 1)));
+        Ok(bindings.bind("lanework_tallies", so_far.transpose()?))
     }
 }

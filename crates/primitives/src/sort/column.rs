@@ -52,10 +52,8 @@ impl<'a, T: Pod> Column<'a, T> {
         let input = self
             .input
             .filter(|_| !self.is_in_place())
-            .map(|input| movable("values", input))
+            .map(|input| movable(input_name, input))
             .transpose()?;
-        Ok(bindings
-            .bind(input_name, input)
-            .bind(output_name, movable("sorted_values", self.output)?))
+        Ok(bindings.bind(input_name, input).bind(output_name, movable(output_name, self.output)?))
     }
 }

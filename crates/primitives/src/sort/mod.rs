@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use bytemuck::Pod;
 use lanework_shaders::variants::{self, DIGITS, Route};
 
-use crate::plumbing::{Arguments, Mover, check_companion, check_room, compile};
+use crate::plumbing::{Arguments, Deferred, Mover, check_companion, check_room, compile, renamed};
 use crate::{Bindings, Error, Kernel, KernelCache, Recorder, Result, Scalar, Slice, Tiling};
 use column::Column;
 use job::Job;
@@ -49,7 +49,7 @@ pub struct Sort<K, V = ()> {
     one_tile: Kernel,
     passes: Passes,
     /// With the fewest keys that they are for.
-    long_passes: Option<(Passes, usize)>,
+    long_passes: Option<(Deferred<Passes>, usize)>,
     copy_keys: Mover,
     /// `None` for values with no bytes.
     copy_values: Option<Mover>,
@@ -60,16 +60,16 @@ impl<K: SortKey, V: Pod> Sort<K, V> {
     /// Compiles a sort.
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         let copy_values =
-            (size_of::<V>() > 0).then(|| Mover::new::<V>(kernels, Route::Copy)).transpose()?;
+            (size_of::<V>() > 0).then(|| Mover::deferred::<V>(kernels, Route::Copy)).transpose()?;
         let (tuning, value_size) = (kernels.tuning(), size_of::<V>() as u32);
         let variant = variants::sort(tuning, K::KIND, value_size);
         let long = variants::long_sort(tuning, K::KIND, value_size);
-        let long = long.map(|long| Passes::new(kernels, &long)).transpose()?;
+        let long = long.map(|long| Deferred::new(kernels, long, Passes::new));
         Ok(Self {
             one_tile: compile(kernels, &variant, "sort_one_tile")?,
             passes: Passes::new(kernels, &variant)?,
             long_passes: long.map(|long| (long, tuning.long_sort_keys as usize)),
-            copy_keys: Mover::new::<K>(kernels, Route::Copy)?,
+            copy_keys: Mover::deferred::<K>(kernels, Route::Copy)?,
             copy_values,
             types: PhantomData,
         })
@@ -95,14 +95,15 @@ impl<K: SortKey, V: Pod> Sort<K, V> {
         let sorted_keys = check_room("sorted_keys", sorted_keys.into(), length.capacity())?;
         let mut arguments = Arguments::default().maps(("keys", keys), ("sorted_keys", sorted_keys));
         let mut values = None;
+        let values_output = if options.values.is_some() { "sorted_values" } else { "indices" };
         if let Some(output) = options.sorted_values.filter(|_| size_of::<V>() > 0) {
             let input = options
                 .values
                 .map(|values| check_companion("values", values, length))
                 .transpose()?;
-            let output = check_room("sorted_values", output, length.capacity())?;
+            let output = check_room(values_output, output, length.capacity())?;
             arguments =
-                arguments.maps(("values", input.unwrap_or(output)), ("sorted_values", output));
+                arguments.maps(("values", input.unwrap_or(output)), (values_output, output));
             values = Some(Column { input, output });
         }
         arguments.check(rec.gpu())?.check_fits_bindings(rec.gpu())?;
@@ -116,14 +117,15 @@ impl<K: SortKey, V: Pod> Sort<K, V> {
         rec.batch("sort", None, |rec| match fits_one_tile {
             true => job.record(rec, &[(&self.one_tile, Tiling::of(tile))], Bindings::new()),
             false => self.record_passes(rec, &job),
-        })?;
+        })
+        .map_err(|error| renamed(error, [("input", "values"), ("output", values_output)]))?;
         sorted_keys.with_length(length)
     }
 
     fn record_passes(&self, rec: &mut Recorder<'_>, job: &Job<'_, K, V>) -> Result<()> {
         let length = job.length;
         let kernels = match &self.long_passes {
-            Some((long, fewest_keys)) if length.capacity() >= *fewest_keys => long,
+            Some((long, fewest_keys)) if length.capacity() >= *fewest_keys => long.get()?,
             _ => &self.passes,
         };
         // No bits at all still takes a pass, which copies.

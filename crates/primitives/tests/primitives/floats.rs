@@ -54,6 +54,21 @@ fn sums_repeat_bit_for_bit_within_the_stated_bound() {
     }
 }
 
+#[test]
+fn a_total_is_the_last_sum_bit_for_bit() {
+    for (seed, kernels) in (0..).zip(all_rigs()) {
+        let (scan, rng) =
+            (Scan::new(&kernels, Operator::sum()).unwrap(), &mut Rng::with_seed(seed));
+        for len in lengths(&kernels, rng, 4).into_iter().filter(|&len| len > 0) {
+            let input = Placed::input(rng, &mixed_magnitudes(len));
+            let (sums, total) = (gpu().zeroed(input.capacity).unwrap(), gpu().zeroed(1).unwrap());
+            let options = ScanOptions::inclusive().initial(0.3).total(&total);
+            let sums = gpu().run(|rec| scan.record(rec, input.slice(), &sums, options)).unwrap();
+            assert_same(&read(&total), &read(sums)[len - 1..], (len, kernels.tuning()));
+        }
+    }
+}
+
 fn totals<In: Element, Out: Element>(reduce: &Reduce<In, Out>, items: &[In]) -> Out {
     let (input, total) = (gpu().upload(items).unwrap(), gpu().zeroed(1).unwrap());
     gpu().run(|rec| reduce.record(rec, &input, &total)).unwrap();
@@ -109,4 +124,9 @@ fn identities_are_the_true_extremes() {
         40000
     );
     assert_eq!(totals(&Reduce::<i32>::new(&kernels, Operator::max()).unwrap(), &[-7, -3]), -3);
+    let least = Reduce::<f32>::new(&kernels, Operator::min()).unwrap();
+    assert_eq!((totals(&least, &[3.0, 2.0, 4.0]), totals(&least, &[])), (2.0, f32::INFINITY));
+    let doubled = Map::<f32, f32>::wgsl("select(identity(), 2.0 * item, item < 0.0)");
+    let greatest = Reduce::new(&kernels, doubled.then(Operator::max())).unwrap();
+    assert_eq!(totals(&greatest, &[-3.0, -2.0, 4.0]), -4.0);
 }

@@ -1,7 +1,9 @@
 use std::fmt::Debug;
+use std::ops::Range;
 
 use fastrand::Rng;
 use lanework_primitives::*;
+use num_bigint::BigInt;
 
 use crate::support::*;
 
@@ -55,17 +57,91 @@ fn integers_outside_the_bins_are_not_counted() {
     });
 }
 
+/// A finite float in units of 2^-149, which is the least.
+fn exact(x: f32) -> BigInt {
+    let (exponent, fraction) = (x.to_bits() >> 23 & 0xff, x.to_bits() & 0x7f_ffff);
+    let size = match exponent {
+        0 => BigInt::from(fraction),
+        _ => BigInt::from(fraction | 1 << 23) << (exponent - 1),
+    };
+    if x < 0.0 { -size } else { size }
+}
+
+fn exact_bin(key: f32, range: &Range<f32>, count: usize) -> Option<usize> {
+    let (start, end) = (exact(range.start), exact(range.end));
+    range
+        .contains(&key)
+        .then(|| ((exact(key) - &start) * count / (end - &start)).try_into().unwrap())
+}
+
+fn counted(histogram: &Histogram<f32>, keys: &[f32], bins: Bins<f32>, count: usize) -> Vec<u32> {
+    let (keys, counts) = (gpu().upload(keys).unwrap(), gpu().zeroed(count).unwrap());
+    gpu().run(|rec| histogram.record(rec, &keys, &counts, bins)).unwrap();
+    read(&counts)
+}
+
 #[test]
-fn floats_follow_the_documented_formula() {
+fn floats_outside_the_range_are_not_counted() {
     let edges =
         [f32::NAN, -f32::NAN, f32::INFINITY, f32::NEG_INFINITY, -1.5, 3.25, 3.25f32.next_down()];
     let sample = |rng: &mut Rng, _| *edges.get(rng.usize(..50)).unwrap_or(&(rng.f32() * 6.0 - 2.0));
-    let bin_of = |key: f32, count: usize| {
-        (-1.5..3.25)
-            .contains(&key)
-            .then(|| (((key + 1.5) * (count as f32 / 4.75)) as usize).min(count - 1))
-    };
+    let bin_of = |key, count| exact_bin(key, &(-1.5..3.25), count);
     check(&small_rigs(), Bins::even(-1.5..3.25), sample, bin_of);
+}
+
+#[test]
+fn a_key_on_an_edge_is_in_the_bin_above() {
+    let (histogram, rng) = (Histogram::new(&kernels()).unwrap(), &mut Rng::with_seed(7));
+    assert_eq!(counted(&histogram, &[0.0, 55.0], Bins::even(0.0..110.0), 2), [1, 1]);
+
+    let least = f32::from_bits(1);
+    let mut ranges = vec![
+        0.0..1.0,
+        0.1..0.7,
+        -1.0..2.0,
+        -7.0..-0.0,
+        1e6..1e6 + 1.0,
+        1e-30..1.0,
+        -1.0..least,
+        -5.0 * least..900.0 * least,
+        1e-39..3e-38,
+        f32::MIN..f32::MAX,
+    ];
+    let mut any_float = || f32::from_bits(rng.u32(..) & !(1 << rng.u32(23..31)));
+    let wild: Vec<_> = (0..40).map(|_| [any_float(), any_float()]).collect();
+    let whole = (0..40).map(|_| [rng.i8(..).into(), rng.i16(200..).into()]);
+    ranges.extend(wild.into_iter().chain(whole).map(|[a, b]: [f32; 2]| a.min(b)..a.max(b)));
+    for (at, range) in ranges.into_iter().enumerate() {
+        for count in [2, 3, rng.usize(1..200), if at < 10 { 4099 } else { 10 }] {
+            let edge = |at: usize| {
+                let [start, end] = [range.start, range.end].map(f64::from);
+                ((start * (count - at) as f64 + end * at as f64) / count as f64) as f32
+            };
+            let around = |key: f32| [key.next_down(), key, key.next_up()];
+            let keys: Vec<_> = (0..=count).map(edge).chain([-0.0]).flat_map(around).collect();
+            let mut expected = vec![0; count];
+            let bins = keys.iter().filter_map(|&key| exact_bin(key, &range, count));
+            bins.for_each(|bin| expected[bin] += 1);
+            let found = counted(&histogram, &keys, Bins::even(range.clone()), count);
+            assert_same(&found, &expected, (&range, count));
+        }
+    }
+}
+
+#[test]
+fn a_range_may_be_wider_than_any_float() {
+    let histogram = Histogram::new(&kernels()).unwrap();
+    assert_eq!(counted(&histogram, &[-1e38, 1e38], Bins::even(-2e38..2e38), 2), [1, 1]);
+}
+
+#[test]
+fn the_last_bin_can_take_the_top_edge() {
+    let (histogram, keys) =
+        (Histogram::new(&kernels()).unwrap(), [0.0, 8.0, 16.0, 16f32.next_up()]);
+    assert_eq!(counted(&histogram, &keys, Bins::even_inclusive(0.0..=16.0), 2), [1, 2]);
+    assert_eq!(counted(&histogram, &keys, Bins::even(0.0..16.0), 2), [1, 1]);
+    let all = Bins::even_inclusive(f32::MIN..=f32::MAX);
+    assert_eq!(counted(&histogram, &[f32::MAX, f32::INFINITY, f32::MIN], all, 3), [1, 0, 1]);
 }
 
 #[test]

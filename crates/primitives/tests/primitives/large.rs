@@ -13,14 +13,6 @@ fn run<T: bytemuck::Pod>(
     gpu.run(record).unwrap().wait().unwrap()
 }
 
-fn tiny_gpu() -> Gpu {
-    open(Gpu::builder().limits(wgpu::Limits {
-        max_storage_buffer_binding_size: 8 << 10,
-        max_compute_workgroups_per_dimension: 8,
-        ..Default::default()
-    }))
-}
-
 #[test]
 fn chunks_join_up_at_any_length_and_offset() {
     let gpu = &tiny_gpu();

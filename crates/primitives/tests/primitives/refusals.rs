@@ -141,7 +141,7 @@ fn the_others() {
     );
 
     let (histogram, floats) = (Histogram::new(&kernels).unwrap(), gpu().zeroed::<f32>(4).unwrap());
-    for range in [1.0..1.0, 2.0..1.0, 0.0..f32::INFINITY, f32::NAN..1.0, f32::MIN..f32::MAX] {
+    for range in [1.0..1.0, 2.0..1.0, 0.0..f32::INFINITY, f32::NAN..1.0] {
         assert_refused!(
             &b,
             |rec| histogram.record(rec, &floats, &b, Bins::even(range)),
@@ -175,6 +175,33 @@ fn the_others() {
         Error::Misaligned { offset: 1, .. }
     );
     assert!(matches!(Gather::<[u32; 65]>::new(&kernels), Err(Error::Limit { limit: 256, .. })));
+}
+
+#[test]
+fn outputs_that_share_a_buffer_are_named_as_the_caller_knows_them() {
+    let (sort, ascending) = (Sort::<u32, u32>::new(&kernels()).unwrap(), SortOptions::ascending());
+    // One tile, and many.
+    for half in [101, 9001] {
+        let both = words(2 * half);
+        let (keys, values) = (both.slice(..half).unwrap(), both.slice(half..).unwrap());
+        for (options, name) in [
+            (ascending.values(values, values), "sorted_values"),
+            (ascending.indices(values), "indices"),
+        ] {
+            assert_refused!(
+                &both,
+                |rec| sort.record(rec, keys, keys, options),
+                Error::Aliased { first, second, .. }
+                    if [[&first, &second], [&second, &first]].iter().any(|pair| *pair == ["sorted_keys", name])
+            );
+        }
+    }
+
+    // What the error advises works.
+    let both = gpu().upload(&(0..228).rev().collect::<Vec<u32>>()).unwrap();
+    let (keys, values) = (both.slice(..100).unwrap(), both.slice(128..).unwrap());
+    gpu().run(|rec| sort.record(rec, keys, keys, ascending.values(values, values))).unwrap();
+    assert_eq!((read(keys), read(values)), ((128..228).collect(), (0..100).collect()));
 }
 
 /// Its first dispatches are fine, and only the last cannot bind the output.

@@ -43,7 +43,7 @@ fn options_combine_freely() {
             let written = [&expected[1..], &expected[..len], &expected[..]][mode];
             output.assert_holds(written, context);
             total.assert_holds(&expected[len..], context);
-            assert_same(&read(result.unwrap()), &written[..len], context);
+            assert_same(&read(result.unwrap()), written, context);
         }
     }
 }

@@ -73,6 +73,53 @@ fn argmax_of_rows_gives_an_index_in_the_input() {
 }
 
 #[test]
+fn an_index_can_count_from_the_start_of_its_segment() {
+    let (kernels, rng) = (&small_rigs().pop().unwrap(), &mut Rng::with_seed(5));
+    let argmax = Operator::<f32, _>::argmax().within_segment();
+    let reduce = SegmentedReduce::new(kernels, argmax.clone()).unwrap();
+    let (rows, best) = (gpu().upload(&[1.0, 9.0, 7.0, 2.0]).unwrap(), gpu().zeroed(2).unwrap());
+    gpu().run(|rec| reduce.record(rec, &rows, Segments::rows(2), &best)).unwrap();
+    assert_eq!(read(&best), [Indexed::new(9.0, 1), Indexed::new(7.0, 0)]);
+
+    let lengths = [3, 0, 700, 1, 0, 2500, 40];
+    let offsets = gpu().upload(&prefixes(0, lengths, |a, b| a + b)).unwrap();
+    let keys: Vec<u32> =
+        (0..).zip(lengths).flat_map(|(key, len)| vec![key; len as usize]).collect();
+    let items: Vec<i64> = keys.iter().map(|_| rng.i64(-99..99) << 31).collect();
+    let (mut rest, mut totals, mut scans) = (&items[..], Vec::new(), Vec::new());
+    for len in lengths {
+        let segment = rest.split_off(..len as usize).unwrap();
+        let best_of = |len: usize| {
+            let best = (0..len).min_by_key(|&at| segment[at]);
+            best.map_or(Indexed::new(i64::MAX, u32::MAX), |at| Indexed::new(segment[at], at as u32))
+        };
+        totals.push(best_of(segment.len()));
+        scans.extend((1..=segment.len()).map(best_of));
+    }
+
+    let argmin = || Operator::<i64, _>::argmin().within_segment();
+    let (keys, items) = (gpu().upload(&keys).unwrap(), gpu().upload(&items).unwrap());
+    let (output, unique, count) =
+        (gpu().zeroed(items.len()).unwrap(), gpu().zeroed(7).unwrap(), gpu().zeroed(1).unwrap());
+    let (segments, inclusive) = (Segments::offsets(&offsets), Prefix::Inclusive);
+    let reduce = SegmentedReduce::new(kernels, argmin()).unwrap();
+    gpu().run(|rec| reduce.record(rec, &items, segments, &output)).unwrap();
+    assert_same(&read(&output)[..7], &totals, "by offsets");
+    let by_key = ReduceByKey::new(kernels, argmin()).unwrap();
+    let (_, found) =
+        gpu().run(|rec| by_key.record(rec, &keys, &items, &unique, &output, &count)).unwrap();
+    totals.retain(|total| total.index().is_some());
+    assert_same(&read(found), &totals, "by key");
+
+    let scan = SegmentedScan::new(kernels, argmin()).unwrap();
+    let found = gpu().run(|rec| scan.record(rec, &items, segments, &output, inclusive)).unwrap();
+    assert_same(&read(found), &scans, "a scan by offsets");
+    let by_key = ScanByKey::new(kernels, argmin()).unwrap();
+    let found = gpu().run(|rec| by_key.record(rec, &keys, &items, &output, inclusive)).unwrap();
+    assert_same(&read(found), &scans, "a scan by key");
+}
+
+#[test]
 fn offsets_that_are_not_sorted_stay_within_the_output() {
     for (seed, kernels) in (0..).zip(small_rigs()) {
         let reduce = SegmentedReduce::new(&kernels, Affine::operator()).unwrap();

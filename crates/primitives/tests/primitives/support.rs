@@ -9,6 +9,15 @@ use lanework_primitives::*;
 
 pub use crate::device::gpu;
 
+/// A device on which a few thousand items take several chunks.
+pub fn tiny_gpu() -> Gpu {
+    crate::device::open(Gpu::builder().limits(wgpu::Limits {
+        max_storage_buffer_binding_size: 8 << 10,
+        max_compute_workgroups_per_dimension: 8,
+        ..Default::default()
+    }))
+}
+
 /// A cache for each code path that the device has, with the tuning that users get.
 pub fn default_rigs(gpu: &Gpu) -> Vec<KernelCache> {
     static SHARED: OnceLock<KernelCache> = OnceLock::new();

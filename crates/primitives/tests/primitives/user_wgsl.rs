@@ -47,6 +47,40 @@ fn an_empty_input_may_come_with_empty_extra_buffers() {
     );
 }
 
+const WEIGHTED: &str = "
+    @group(1) @binding(0) var<storage> weights: array<u32>;
+    fn map(item: u32, index: u32) -> u32 { return item * weights[index]; }";
+
+fn weighted_sum(input: Input<'_, '_, u32>) -> Result<u32> {
+    let sum = Reduce::new(&small_rigs()[0], Map::<u32, u32>::wgsl(WEIGHTED).then(Operator::sum()))?;
+    let total = gpu().zeroed(1)?;
+    gpu().run(|rec| sum.record(rec, input, &total)).map(|()| read(&total)[0])
+}
+
+#[test]
+fn a_declared_column_has_an_element_for_each_item() {
+    let [items, short, long] = [1000, 2, 1001].map(|len| gpu().upload(&vec![2u32; len]).unwrap());
+    let [count, other] = [7, 3].map(|count| gpu().upload(&[count]).unwrap());
+    let sum = |items: Slice<'_, u32>, weights: Slice<'_, u32>| {
+        weighted_sum(Input::new(items).column("weights", weights))
+    };
+    let counted = items.counted(&count).unwrap();
+    let too_short = Error::Length { argument: "weights".into(), len: 2, needed: 1000 };
+    assert_eq!(sum(items.as_slice(), short.as_slice()), Err(too_short));
+    assert_eq!(sum(items.as_slice(), long.as_slice()), Ok(4000));
+    assert_eq!(sum(counted, long.counted(&count).unwrap()), Ok(28));
+    let stale = sum(counted, long.counted(&other).unwrap());
+    assert!(matches!(stale, Err(Error::Invalid { argument, .. }) if argument == "weights"));
+}
+
+#[test]
+fn a_read_past_a_bound_buffer_gives_zero_or_some_of_that_buffer() {
+    let (items, weights) =
+        (gpu().upload(&[1u32; 1000]).unwrap(), gpu().upload(&[1u32; 2]).unwrap());
+    let sum = weighted_sum(Input::new(&items).bind("weights", &weights)).unwrap();
+    assert!((2..=1000).contains(&sum), "{sum}");
+}
+
 #[test]
 fn a_raw_uniform_buffer_needs_no_storage_usage() {
     let source = "@group(1) @binding(0) var<uniform> range: vec4u;

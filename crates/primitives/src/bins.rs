@@ -1,0 +1,97 @@
+use std::ops::{Range, RangeInclusive};
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::{Error, Result, Scalar};
+
+/// What a [`Histogram`](crate::Histogram) can count: `u32`, `i32` or `f32`.
+pub trait BinKey: Scalar {}
+
+impl BinKey for u32 {}
+impl BinKey for i32 {}
+impl BinKey for f32 {}
+
+/// Which key goes in which bin. There are as many bins as the output has elements.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Bins<K> {
+    pub(crate) first: K,
+    /// Only for floats.
+    end: Option<f32>,
+    includes_end: bool,
+}
+
+impl<K: BinKey + Eq> Bins<K> {
+    /// A bin for each integer: bin b counts the keys that equal `first + b`.
+    pub fn starting_at(first: K) -> Self {
+        Self { first, end: None, includes_end: false }
+    }
+}
+
+impl Bins<f32> {
+    /// Bins of one width over any finite range. A key in the range goes in bin
+    /// `(key - start) * bins / (end - start)`, worked out exactly and rounded down. So a key on an
+    /// edge is in the bin above it.
+    pub fn even(range: Range<f32>) -> Self {
+        Self { first: range.start, end: Some(range.end), includes_end: false }
+    }
+
+    /// The same, but the last bin takes the range's end too, as in numpy. That suits a range from the
+    /// least key to the greatest.
+    pub fn even_inclusive(range: RangeInclusive<f32>) -> Self {
+        Self { first: *range.start(), end: Some(*range.end()), includes_end: true }
+    }
+}
+
+/// What the shaders need for a number of even bins.
+pub(crate) struct EvenBins {
+    /// `Params` in bin_edges.wgsl.
+    pub range: [f32; 2],
+    pub estimate: Estimate,
+}
+
+/// `BinParams` in bins_even.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Estimate {
+    first: i32,
+    last: i32,
+    scale: f32,
+    scaled_low: f32,
+    bins_per_unit: f32,
+    slack: f32,
+}
+
+impl<K: BinKey> Bins<K> {
+    /// `None` for integers.
+    pub(crate) fn even_bins(&self, bins: usize) -> Result<Option<EvenBins>> {
+        let Some(end) = self.end else { return Ok(None) };
+        let start: f32 = bytemuck::cast(self.first);
+        if !(start.is_finite() && end.is_finite() && start < end) {
+            let reason = format!("{start}..{end} is not a finite range from lower to higher");
+            return Err(Error::invalid("bins", reason));
+        }
+        Error::check_limit("the number of bins", bins as u64, 1 << 30, "2^30 even bins")?;
+
+        let exponent = (start.abs().max(end.abs()).to_bits() >> 23).clamp(1, 253);
+        let scale = f32::from_bits((254 - exponent) << 23);
+        let (bins, width) = (bins as f64, f64::from(end) - f64::from(start));
+        // Five roundings of at most 2^-23 each, and a key that is flushed to zero.
+        let error = 2f64.powi(-20) + f64::from(f32::MIN_POSITIVE) / width;
+        let estimate = Estimate {
+            first: ordinal(start),
+            last: ordinal(end) - i32::from(!self.includes_end),
+            scale,
+            scaled_low: start * scale,
+            bins_per_unit: (bins / (width * f64::from(scale))) as f32,
+            slack: (bins * error) as f32,
+        };
+        Ok(Some(EvenBins { range: [start, end], estimate }))
+    }
+}
+
+/// Floats in their order, with both zeros as 0.
+fn ordinal(key: f32) -> i32 {
+    let size = key.abs().to_bits() as i32;
+    if key < 0.0 { -size } else { size }
+}
