@@ -17,14 +17,35 @@ USAGE
     exit 2
 }
 
+# Runs a test program, and ends it if it falls silent. By then it has named any test that has run for a minute.
+watch_tests() (
+    patience=${LANEWORK_TEST_PATIENCE:-180} last=
+    # `timeout` passes a signal on to all that the program has started.
+    exec 3< <(exec timeout --kill-after=5 0 "$@" 2>&1 </dev/null)
+    program=$!
+    trap 'kill "$program" 2>/dev/null' EXIT
+    trap 'exit 130' INT TERM
+    while true; do
+        IFS= read -r -t "$patience" line <&3 || { ended=$? && break; }
+        printf '%s\n' "$line"
+        last=${line:-$last}
+    done
+    if ((ended > 128)); then
+        [[ $last == "test result:"* ]] && place="at exit" || place="at \`${line:-$last}\`"
+        echo "error: the ${1##*/} tests hung for $patience s $place" >&2
+        exit 1
+    fi
+    trap - EXIT
+    wait "$program"
+)
+
 task=${1:-}
 shift || usage
 case $task in
 test)
     status=0
     for program in "$here"/tests/*; do
-        # A program that hangs then fails, with the tests that it was in as its last lines.
-        timeout 900 "$program" --include-ignored "$@" || status=1
+        watch_tests "$program" --include-ignored "$@" || status=1
     done
     exit $status
     ;;

@@ -1,80 +1,161 @@
-//! `ci`: everything that a change must pass, quickest first.
+//! `ci`: everything that a change must pass, two steps at a time.
 
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::sync::Mutex;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
 
-use crate::shell::{self, Run, cargo, command, user_cargo};
-use crate::{api, consumers, features, matrix, web};
+use crate::compilers::Selection;
+use crate::shell::{Run, cargo, command};
+use crate::{
+    api, compilers, consumers, dx12, examples, features, install, lint, matrix, test_log, web,
+};
 
-const LAMPSHADE: &str = "benches/peers/lampshade/Cargo.toml";
-const EGUI_HOST: &str = "examples/egui/Cargo.toml";
+#[derive(clap::Args)]
+pub struct Options {
+    /// Run every check whole, and the slow ones too.
+    #[arg(long)]
+    full: bool,
+    /// Run only this step.
+    #[arg(long)]
+    step: Option<Step>,
+}
 
-const EXAMPLES: [&str; 9] = [
-    "round_trip",
-    "saxpy",
-    "blur",
-    "profile_frame",
-    "line_stats",
-    "cull",
-    "dataframe",
-    "splat_sort",
-    "csr",
+#[derive(Clone, Copy, ValueEnum)]
+enum Step {
+    Format,
+    Packages,
+    Tests,
+    Clippy,
+    Api,
+    Examples,
+    Matrix,
+    Browser,
+    Compilers,
+    Dx12,
+    Features,
+    Install,
+    Egui,
+    Lampshade,
+}
+
+/// Steps that build in one folder are in one sequence, since cargo would make them take turns anyway.
+const ALWAYS: [&[Step]; 2] = [
+    &[Step::Format, Step::Tests, Step::Clippy, Step::Api, Step::Examples, Step::Matrix],
+    &[Step::Packages, Step::Browser, Step::Compilers],
 ];
+const ONLY_IN_FULL: [&[Step]; 3] =
+    [&[Step::Dx12], &[Step::Features, Step::Install, Step::Egui], &[Step::Lampshade]];
 
-type Step = fn() -> Result<()>;
+/// Every step has stretches on one thread or on the network, which a second fills.
+const AT_ONCE: usize = 2;
 
-pub fn run() -> Result<()> {
-    let steps: [(&str, Step); 9] = [
-        ("formatting and lints", lint),
-        ("the public API", || api::run(false)),
-        ("the tests", || cargo("xtask test").run()),
-        ("the examples", run_examples),
-        ("every combination of features", features::run),
-        ("installing", consumers::run),
-        ("the egui host", run_egui_host),
-        ("the driver matrix", matrix::run),
-        ("the browser", web::run),
-    ];
-    for (name, step) in steps {
+struct Report {
+    name: String,
+    seconds: u64,
+    outcome: Result<()>,
+}
+
+pub fn run(Options { full, step }: Options) -> Result<()> {
+    if let Some(step) = step {
+        return step.run(full);
+    }
+    // Asked for now, since building the tests may replace the file.
+    let (xtask, start) = (std::env::current_exe()?, Instant::now());
+    let waiting = Mutex::new(ALWAYS.iter().chain(ONLY_IN_FULL.iter().filter(|_| full)));
+    let next = || waiting.lock().expect("a step panicked").next();
+    let test_count = Mutex::new(String::new());
+    let work = || {
+        let steps = std::iter::from_fn(next).flat_map(|sequence| sequence.iter());
+        steps.map(|step| step.report(&xtask, full, &test_count)).collect::<Vec<_>>()
+    };
+    let reports: Vec<_> = std::thread::scope(|scope| {
+        let workers = [(); AT_ONCE].map(|()| scope.spawn(work));
+        workers.into_iter().flat_map(|worker| worker.join().expect("a step panicked")).collect()
+    });
+
+    println!("\nEach step shared the machine with another:");
+    reports.iter().for_each(Report::print);
+    println!("== all: {} s\n{}", start.elapsed().as_secs(), test_count.into_inner()?);
+    let flag = if full { " --full" } else { "" };
+    let failure = |Report { name, outcome, .. }: &Report| {
+        let error = outcome.as_ref().err()?;
+        Some(format!("\n{name}: {error:#}\n    to repeat it: cargo xtask ci{flag} --step {name}"))
+    };
+    let failures: String = reports.iter().filter_map(failure).collect();
+    ensure!(failures.is_empty(), "these steps failed:{failures}");
+    Ok(())
+}
+
+impl Step {
+    fn run(self, full: bool) -> Result<()> {
+        match self {
+            Self::Format => lint::format(),
+            Self::Packages => install::packages(
+                &[matrix::PACKAGES, compilers::PACKAGES].concat(),
+                "the software drivers, Chromium and Wine",
+            ),
+            Self::Tests => cargo("xtask test").run(),
+            Self::Clippy => lint::clippy(),
+            Self::Api => api::run(false),
+            Self::Examples => examples::run(),
+            Self::Matrix if full => matrix::run(&[]),
+            Self::Matrix => matrix::run_sample(),
+            Self::Browser if full => web::run().and_then(|()| web::check_on_wgpu_30()),
+            Self::Browser => web::run(),
+            Self::Compilers => compilers::run(&Selection { only: None, sample: !full }),
+            Self::Dx12 => dx12::run(&[]),
+            Self::Features => features::run(),
+            Self::Install => consumers::run(),
+            Self::Egui => examples::run_egui_host(),
+            Self::Lampshade => lint::clippy_on_lampshade(),
+        }
+    }
+
+    fn report(self, xtask: &Path, full: bool, test_count: &Mutex<String>) -> Report {
+        let name = self.to_possible_value().expect("no step is hidden").get_name().to_owned();
         let start = Instant::now();
-        step().with_context(|| format!("checking {name}"))?;
-        println!("== {name}: ok, {} s", start.elapsed().as_secs());
-    }
-    Ok(())
-}
-
-fn lint() -> Result<()> {
-    cargo("fmt --all --check").run()?;
-    for manifest in [LAMPSHADE, EGUI_HOST] {
-        cargo("fmt --check --manifest-path").arg(manifest).run()?;
-    }
-    cargo("clippy --locked --manifest-path")
-        .arg(LAMPSHADE)
-        .args(["--", "-Dwarnings"])
-        .env("CARGO_TARGET_DIR", shell::target_dir().join("peers"))
-        .run()?;
-    cargo("clippy --locked --workspace --all-targets -- -D warnings").run()
-}
-
-fn run_egui_host() -> Result<()> {
-    shell::build_strictly(user_cargo("build --locked --manifest-path").arg(EGUI_HOST))?;
-    let folder = tempfile::tempdir()?;
-    let program = shell::target_dir().join("users/debug/egui-host");
-    command(program, "").arg(folder.path().join("frame.png")).run()
-}
-
-/// Each checks itself against the CPU.
-fn run_examples() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    for name in EXAMPLES {
-        let argument = match name {
-            "blur" | "profile_frame" => Some(folder.path().join(name)),
-            "line_stats" => Some("Cargo.lock".into()),
-            _ => None,
+        let outcome = match self {
+            // It may ask for the user's leave, so it keeps the terminal.
+            Self::Packages => self.run(full),
+            _ => run_apart(xtask, &name, full, |line| match self {
+                Self::Tests if line.starts_with(test_log::RESULT) => {
+                    line.clone_into(&mut test_count.lock().expect("a step panicked"));
+                }
+                _ => println!("[{name}] {line}"),
+            }),
         };
-        command(shell::example(name)?, "").args(argument).read()?;
-        println!("example {name}: ok");
+        let report = Report { name, seconds: start.elapsed().as_secs(), outcome };
+        report.print();
+        report
     }
+}
+
+/// Runs a step in a process of its own, so that its lines can be told from the other step's.
+fn run_apart(xtask: &Path, step: &str, full: bool, on_line: impl Fn(&str)) -> Result<()> {
+    let (reader, writer) = std::io::pipe()?;
+    let mut child = command(xtask, &format!("ci --step {step}"))
+        .args(full.then_some("--full"))
+        .stdout(writer.try_clone()?)
+        .stderr(writer)
+        .spawn()?;
+    let mut first_error = None;
+    for line in BufReader::new(reader).split(b'\n') {
+        let line = String::from_utf8_lossy(&line?).into_owned();
+        on_line(&line);
+        first_error = first_error.or_else(|| line.strip_prefix("error: ").map(str::to_owned));
+    }
+    let status = child.wait()?;
+    ensure!(status.success(), "{}", first_error.unwrap_or_else(|| status.to_string()));
     Ok(())
+}
+
+impl Report {
+    fn print(&self) {
+        let verdict = if self.outcome.is_ok() { "ok" } else { "FAILED" };
+        println!("== {}: {verdict}, {} s", self.name, self.seconds);
+    }
 }

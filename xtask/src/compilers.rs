@@ -17,13 +17,14 @@ use rayon::prelude::*;
 use crate::microsoft::Compiler;
 use crate::{programs, shell};
 use hlsl::{Hlsl, Setting};
+pub use tools::PACKAGES;
 use tools::Tools;
 use worker::{Outcome, Verdict, Worker};
 
 /// The most CPU time that a compiler may take over one entry point.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct Selection {
     /// Only the entry points with this in their name, as in "long sort, U32" or "Tuned]: single_pass".
     #[arg(long, value_name = "SUBSTRING")]

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::shell::{self, Run, command, user_cargo};
-use crate::{PUBLISHED, install};
+use crate::{PUBLISHED, install, watchdog};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -74,7 +74,6 @@ fn snapshot_url() -> Result<String> {
 /// Builds and runs `program` in `folder`. Returns which of our crates it took.
 fn consume(folder: &Path, program: &str, dependencies: &str) -> Result<Vec<String>> {
     let source = shell::root().join(format!("xtask/consumers/{program}.rs"));
-    command("rustfmt", "--check --edition 2024").arg(&source).run()?;
     fs::create_dir_all(folder.join("src"))?;
     fs::copy(source, folder.join("src/main.rs"))?;
     // The versions that were tested, and not whatever is newest today.
@@ -88,7 +87,7 @@ fn consume(folder: &Path, program: &str, dependencies: &str) -> Result<Vec<Strin
         cargo
     };
     shell::build_strictly(&mut cargo("build --quiet"))?;
-    command(shell::target_dir().join("users/debug/consumer"), "").run()?;
+    watchdog::run(&mut command(shell::target_dir().join("users/debug/consumer"), ""))?;
     let tree = cargo("tree --quiet --prefix none").read()?;
     let names = tree.lines().filter_map(|line| line.split(' ').next());
     Ok(names.filter(|name| name.starts_with("lanework")).map(str::to_owned).collect())

@@ -1,10 +1,17 @@
 //! Installing what the commands need, with the user's leave.
 
 use std::io::IsTerminal;
+use std::path::Path;
+use std::process::Command;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::shell::{self, Run, command};
+use crate::watchdog;
+
+/// The package of a C compiler and linker for Windows, and its program.
+pub const MINGW: &str = "gcc-mingw-w64-x86-64-win32";
+pub const MINGW_GCC: &str = "x86_64-w64-mingw32-gcc-win32";
 
 const SOFTWARE_VULKAN: &[&str] = &["mesa-vulkan-drivers", "libvulkan1"];
 
@@ -12,15 +19,38 @@ const SOFTWARE_VULKAN: &[&str] = &["mesa-vulkan-drivers", "libvulkan1"];
 /// Returns its name and backend.
 pub fn adapter() -> Result<String> {
     let lister = shell::example("adapters")?;
-    let look = || command(&lister, "").output();
+    let look = || watchdog::watch(&mut command(&lister, ""), |_| {});
     let mut found = look()?;
-    if !found.status.success() && has_apt() {
+    if found.outcome.is_err() && has_apt() {
         eprintln!("No GPU adapter was found.");
         packages(SOFTWARE_VULKAN, "Mesa's software driver")?;
         found = look()?;
     }
-    ensure!(found.status.success(), "{}", String::from_utf8_lossy(&found.stderr).trim());
-    Ok(String::from_utf8_lossy(&found.stdout).lines().last().unwrap_or_default().to_owned())
+    let log = found.into_log()?;
+    let chosen = log.lines().find_map(|line| line.strip_prefix("chosen: "));
+    Ok(chosen.with_context(|| format!("no adapter is chosen in:\n{log}"))?.to_owned())
+}
+
+/// Whether the user's Rust has this target, once rustup has been asked for it.
+pub fn rust_target(target: &str) -> bool {
+    let is_there = || has_target(command("rustc", ""), target);
+    is_there() || command("rustup", "target add").arg(target).run().is_ok() && is_there()
+}
+
+pub fn has_target(mut rustc: Command, target: &str) -> bool {
+    let libraries = rustc.args(["--print", "target-libdir", "--target", target]).read();
+    libraries.is_ok_and(|folder| Path::new(folder.trim()).is_dir())
+}
+
+/// Installs conda-forge's `packages` in `prefix`, where rustup has failed.
+pub fn from_conda(packages: &str, prefix: &Path, purpose: &str) -> Result<()> {
+    ensure!(
+        command("micromamba", "--version").output().is_ok(),
+        "this needs {purpose}, and neither rustup nor micromamba could install it"
+    );
+    eprintln!("Installing {purpose} in {}", prefix.display());
+    let create = format!("create --quiet --yes --channel conda-forge {packages} --prefix");
+    command("micromamba", &create).arg(prefix).run()
 }
 
 /// Installs these Debian packages, unless `program` is there without them.
@@ -34,6 +64,7 @@ pub fn program(program: &str, names: &[&str], purpose: &str) -> Result<()> {
 /// Installs whichever of these Debian packages are missing: at once as root or in CI, and otherwise
 /// after asking.
 pub fn packages(names: &[&str], purpose: &str) -> Result<()> {
+    let _alone = shell::lock("apt")?;
     let missing: Vec<_> = names.iter().copied().filter(|name| !is_installed(name)).collect();
     let missing = missing.join(" ");
     if missing.is_empty() {
@@ -44,7 +75,7 @@ pub fn packages(names: &[&str], purpose: &str) -> Result<()> {
             "this needs {purpose}, which on Debian is the packages {missing}, and there is no apt-get here"
         );
     }
-    let is_root = command("id", "-u").read()?.trim() == "0";
+    let is_root = is_root();
     if !is_root
         && std::env::var_os("CI").is_none()
         && !agrees(&format!("Install {purpose} ({missing}) with sudo?"))?
@@ -55,12 +86,18 @@ pub fn packages(names: &[&str], purpose: &str) -> Result<()> {
     for arguments in
         ["update -qq".to_owned(), format!("install -y -qq --no-install-recommends {missing}")]
     {
-        let apt = format!("DEBIAN_FRONTEND=noninteractive apt-get {arguments}");
+        let apt = format!(
+            "DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 {arguments}"
+        );
         let mut apt =
             if is_root { command("env", &apt) } else { command("sudo", &format!("env {apt}")) };
         apt.stdout(std::io::stderr()).run()?;
     }
     Ok(())
+}
+
+pub fn is_root() -> bool {
+    command("id", "-u").output().is_ok_and(|id| id.stdout == b"0\n")
 }
 
 fn has_apt() -> bool {

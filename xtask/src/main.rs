@@ -5,15 +5,20 @@ mod bundle;
 mod ci;
 mod compilers;
 mod consumers;
+mod dx12;
+mod examples;
 mod features;
 mod install;
+mod lint;
 mod matrix;
 mod microsoft;
 mod programs;
 mod scoreboard;
 mod shell;
 mod suite;
+mod test_log;
 mod validate;
+mod watchdog;
 mod web;
 
 use std::path::PathBuf;
@@ -31,14 +36,7 @@ enum Task {
     /// Link, validate and translate every shader variant. Needs no GPU.
     ValidateShaders,
     /// Validate the shaders, then run all tests.
-    Test {
-        /// Run the suite on every software driver and kind of device instead.
-        #[arg(long)]
-        matrix: bool,
-        /// Run the browser tests in headless Chromium instead.
-        #[arg(long)]
-        web: bool,
-    },
+    Test(Tests),
     /// Measure the lines of a text file on the GPU.
     Demo {
         /// The default is the workspace's Cargo.lock.
@@ -59,7 +57,7 @@ enum Task {
     /// Build and run programs outside the checkout, against the packages and a git URL.
     CheckInstall,
     /// Run everything that a change must pass.
-    Ci,
+    Ci(ci::Options),
     /// Write target/bundle/: tests and benchmarks for a GPU machine with no Rust.
     Bundle,
     /// Time lanework against its peers, and render the table and the chart.
@@ -70,17 +68,33 @@ enum Task {
     },
 }
 
+#[derive(clap::Args)]
+struct Tests {
+    /// Run the suite on every software driver and kind of device instead.
+    #[arg(long)]
+    matrix: bool,
+    /// Run the browser tests in headless Chromium instead.
+    #[arg(long)]
+    web: bool,
+    /// Run the suite on DirectX 12 with FXC, under Wine, instead. Needs root.
+    #[arg(long)]
+    dx12: bool,
+    /// Run only the tests with one of these in their name.
+    #[arg(conflicts_with = "web")]
+    filters: Vec<String>,
+}
+
 fn main() -> ExitCode {
     let done = match Task::parse() {
         Task::ValidateShaders => validate::run(&shell::root()),
-        Task::Test { matrix, web } => test(matrix, web),
+        Task::Test(tests) => test(tests),
         Task::Demo { file } => return demo(file).unwrap_or_else(failure),
         Task::Web => web::serve(),
         Task::CheckApi { write } => api::run(write),
         Task::CheckCompilers(selection) => compilers::run(&selection),
         Task::CheckFeatures => features::run(),
         Task::CheckInstall => consumers::run(),
-        Task::Ci => ci::run(),
+        Task::Ci(options) => ci::run(options),
         Task::Bundle => bundle::run().map(drop),
         Task::Scoreboard { publish } => scoreboard::run(publish),
     };
@@ -92,16 +106,22 @@ fn failure(error: anyhow::Error) -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn test(on_matrix: bool, on_web: bool) -> Result<()> {
-    if on_matrix {
-        matrix::run()?;
+fn test(Tests { matrix, web, dx12, filters }: Tests) -> Result<()> {
+    if matrix {
+        matrix::run(&filters)?;
     }
-    if on_web {
+    if web {
         web::run()?;
+        web::check_on_wgpu_30()?;
     }
-    if !on_matrix && !on_web {
-        validate::run(&shell::root())?;
-        suite::run()?;
+    if dx12 {
+        dx12::run(&filters)?;
+    }
+    if !(matrix || web || dx12) {
+        if filters.is_empty() {
+            validate::run(&shell::root())?;
+        }
+        suite::run(&filters)?;
     }
     Ok(())
 }

@@ -1,16 +1,18 @@
 //! `test --matrix`: the suite on every driver and kind of device that runs without a GPU.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::install;
-use crate::shell::{self, Built, command};
-use crate::suite::ONE_AT_A_TIME;
+use crate::shell::{self, Built, Run, cargo, command};
+use crate::suite::{self, LAYER_PACKAGES, ONE_AT_A_TIME};
+use crate::test_log::Tally;
+use crate::{install, watchdog};
 
-const PACKAGES: &[&str] = &[
+pub const PACKAGES: &[&str] = &[
     "mesa-vulkan-drivers",
     "libvulkan1",
     "vulkan-validationlayers",
@@ -20,15 +22,30 @@ const PACKAGES: &[&str] = &[
     "chromium",
 ];
 
-/// The test programs that use a device.
-const LAYERS: [&str; 4] = ["core", "kernel", "profiler", "primitives"];
+const WGPU_30: &str = "--no-default-features --features wgpu30,lanework-primitives/profiler";
 
-const WGPU_30: &str = "test --no-run --tests --no-default-features --features wgpu30,lanework-primitives/profiler \
-    -p lanework-core -p lanework-kernel -p lanework-profiler -p lanework-primitives";
+/// The rows that differ most from the one that `test` runs on, and quick tests that between them call
+/// every primitive.
+const SAMPLE_ROWS: [&str; 3] =
+    ["lavapipe, subgroups of 4", "OpenGL on llvmpipe", "validation layers"];
+const SAMPLE_TESTS: [&str; 12] = [
+    "by_key::run_lengths",
+    "by_key::scan_and_reduce_by_key_keep_the_order",
+    "elementwise::any_pod_moves_and_bad_indices_are_harmless",
+    "grids::a_grid_can_come_from_the_gpu",
+    "large::chunks_join_up_at_any_length_and_offset",
+    "readback::a_read_can_be_waited_for_awaited_or_tried",
+    "scan::stalls_change_no_result",
+    "scopes::scopes_nest_across_encoders_and_submits",
+    "segmented::offsets_and_rows_keep_the_order",
+    "sort::equal_keys_keep_their_order",
+    "sort::a_bit_range_and_indices",
+    "textures::one_kernel_stores_a_texture_and_the_next_samples_it",
+];
 
-struct Row<'a> {
+struct Row {
     name: &'static str,
-    programs: &'a [Built],
+    is_on_wgpu_30: bool,
     /// Part of the name that the adapter must have.
     adapter: String,
     environment: Vec<(&'static str, String)>,
@@ -37,15 +54,30 @@ struct Row<'a> {
     all_operators: bool,
 }
 
-pub fn run() -> Result<()> {
+/// Runs the tests that have one of the `filters` in their name, or all if there is none, on every row.
+pub fn run(filters: &[String]) -> Result<()> {
+    let (rows, on_31) = (rows()?, build_on_wgpu_31()?);
+    let on_30 = suite::build_layers(&mut cargo(&format!(
+        "test --no-run --tests {WGPU_30} {LAYER_PACKAGES}"
+    )))?;
+    run_rows(&rows, |row| row.run(if row.is_on_wgpu_30 { &on_30 } else { &on_31 }, filters))
+}
+
+pub fn run_sample() -> Result<()> {
+    let (mut rows, programs) = (rows()?, build_on_wgpu_31()?);
+    rows.retain(|row| SAMPLE_ROWS.contains(&row.name));
+    ensure!(rows.len() == SAMPLE_ROWS.len(), "the matrix lacks one of {SAMPLE_ROWS:?}");
+    let lists = programs.iter().map(|program| command(&program.path, "--list").read());
+    suite::require_listed(SAMPLE_TESTS.into_iter(), &lists.collect::<Result<String>>()?)?;
+    run_rows(&rows, |row| row.run(&programs, &SAMPLE_TESTS))
+}
+
+fn build_on_wgpu_31() -> Result<Vec<Built>> {
+    suite::build_layers(&mut cargo("test --no-run --tests --workspace"))
+}
+
+fn rows() -> Result<Vec<Row>> {
     install::packages(PACKAGES, "the software drivers and the Vulkan validation layers")?;
-    let suite = |arguments| -> Result<Vec<Built>> {
-        Ok(shell::build(&mut shell::cargo(arguments))?
-            .into_iter()
-            .filter(|built| built.kind == "test" && LAYERS.contains(&&*built.name))
-            .collect())
-    };
-    let (on_31, on_30) = (suite("test --no-run --tests --workspace")?, suite(WGPU_30)?);
     let lavapipe = driver_file(Path::new("/usr/share/vulkan/icd.d"), "lvp_icd")?;
     let swiftshader = driver_file(Path::new("/usr/lib/chromium"), "vk_swiftshader_icd")?;
 
@@ -57,7 +89,7 @@ pub fn run() -> Result<()> {
             ("VK_ICD_FILENAMES", driver),
         ]
     };
-    let on_lavapipe = |name, programs, bits: &str, extra: &[(&'static str, &str)]| {
+    let on_lavapipe = |name, bits: &str, extra: &[(&'static str, &str)]| {
         // Mesa's shader cache does not tell all widths apart, so the others each get their own.
         let cache = shell::target_dir().join(format!("mesa-cache-{bits}")).display().to_string();
         let cache = (bits != "256").then_some(("MESA_SHADER_CACHE_DIR", cache.as_str()));
@@ -69,7 +101,7 @@ pub fn run() -> Result<()> {
             vulkan(&lavapipe).into_iter().chain(own.map(|(key, value)| (key, value.to_owned())));
         Row {
             name,
-            programs,
+            is_on_wgpu_30: false,
             // The name ends in the width, so a Mesa that ignores the variable has no adapter.
             adapter: format!("{bits} bits"),
             environment: environment.collect(),
@@ -83,20 +115,20 @@ pub fn run() -> Result<()> {
         ("VK_LOADER_DEBUG", "layer"),
     ];
     // The slowest first. The last ones find their shaders in the cache that the first fills.
-    let rows = [
-        on_lavapipe("lavapipe, subgroups of 8", &on_31, "256", &[]),
+    Ok(vec![
+        on_lavapipe("lavapipe, subgroups of 8", "256", &[]),
         Row {
             name: "SwiftShader",
-            programs: &on_31,
+            is_on_wgpu_30: false,
             adapter: "SwiftShader".into(),
             environment: vulkan(&swiftshader),
             all_operators: true,
         },
-        on_lavapipe("lavapipe, subgroups of 4", &on_31, "128", &tuned_only),
-        on_lavapipe("lavapipe, subgroups of 16", &on_31, "512", &tuned_only),
+        on_lavapipe("lavapipe, subgroups of 4", "128", &tuned_only),
+        on_lavapipe("lavapipe, subgroups of 16", "512", &tuned_only),
         Row {
             name: "OpenGL on llvmpipe",
-            programs: &on_31,
+            is_on_wgpu_30: false,
             adapter: "llvmpipe".into(),
             environment: vec![
                 ("WGPU_BACKEND", "gl".into()),
@@ -105,31 +137,28 @@ pub fn run() -> Result<()> {
             ],
             all_operators: true,
         },
-        on_lavapipe(
-            "default limits, no feature",
-            &on_31,
-            "256",
-            &[("LANEWORK_TEST_DEVICE", "default")],
-        ),
-        on_lavapipe("tiny limits", &on_31, "256", &[("LANEWORK_TEST_DEVICE", "tiny")]),
-        on_lavapipe("validation layers", &on_31, "256", &validation),
-        on_lavapipe("wgpu 30", &on_30, "256", &[]),
-    ];
+        on_lavapipe("default limits, no feature", "256", &[("LANEWORK_TEST_DEVICE", "default")]),
+        on_lavapipe("tiny limits", "256", &[("LANEWORK_TEST_DEVICE", "tiny")]),
+        on_lavapipe("validation layers", "256", &validation),
+        Row { is_on_wgpu_30: true, ..on_lavapipe("wgpu 30", "256", &[]) },
+    ])
+}
 
-    // A software driver compiles on one thread, so rows run side by side.
+/// A software driver compiles on one thread, so rows run side by side.
+fn run_rows(rows: &[Row], run: impl Fn(&Row) -> Result<u32> + Sync) -> Result<()> {
     let (waiting, failed) = (Mutex::new(rows.iter()), Mutex::new(Vec::new()));
     let next = || waiting.lock().expect("a row panicked").next();
     std::thread::scope(|scope| {
         for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
             scope.spawn(|| {
                 while let Some(row) = next() {
-                    let (start, outcome) = (Instant::now(), row.run());
+                    let (start, outcome) = (Instant::now(), run(row));
                     let verdict = outcome
                         .as_ref()
                         .map_or("FAILED".to_owned(), |passed| format!("ok, {passed} tests"));
                     println!("{:28} {verdict:16} {:4} s", row.name, start.elapsed().as_secs());
                     if let Err(error) = outcome {
-                        eprintln!("{error:#}");
+                        eprintln!("On the row `{}`: {error:#}", row.name);
                         failed.lock().expect("a row panicked").push(row.name);
                     }
                 }
@@ -141,29 +170,25 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-impl Row<'_> {
+impl Row {
     /// Returns how many tests passed.
-    fn run(&self) -> Result<u32> {
+    fn run(&self, programs: &[Built], filters: &[impl AsRef<OsStr>]) -> Result<u32> {
         let mut passed = 0;
-        for program in self.programs {
+        for program in programs {
             let mut tests = command(&program.path, "");
-            tests.env("RUST_TEST_THREADS", "2");
+            tests.args(filters).env("RUST_TEST_THREADS", "2");
             tests.env("WGPU_ADAPTER_NAME", &self.adapter).envs(self.environment.iter().cloned());
-            if !self.all_operators {
+            if !self.all_operators && filters.is_empty() {
                 tests.args(["--skip", "folds::operators_on_"]);
             }
-            let output = tests.output()?;
-            let log = [output.stdout, output.stderr]
-                .map(|text| String::from_utf8_lossy(&text).into_owned())
-                .concat();
-            ensure!(output.status.success(), "the {} tests failed\n{log}", program.name);
-            if self.environment.iter().any(|(key, _)| *key == "VK_INSTANCE_LAYERS") {
+            let log = watchdog::run(&mut tests)?;
+            let count = Tally::of(&log).passed;
+            if count > 0 && self.environment.iter().any(|(key, _)| *key == "VK_INSTANCE_LAYERS") {
                 check_validation(&log).with_context(|| format!("in the {} tests", program.name))?;
             }
-            let count =
-                log.split("test result: ok. ").last().and_then(|rest| rest.split(' ').next());
-            passed += count.context("no test result")?.parse::<u32>()?;
+            passed += count;
         }
+        ensure!(passed > 0, "no test has that in its name");
         Ok(passed)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 
@@ -19,6 +18,10 @@ pub enum Compiler {
 }
 
 impl Compiler {
+    /// Wine has an FXC of its own, and would offer .NET, a browser, menu entries and a debugger.
+    pub const WINE_OVERRIDES: &str =
+        "d3dcompiler_47=n;mscoree,mshtml,winemenubuilder.exe,winedbg.exe=";
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Dxc => "dxc",
@@ -35,12 +38,10 @@ impl Compiler {
 
     /// Its DLL, which is fetched into the build folder if it is not there.
     pub fn library(self) -> Result<PathBuf> {
-        static FETCHING: Mutex<()> = Mutex::new(());
-        let _alone = FETCHING.lock();
+        let _alone = shell::lock("microsoft-compilers")?;
         let folder = shell::target_dir().join(format!("microsoft-compilers-{VERSION}"));
         if !folder.exists() {
             install::program("npm", &["npm"], "npm, to fetch Microsoft's shader compilers")?;
-            fs::create_dir_all(shell::target_dir())?;
             let download = tempfile::tempdir_in(shell::target_dir())?;
             let run = |program, arguments: &str| {
                 command(program, arguments).current_dir(download.path()).read()

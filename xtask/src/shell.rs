@@ -1,9 +1,14 @@
 //! Running other programs.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+
+/// Cargo's flags for every package. Windows would not let it replace xtask while that runs.
+pub const WORKSPACE: &str =
+    if cfg!(windows) { "--workspace --exclude xtask" } else { "--workspace" };
 
 /// The workspace's folder.
 pub fn root() -> PathBuf {
@@ -14,6 +19,14 @@ pub fn root() -> PathBuf {
 pub fn target_dir() -> PathBuf {
     std::env::var_os("CARGO_TARGET_DIR")
         .map_or_else(|| root().join("target"), |dir| root().join(dir))
+}
+
+/// Waits until no other thread or xtask holds the lock of this name, and holds it until dropped.
+pub fn lock(name: &str) -> Result<File> {
+    std::fs::create_dir_all(target_dir())?;
+    let file = File::create(target_dir().join(format!("{name}.lock")))?;
+    file.lock()?;
+    Ok(file)
 }
 
 /// `program` with the space-separated `arguments`, in the workspace's folder.
@@ -79,7 +92,7 @@ impl Run for Command {
     }
 }
 
-fn shown(command: &Command) -> String {
+pub fn shown(command: &Command) -> String {
     let words = std::iter::once(command.get_program()).chain(command.get_args());
     words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
 }
@@ -108,6 +121,6 @@ pub fn build(cargo: &mut Command) -> Result<Vec<Built>> {
 
 /// Builds an example with the whole workspace's features, so that it shares the tests' dependencies.
 pub fn example(name: &str) -> Result<PathBuf> {
-    let built = build(&mut cargo(&format!("build --workspace --example {name}")))?.pop();
+    let built = build(&mut cargo(&format!("build {WORKSPACE} --example {name}")))?.pop();
     Ok(built.with_context(|| format!("cargo built no example {name}"))?.path)
 }

@@ -24,17 +24,16 @@ pub fn run() -> Result<()> {
     write_variants()?;
     chromium.test(&server, "variants")?;
 
-    toolchain.cargo("fmt --check --package lanework-web --package bindgen").run()?;
     shell::build_strictly(&mut build_command(&toolchain))?;
-    let on_wgpu_30 =
-        "--package lanework-primitives --no-default-features --features wgpu30,profiler";
-    toolchain
-        .cargo(&format!(
-            "check --locked --target {WASM} --manifest-path ../Cargo.toml {on_wgpu_30}"
-        ))
-        .run()?;
     bind(&toolchain)?;
     chromium.test(&server, "library")
+}
+
+/// Checks that the library builds for the web on wgpu 30 too.
+pub fn check_on_wgpu_30() -> Result<()> {
+    let library = "--package lanework-primitives --no-default-features --features wgpu30,profiler";
+    let check = format!("check --locked --target {WASM} --manifest-path ../Cargo.toml {library}");
+    Toolchain::find()?.cargo(&check).run()
 }
 
 /// Builds the page, and serves it until interrupted.

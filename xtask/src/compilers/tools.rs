@@ -11,7 +11,7 @@ use crate::install;
 use crate::microsoft::{self, Compiler};
 use crate::shell::{self, Run, command};
 
-pub const PACKAGES: &[&str] = &["wine64", "gcc-mingw-w64-x86-64-win32"];
+pub const PACKAGES: &[&str] = &["wine64", install::MINGW];
 
 /// Where Debian's `wine64` puts it.
 const WINE: &str = "/usr/lib/wine/wine64";
@@ -42,7 +42,7 @@ impl Tools {
         let caller = folder.join("compile_hlsl.exe");
         if !caller.exists() {
             let flags = "-std=c11 -O1 -Wall -Wextra -Wpedantic -Werror xtask/compile_hlsl.c -o";
-            command("x86_64-w64-mingw32-gcc-win32", flags).arg(caller).run()?;
+            command(install::MINGW_GCC, flags).arg(caller).run()?;
         }
         Ok(Self { folder })
     }
@@ -63,8 +63,6 @@ fn home() -> PathBuf {
 fn wine(folder: &Path, arguments: &str) -> Command {
     let mut wine = command(WINE, arguments);
     wine.current_dir(folder).env("WINEPREFIX", home().join("wine")).env("WINEDEBUG", "-all");
-    // Wine has an FXC of its own, and would offer to install .NET, a browser and menu entries.
-    let overrides = "d3dcompiler_47=n;mscoree,mshtml,winemenubuilder.exe,winedbg.exe=";
-    wine.env("WINEDLLOVERRIDES", overrides).env_remove("DISPLAY");
+    wine.env("WINEDLLOVERRIDES", Compiler::WINE_OVERRIDES).env_remove("DISPLAY");
     wine
 }

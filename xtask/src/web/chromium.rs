@@ -38,9 +38,8 @@ impl Chromium {
         if let Some(program) = std::env::var_os("CHROMIUM") {
             return Ok(Self { program });
         }
-        if command("chromium", "--version").output().is_err() {
-            install::packages(&["chromium"], "Chromium (or set CHROMIUM to a browser of yours)")?;
-        }
+        let purpose = "Chromium (or set CHROMIUM to a browser of yours)";
+        install::program("chromium", &["chromium"], purpose)?;
         Ok(Self { program: "chromium".into() })
     }
 
@@ -53,7 +52,7 @@ impl Chromium {
         // It is killed in the end, and cannot tidy up.
         browser.env("TMPDIR", profile.path());
         // Chromium will not start as root with its sandbox on.
-        if command("id", "-u").output().is_ok_and(|id| id.stdout == b"0\n") {
+        if install::is_root() {
             browser.arg("--no-sandbox");
         }
         browser.arg(format!("{}/test.html?{suite}", server.url)).stderr(File::create(&log)?);

@@ -1,12 +1,12 @@
 //! A Rust toolchain that can build for the web.
 
 use std::ffi::OsString;
-use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use crate::shell::{self, Run, command};
+use crate::install;
+use crate::shell::{self, command};
 
 pub const WASM: &str = "wasm32-unknown-unknown";
 
@@ -23,16 +23,15 @@ impl Toolchain {
     /// conda-forge's, installed in the build folder.
     pub fn find() -> Result<Self> {
         let prefix = super::build_dir().join("toolchain");
-        if has_wasm(command("rustc", "")) {
+        if install::has_target(command("rustc", ""), WASM) {
             return Ok(Self { path: None });
         }
-        if !has_wasm(command(prefix.join("bin/rustc"), "")) {
-            if command("rustup", "target add").arg(WASM).run().is_ok()
-                && has_wasm(command("rustc", ""))
-            {
+        if !install::has_target(command(prefix.join("bin/rustc"), ""), WASM) {
+            if install::rust_target(WASM) {
                 return Ok(Self { path: None });
             }
-            install_from_conda(&prefix)?;
+            let packages = format!("rust={CONDA_RUST} rust-std-{WASM}={CONDA_RUST}");
+            install::from_conda(&packages, &prefix, &format!("Rust's {WASM} target"))?;
         }
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let folders = [prefix.join("bin")].into_iter().chain(std::env::split_paths(&inherited));
@@ -48,20 +47,4 @@ impl Toolchain {
         }
         cargo
     }
-}
-
-fn has_wasm(mut rustc: Command) -> bool {
-    let libraries = rustc.args(["--print", "target-libdir", "--target", WASM]).read();
-    libraries.is_ok_and(|folder| Path::new(folder.trim()).is_dir())
-}
-
-fn install_from_conda(prefix: &Path) -> Result<()> {
-    ensure!(
-        command("micromamba", "--version").output().is_ok(),
-        "this needs Rust's {WASM} target, and neither rustup nor micromamba could install it"
-    );
-    eprintln!("Installing Rust {CONDA_RUST} with the wasm target in {}", prefix.display());
-    let packages = format!("rust={CONDA_RUST} rust-std-{WASM}={CONDA_RUST}");
-    let create = format!("create --quiet --yes --channel conda-forge {packages} --prefix");
-    command("micromamba", &create).arg(prefix).run()
 }

@@ -2,6 +2,7 @@
 //!
 //! `LANEWORK_TEST_DEVICE` chooses what is asked of the adapter: `default` for WebGPU's default limits
 //! and no feature, `tiny` for limits that small inputs reach, and otherwise the best that it has.
+//! `LANEWORK_TEST_FEATURE` names a feature that the adapter must have, for a run that is meant to cover it.
 
 use std::sync::OnceLock;
 
@@ -47,9 +48,14 @@ pub fn adapter() -> &'static wgpu::Adapter {
             (info.name, info.backend) == (chosen.name.clone(), chosen.backend)
         };
         let mut adapters = pollster::block_on(Gpu::adapters()).into_iter();
-        adapters
+        let adapter = adapters
             .find(|adapter| is_chosen(adapter.get_info()))
-            .expect("the default adapter is listed")
+            .expect("the default adapter is listed");
+        if let Ok(name) = std::env::var("LANEWORK_TEST_FEATURE") {
+            let has = |feature| adapter.features().contains(feature);
+            assert!(wgpu::Features::from_name(&name).is_some_and(has), "the adapter has no {name}");
+        }
+        adapter
     })
 }
 

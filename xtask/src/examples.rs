@@ -1,0 +1,43 @@
+//! Runs the examples. Each checks itself against the CPU.
+
+use anyhow::Result;
+
+use crate::shell::{self, command, user_cargo};
+use crate::{install, watchdog};
+
+pub const EGUI_HOST: &str = "examples/egui/Cargo.toml";
+
+const EXAMPLES: [&str; 9] = [
+    "round_trip",
+    "saxpy",
+    "blur",
+    "profile_frame",
+    "line_stats",
+    "cull",
+    "dataframe",
+    "splat_sort",
+    "csr",
+];
+
+pub fn run() -> Result<()> {
+    install::adapter()?;
+    let folder = tempfile::tempdir()?;
+    for name in EXAMPLES {
+        let argument = match name {
+            "blur" | "profile_frame" => Some(folder.path().join(name)),
+            "line_stats" => Some("Cargo.lock".into()),
+            _ => None,
+        };
+        watchdog::run(command(shell::example(name)?, "").args(argument))?;
+        println!("example {name}: ok");
+    }
+    Ok(())
+}
+
+pub fn run_egui_host() -> Result<()> {
+    shell::build_strictly(user_cargo("build --locked --manifest-path").arg(EGUI_HOST))?;
+    let folder = tempfile::tempdir()?;
+    let program = shell::target_dir().join("users/debug/egui-host");
+    watchdog::watch(command(program, "").arg(folder.path().join("frame.png")), watchdog::echo)?
+        .outcome
+}
