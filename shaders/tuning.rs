@@ -62,6 +62,8 @@ pub struct Tuning {
     pub long_sort_keys: u32,
     /// Whether a histogram adds a run of equal keys at once, because the device would queue them.
     pub merges_runs: bool,
+    /// Whether to leave out copies of code that only make it faster, for a slow compiler.
+    pub keeps_code_short: bool,
     /// Tiles that a workgroup takes together: up to 8.
     pub rounds: u32,
     /// The most workgroups in a two-pass scan or a reduction: up to 4,096.
@@ -95,6 +97,7 @@ impl Tuning {
             long_sort_items: 24,
             long_sort_keys: 1 << 21,
             merges_runs: true,
+            keeps_code_short: false,
             rounds: 2,
             spans: 2048,
             look_ahead_bytes: 1 << 20,
@@ -124,6 +127,18 @@ impl Tuning {
                 spins: 16,
                 ..gpu
             },
+        }
+    }
+
+    /// For Microsoft's FXC, whose time grows with the square of the items that a thread holds.
+    pub fn for_fxc(&self) -> Self {
+        Self {
+            scan_items: self.scan_items.min(5),
+            stream_items: self.stream_items.min(8),
+            sort_items: self.sort_items.min(8),
+            long_sort_items: 0,
+            keeps_code_short: true,
+            ..*self
         }
     }
 

@@ -18,7 +18,7 @@ pub use accessors::{
 };
 pub use linked::{COLLECTIVE_SCAN, Diagnostic, Linked};
 
-pub(crate) use unroll::KEEP_LOOPS;
+pub(crate) use unroll::{KEEP_LOOPS, SHORT_CODE};
 
 use crate::{Fragment, Program};
 use outline::Outline;

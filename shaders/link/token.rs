@@ -1,8 +1,10 @@
 //! Just enough of a WGSL lexer to find names, braces and the unroll marker outside comments.
 
 pub const UNROLL: &str = "/* @unroll */";
+/// Marks a loop that indexes no array in registers, and so may stay rolled.
+pub const UNROLL_FOR_SPEED: &str = "/* @unroll for speed */";
 
-/// A word, a single punctuation mark, or [`UNROLL`].
+/// A word, a single punctuation mark, or a marker of a loop to unroll.
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
     pub text: &'a str,
@@ -37,6 +39,8 @@ pub fn tokens(source: &str) -> Vec<Token<'_>> {
         let rest = &source[start..];
         let (len, is_token) = if rest.starts_with(UNROLL) {
             (UNROLL.len(), true)
+        } else if rest.starts_with(UNROLL_FOR_SPEED) {
+            (UNROLL_FOR_SPEED.len(), true)
         } else if rest.starts_with("//") {
             (rest.find(['\n', '\r']).unwrap_or(rest.len()), false)
         } else if rest.starts_with("/*") {

@@ -12,11 +12,13 @@
 
 use super::limits::exceeded;
 use super::outline::Outline;
-use super::token::{self, Token, UNROLL};
+use super::token::{self, Token, UNROLL, UNROLL_FOR_SPEED};
 use super::{Diagnostic, Fragment, Linked};
 
 /// A program that declares this name keeps its loops, to compile faster.
 pub const KEEP_LOOPS: &str = "lanework_keep_loops";
+/// A program that sets this to 1 keeps the loops that are unrolled only for speed.
+pub const SHORT_CODE: &str = "lanework_short_code";
 
 const MOST_COPIES: u32 = 1024;
 const MOST_COPIES_IN_ALL: usize = 32_768;
@@ -36,6 +38,12 @@ impl<'a> Unroller<'a> {
     /// `text` is the fragment's, or a rewriting of it that keeps its lines.
     pub fn emit(&mut self, fragment: &Fragment, text: &str) -> Result<(), Diagnostic> {
         let mut tokens = token::tokens(text);
+        if self.outline.value_of(SHORT_CODE) == Some(1) {
+            tokens.retain(|token| token.text != UNROLL_FOR_SPEED);
+        }
+        for marker in tokens.iter_mut().filter(|token| token.text == UNROLL_FOR_SPEED) {
+            marker.text = UNROLL;
+        }
         if self.outline.declares(KEEP_LOOPS) {
             tokens.retain(|token| token.text != UNROLL);
         }

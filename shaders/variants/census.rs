@@ -22,23 +22,30 @@ const SCALARS: [Scalar; 7] =
 /// Every primitive in every mode, for each row of the tuning table and elements of each size class;
 /// and every built-in operator on every type that it takes.
 pub fn census() -> Vec<Sample> {
+    let row = |class: DeviceClass, path: CodePath, workgroup_bytes| {
+        (format!("{class:?}, {path:?}"), Tuning::for_device(class, path, workgroup_bytes))
+    };
+    let portable = row(DeviceClass::Gpu, CodePath::Portable, 16 << 10);
     let rows = [
-        (DeviceClass::Gpu, CodePath::Portable, 16 << 10),
-        (DeviceClass::Gpu, CodePath::Tuned, 16 << 10),
-        (DeviceClass::Nvidia, CodePath::Tuned, 48 << 10),
-        (DeviceClass::Cpu, CodePath::Portable, 16 << 10),
-        (DeviceClass::Cpu, CodePath::Tuned, 32 << 10),
+        ("Fxc, Portable".to_owned(), portable.1.for_fxc()),
+        portable,
+        row(DeviceClass::Gpu, CodePath::Tuned, 16 << 10),
+        row(DeviceClass::Nvidia, CodePath::Tuned, 48 << 10),
+        row(DeviceClass::Cpu, CodePath::Portable, 16 << 10),
+        row(DeviceClass::Cpu, CodePath::Tuned, 32 << 10),
     ];
     let mut samples = Vec::new();
-    for (class, path, workgroup_bytes) in rows {
-        let tuning = Tuning::for_device(class, path, workgroup_bytes);
+    for (row, tuning) in rows {
         let mut add = |name: String, program: Program| {
-            let name = format!("{name} [{class:?}, {path:?}]");
-            samples.push(Sample { name, program, tuning: tuning.clone() });
+            samples.push(Sample {
+                name: format!("{name} [{row}]"),
+                program,
+                tuning: tuning.clone(),
+            });
         };
         add_primitives(&tuning, &mut add);
         // Operators link the same way under every tuning.
-        if (class, path) == (DeviceClass::Cpu, CodePath::Tuned) {
+        if row == "Cpu, Tuned" {
             for operator in built_in_operators() {
                 let name =
                     format!("scan, {:?} of {:?}", operator.operation, operator.operand.number);
@@ -117,18 +124,19 @@ fn users_kernel(tuning: &Tuning) -> Program {
     let call = |line: &str| {
         let (name, parameters) = line.strip_prefix("fn ")?.split_once(')')?.0.split_once('(')?;
         let argument = |parameter: &str| match parameter.rsplit(' ').next() {
-            Some("vec2<u32>") => "data[0]".to_owned(),
+            Some("vec2<u32>") => "data[i]".to_owned(),
             ty => format!("{}(data[1].x)", ty.unwrap_or_default()),
         };
         let arguments: Vec<_> = parameters.split(", ").map(argument).collect();
-        Some(format!("data[0] ^= vec2<u32>(vec2({name}({})));\n", arguments.join(", ")))
+        Some(format!("data[i] ^= vec2<u32>(vec2({name}({})));\n", arguments.join(", ")))
     };
     let calls: String = names.text().lines().filter_map(call).collect();
     let kernel = format!(
         "@group(0) @binding(0) var<storage, read_write> data: array<vec2<u32>>;
          @compute @workgroup_size(THREADS)
          fn main(thread: Thread, at: Invocation) {{
-             data[thread_index(at)].x = u32(workgroup_reduce(thread, f32(thread_rank(thread))));
+             let i = thread_index(at);
+             data[i].x = u32(workgroup_reduce(thread, f32(thread_rank(thread))));
              {calls}
          }}"
     );

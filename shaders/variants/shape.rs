@@ -1,5 +1,5 @@
 use crate::library::wgsl;
-use crate::link::KEEP_LOOPS;
+use crate::link::{KEEP_LOOPS, SHORT_CODE};
 use crate::tuning::{MOST_SHUFFLED_WORDS, MOST_UNROLLED_WORDS};
 use crate::{CodePath, Program, Tuning};
 
@@ -19,6 +19,7 @@ pub struct Shape {
     pub(super) subgroups: bool,
     /// 0 unless the subgroup size is known.
     pub(super) fixed_lanes: u32,
+    pub(super) keeps_code_short: bool,
 }
 
 impl Shape {
@@ -32,6 +33,7 @@ impl Shape {
             spans: 1,
             subgroups: false,
             fixed_lanes: 0,
+            keeps_code_short: false,
         }
     }
 
@@ -42,7 +44,8 @@ impl Shape {
             && carry_words <= MOST_SHUFFLED_WORDS
             && self.threads.is_power_of_two();
         let fixed_lanes = tuning.fixed_lanes.filter(|&lanes| lanes <= self.threads).unwrap_or(0);
-        Self { carry_words, spans: tuning.spans, subgroups, fixed_lanes, ..self }
+        let Tuning { spans, keeps_code_short, .. } = *tuning;
+        Self { carry_words, spans, subgroups, fixed_lanes, keeps_code_short, ..self }
     }
 
     /// The same, for work that is also ranked, which on subgroups takes ballots.
@@ -71,7 +74,8 @@ impl Shape {
     }
 
     pub(super) fn constants(&self) -> Program {
-        let loops = match self.carry_words > MOST_UNROLLED_WORDS {
+        // FXC unrolls such loops anyway, and far more slowly than the linker.
+        let loops = match self.carry_words > MOST_UNROLLED_WORDS && !self.keeps_code_short {
             true => Program::default().with_constant(KEEP_LOOPS, 1),
             false => Program::default(),
         };
@@ -83,6 +87,7 @@ impl Shape {
 
     pub(super) fn collectives(&self) -> Program {
         let shared = Program::new(wgsl!("collectives/workgroup"))
+            .with_constant(SHORT_CODE, self.keeps_code_short.into())
             .with_constant("CARRY_WORDS", self.carry_words);
         if !self.subgroups {
             return shared

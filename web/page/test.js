@@ -23,6 +23,12 @@ const suites = {
     await check("profiler", tester.checkProfiler());
     await check("throughput", tester.measure(0, 1 << 16, 50));
     await check("no uncaptured error", tester.checkErrors());
+
+    // As in Chrome 134 to 143.
+    Object.defineProperty(navigator.gpu, "wgslLanguageFeatures", { value: new Set() });
+    const older = await Tester.open();
+    const fallsBack = tester.isTuned() && !older.isTuned() && !older.supports(1);
+    report.check("subgroups without subgroup_id", fallsBack ? undefined : "the wrong path is taken");
   },
 };
 

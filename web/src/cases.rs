@@ -8,10 +8,12 @@ pub const CASES: &[(&str, Case)] = &[
     ("reduce", reduce),
     ("scan", scan),
     ("scan, custom operator", scan_custom),
+    ("scan, monotonic", scan_monotonic),
     ("compact", compact),
     ("partition", partition),
     ("sort pairs", sort_pairs),
     ("histogram", histogram),
+    ("histogram of floats", histogram_of_floats),
     ("run lengths", run_length),
     ("reduce by key", reduce_by_key),
     ("scan by key", scan_by_key),
@@ -57,6 +59,17 @@ fn scan_custom(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     Ok(Box::new(move |rec| scan.record(rec, &input, &output, Prefix::Exclusive).map(drop)))
 }
 
+/// Few enough ones that every sum is exact.
+fn scan_monotonic(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let scan = Scan::<f32>::monotonic(kernels, Operator::sum())?;
+    let weights: Vec<_> = data.random().into_iter().map(|word| u32::from(word % 8 == 0)).collect();
+    let output = data.output(running_sums(&weights).map(float_bits))?;
+    let input = data.input(&weights.into_iter().map(float_bits).collect::<Vec<_>>())?;
+    Ok(Box::new(move |rec| {
+        scan.record(rec, as_floats(&input)?, as_floats(&output)?, Prefix::Inclusive).map(drop)
+    }))
+}
+
 fn compact(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let compact = Compact::<u32>::new(kernels, Keep::wgsl(IS_ODD))?;
     let items = data.random();
@@ -99,6 +112,19 @@ fn histogram(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     keys.iter().for_each(|&key| counts[key as usize] += 1);
     let (keys, counts) = (data.input(&keys)?, data.output(counts)?);
     Ok(Box::new(move |rec| histogram.record(rec, &keys, &counts, Bins::starting_at(0))))
+}
+
+/// Whole numbers, of which one in 55 lies on an edge.
+fn histogram_of_floats(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    let histogram = Histogram::<f32>::new(kernels)?;
+    let keys: Vec<_> = data.random().into_iter().map(|word| word % 1100).collect();
+    let mut counts = [0; 20];
+    keys.iter().for_each(|&key| counts[key as usize / 55] += 1);
+    let keys = data.input(&keys.into_iter().map(float_bits).collect::<Vec<_>>())?;
+    let counts = data.output(counts)?;
+    Ok(Box::new(move |rec| {
+        histogram.record(rec, as_floats(&keys)?, &counts, Bins::even(0.0..1100.0))
+    }))
 }
 
 fn run_length(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
@@ -223,6 +249,14 @@ fn multiply(
 ) -> Result<()> {
     let bindings = Bindings::new().bind("input", input).bind("output", output).params(&factor);
     kernel.record(rec, bindings, Grid::over(input))
+}
+
+fn float_bits(number: u32) -> u32 {
+    (number as f32).to_bits()
+}
+
+fn as_floats(words: &Buffer<u32>) -> Result<Slice<'_, f32>> {
+    words.slice(..)?.cast()
 }
 
 fn sum(items: &[u32]) -> u32 {

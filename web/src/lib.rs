@@ -8,7 +8,7 @@ mod rig;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow};
-use lanework_primitives::{Gpu, KernelCache, wgpu};
+use lanework_primitives::{CodePath, Gpu, KernelCache, wgpu};
 use wasm_bindgen::prelude::*;
 
 use cases::CASES;
@@ -53,7 +53,13 @@ impl Tester {
 
     /// Whether the device has the features that a rig needs.
     pub fn supports(&self, rig: usize) -> bool {
-        self.kernels.gpu().features().contains(Rig::ALL[rig].features())
+        Rig::ALL[rig].kernels(&self.kernels).is_ok()
+    }
+
+    /// Whether the default is the path with subgroups.
+    #[wasm_bindgen(js_name = isTuned)]
+    pub fn is_tuned(&self) -> bool {
+        self.kernels.code_path() == CodePath::Tuned
     }
 
     /// Whether the profiler can work.

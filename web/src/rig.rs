@@ -1,6 +1,6 @@
 //! The code paths and tunings that each case runs under.
 
-use lanework_primitives::{CodePath, KernelCache, Result, wgpu};
+use lanework_primitives::{CodePath, KernelCache, Result};
 
 #[derive(Clone, Copy)]
 pub enum Rig {
@@ -19,13 +19,6 @@ impl Rig {
             Self::Portable => "portable",
             Self::Tuned => "subgroups",
             Self::SmallTiles => "small tiles",
-        }
-    }
-
-    pub fn features(self) -> wgpu::Features {
-        match self {
-            Self::Portable => wgpu::Features::empty(),
-            Self::Tuned | Self::SmallTiles => wgpu::Features::SUBGROUP,
         }
     }
 

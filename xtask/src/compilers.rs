@@ -52,6 +52,15 @@ pub fn run(selection: &Selection) -> Result<()> {
 }
 
 impl Selection {
+    /// FXC gets the portable path as it is tuned for FXC. In a sample, DXC gets only what FXC does not.
+    fn gives(&self, Sample { tuning, .. }: &Sample, compiler: Compiler) -> bool {
+        let suits_fxc = tuning.path == CodePath::Portable && *tuning == tuning.for_fxc();
+        match compiler {
+            Compiler::Fxc => suits_fxc,
+            Compiler::Dxc => !(self.sample && suits_fxc),
+        }
+    }
+
     fn programs(&self) -> Result<Vec<(Sample, Setting)>> {
         let mut ours = census();
         if self.sample {
@@ -89,7 +98,7 @@ fn translate(
 ) -> Result<Vec<Hlsl>> {
     let translated: Vec<_> = programs
         .par_iter()
-        .filter(|(sample, _)| compiler == Compiler::Dxc || sample.tuning.path == CodePath::Portable)
+        .filter(|(sample, _)| selection.gives(sample, compiler))
         .map(|(sample, setting)| {
             hlsl::translate(sample, *setting, compiler).with_context(|| sample.name.clone())
         })

@@ -40,7 +40,7 @@ pub fn standalone(name: String, program: Program) -> Sample {
 }
 
 fn tuning(path: CodePath) -> Tuning {
-    Tuning::for_device(DeviceClass::Gpu, path, 16 << 10)
+    Tuning::for_device(DeviceClass::Gpu, path, 16 << 10).for_fxc()
 }
 
 /// The files under `root`, outside build output and hidden folders, as paths from it with `/`.

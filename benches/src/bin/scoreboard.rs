@@ -178,6 +178,7 @@ fn retuned(kernels: &KernelCache, changes: &str) -> Result<KernelCache> {
             "long_sort_items" => tuning.long_sort_items = value,
             "long_sort_keys" => tuning.long_sort_keys = value,
             "merges_runs" => tuning.merges_runs = value != 0,
+            "keeps_code_short" => tuning.keeps_code_short = value != 0,
             "rounds" => tuning.rounds = value,
             "spans" => tuning.spans = value,
             "look_ahead_kib" => tuning.look_ahead_bytes = value << 10,

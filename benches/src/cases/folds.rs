@@ -23,7 +23,12 @@ pub const CASES: Table = &[
     }),
     ("reduce", "reduce_struct", reduce_struct),
     ("scan", "scan", |kernels, data| scan(kernels, data, Operator::sum(), Part::All)),
-    ("scan", "scan_f32", scan_f32),
+    ("scan", "scan_f32", |kernels, data| {
+        scan_f32(kernels, data, Scan::new(kernels, Operator::sum())?)
+    }),
+    ("scan", "scan_f32_monotonic", |kernels, data| {
+        scan_f32(kernels, data, Scan::monotonic(kernels, Operator::sum())?)
+    }),
     ("scan", "scan_odd_offset", |kernels, data| {
         scan(kernels, data, Operator::sum(), Part::FromOne)
     }),
@@ -179,10 +184,9 @@ fn scan_in_place(kernels: &KernelCache, data: &Data) -> Result<Case> {
     )
 }
 
-fn scan_f32(kernels: &KernelCache, data: &Data) -> Result<Case> {
+fn scan_f32(kernels: &KernelCache, data: &Data, scan: Scan<f32>) -> Result<Case> {
     let unit = |word: u32| (word >> 8) as f32 / (1 << 24) as f32;
-    let (scan, input) =
-        (Scan::new(kernels, Operator::sum())?, kernels.gpu().upload(&data.mapped(unit))?);
+    let input = kernels.gpu().upload(&data.mapped(unit))?;
     Case::new(
         kernels.gpu().zeroed::<f32>(input.len())?,
         move |rec, output| scan.record(rec, &input, output, Prefix::Exclusive).map(drop),

@@ -21,6 +21,8 @@ pub const CASES: Table = &[
     ("compact", "compact_struct", of_structs),
     ("histogram", "histogram", |kernels, data| histogram(kernels, data, 256, |word| word >> 24)),
     ("histogram", "histogram_all_equal", |kernels, data| histogram(kernels, data, 256, |_| 77)),
+    ("histogram", "histogram_f32", |kernels, data| histogram_f32(kernels, data, 24)),
+    ("histogram", "histogram_f32_on_edges", |kernels, data| histogram_f32(kernels, data, 8)),
     ("histogram", "histogram_2^20_bins", |kernels, data| {
         histogram(kernels, data, 1 << 20, |word| word >> 12)
     }),
@@ -92,6 +94,21 @@ fn histogram(kernels: &KernelCache, data: &Data, bins: usize, key: fn(u32) -> u3
         move |gpu, data, counts| {
             let mut expected = vec![0; bins];
             data.words.iter().for_each(|&word| expected[key(word) as usize] += 1);
+            expect(gpu, counts, expected)
+        },
+    )
+}
+
+/// Keys of so many `bits` in 256 bins over 0..1. Those of 8 bits all lie on edges.
+fn histogram_f32(kernels: &KernelCache, data: &Data, bits: u32) -> Result<Case> {
+    let keys = data.mapped(|word| (word >> (32 - bits)) as f32 / (1 << bits) as f32);
+    let (histogram, keys) = (Histogram::new(kernels)?, kernels.gpu().upload(&keys)?);
+    Case::new(
+        kernels.gpu().zeroed(256)?,
+        move |rec, counts| histogram.record(rec, &keys, counts, Bins::even(0.0..1.0)),
+        |gpu, data, counts| {
+            let mut expected = [0; 256];
+            data.words.iter().for_each(|word| expected[(word >> 24) as usize] += 1);
             expect(gpu, counts, expected)
         },
     )

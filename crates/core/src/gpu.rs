@@ -124,8 +124,8 @@ impl Gpu {
         Ok(result)
     }
 
-    /// Records and throws the commands away, which reserves all the scratch that they need. Call
-    /// it with your largest frame before the first real one.
+    /// Records and throws the commands away, which reserves all the scratch and builds all the
+    /// pipelines that they need. Call it with your largest frame before the first real one.
     pub fn rehearse<R>(&self, record: impl FnOnce(&mut Recorder<'_>) -> Result<R>) -> Result<()> {
         let mut encoder = self.device().create_command_encoder(&Default::default());
         record(&mut self.recorder(&mut encoder).rehearsing()).map(drop)

@@ -7,7 +7,7 @@ pub use crate::dispatch::{Dispatch, Workgroups};
 pub use crate::health::catch;
 pub use crate::observer::{DebugGroups, Observation};
 pub use crate::untyped::UntypedSlice;
-pub use crate::version::WGPU_VERSION;
+pub use crate::version::{WGPU_VERSION, cast_operand};
 
 /// Locks a mutex whose data stays consistent even if a holder panicked.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

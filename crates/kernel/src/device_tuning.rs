@@ -56,6 +56,10 @@ pub(crate) fn tuning_for(gpu: &Gpu, path: CodePath) -> Tuning {
         DeviceClass::Gpu
     };
     let mut tuning = Tuning::for_device(class, path, limits.max_compute_workgroup_storage_size);
+    // wgpu does not say which compiler it has, but offers subgroups only with DXC.
+    if info.backend == wgpu::Backend::Dx12 && !gpu.features().contains(wgpu::Features::SUBGROUP) {
+        tuning = tuning.for_fxc();
+    }
     tuning.has_whole_ballots = has_whole_ballots(info, WGPU_VERSION);
     let most_threads =
         limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);

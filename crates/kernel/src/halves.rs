@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use lanework_shaders::types::{WideInteger, WideParameter};
 
+use crate::internal::cast_operand;
 use crate::module::{Parsed, statements};
 use crate::wgpu::naga::valid::FunctionInfo;
 use crate::wgpu::naga::{
@@ -112,6 +113,9 @@ impl<'a> Flow<'a> {
             info[handle].ty.inner_with(&ir.types),
             TypeInner::Vector { scalar: naga::Scalar::U32 | naga::Scalar::I32, .. }
         );
+        if let Some(cast) = cast_operand(&function.expressions[handle]) {
+            return if is_integer_vector { of(cast).clone() } else { Integers::new() };
+        }
         let (instead, operands) = match function.expressions[handle] {
             Expression::FunctionArgument(position) => return at(Place::Parameter(name, position)),
             Expression::LocalVariable(local) => return at(Place::Local(name, local)),
@@ -126,7 +130,6 @@ impl<'a> Flow<'a> {
             Expression::Load { pointer: same } | Expression::Unary { expr: same, .. } => {
                 return of(same).clone();
             }
-            Expression::As { expr, .. } if is_integer_vector => return of(expr).clone(),
             Expression::Select { accept, reject, .. } => return of(accept) | of(reject),
             Expression::AccessIndex { base, index } => {
                 return self.part(info, base, of(base), index);

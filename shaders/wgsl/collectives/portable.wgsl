@@ -21,7 +21,7 @@ fn lanework_scan(thread: Thread, carry: Carry) -> lanework_Scanned {
     if thread.index < SCAN_ROWS {
         let row = thread.index * 17u;
         var sum = carry_none();
-        /* @unroll */ for (var k = 0u; k < 16u; k++) {
+        /* @unroll for speed */ for (var k = 0u; k < 16u; k++) {
             let cell = scan_rows[row + k];
             scan_rows[row + k] = sum;
             sum = carry_join(sum, cell);
@@ -32,7 +32,7 @@ fn lanework_scan(thread: Thread, carry: Carry) -> lanework_Scanned {
 
     var rows_before = carry_none();
     var total = carry_none();
-    /* @unroll */ for (var row = 0u; row < SCAN_ROWS; row++) {
+    /* @unroll for speed */ for (var row = 0u; row < SCAN_ROWS; row++) {
         if row == own_row {
             rows_before = total;
         }

@@ -24,7 +24,7 @@ fn start_ranking(thread: Thread, kept: u32) -> Ranking {
     let row = thread.index / CELLS_PER_ROW;
     let column = thread.index % CELLS_PER_ROW;
     var cell = 0u;
-    /* @unroll */ for (var k = 0u; k < 16u; k++) {
+    /* @unroll for speed */ for (var k = 0u; k < 16u; k++) {
         // Columns start at different bits to spread their reads over the memory banks.
         let bit = (k + column / 2u) % 16u;
         cell |= ((kept_by_thread[column * 16u + bit] >> row) & 1u) << bit;

@@ -1,5 +1,5 @@
 fn scalar_identity() -> Scalar {
-    return Scalar();
+    return Scalar(0);
 }
 
 fn scalar_combine(a: Scalar, b: Scalar) -> Scalar {

@@ -5,5 +5,5 @@ fn scalar_is_nan(a: Scalar) -> bool {
 }
 
 fn scalar_nan() -> Scalar {
-    return Scalar();
+    return Scalar(0);
 }

@@ -159,7 +159,7 @@ fn move_keys(group: Workgroup, thread: Thread) {
     }
 
     for (var first = block * BLOCK; first < min((block + 1u) * BLOCK, grid_len()); first += TILE) {
-        if first + TILE <= grid_len() {
+        if (lanework_short_code == 0u) & (first + TILE <= grid_len()) {
             move_tile(thread, first, &places, true);
         } else {
             move_tile(thread, first, &places, false);

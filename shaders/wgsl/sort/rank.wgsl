@@ -32,7 +32,7 @@ fn rank_keys(thread: Thread, own_keys: array<Key, ITEMS>, first_bit: u32) -> Ran
     var ranked: Ranked;
 
     workgroupBarrier();
-    /* @unroll */ for (var k = 0u; k < 16u; k++) {
+    /* @unroll for speed */ for (var k = 0u; k < 16u; k++) {
         atomicStore(&cells[rank + k * THREADS], 0u);
     }
     workgroupBarrier();
@@ -52,7 +52,7 @@ fn rank_keys(thread: Thread, own_keys: array<Key, ITEMS>, first_bit: u32) -> Ran
     // Turn each team's counts into where its keys begin.
     var own_total = 0u;
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
-        /* @unroll */ for (var team = 0u; team < TEAMS; team++) {
+        /* @unroll for speed */ for (var team = 0u; team < TEAMS; team++) {
             ranked.counts[d] += atomicLoad(&cells[team * DIGITS + rank * OWN_DIGITS + d]) >> TEAM;
         }
         own_total += ranked.counts[d];
@@ -60,7 +60,7 @@ fn rank_keys(thread: Thread, own_keys: array<Key, ITEMS>, first_bit: u32) -> Ran
     var start = lanework_scan(thread, own_total).before;
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
         ranked.starts[d] = start;
-        /* @unroll */ for (var team = 0u; team < TEAMS; team++) {
+        /* @unroll for speed */ for (var team = 0u; team < TEAMS; team++) {
             start += atomicExchange(&cells[team * DIGITS + rank * OWN_DIGITS + d], start) >> TEAM;
         }
     }

@@ -62,7 +62,8 @@ pub(super) fn render(board: &Scoreboard) -> String {
 
 /// The case that `case` is a variation of.
 fn plain_case(case: &str) -> Option<&str> {
-    let varied = case.strip_suffix("_portable").or_else(|| case.strip_suffix("_skewed"));
+    let variations = ["_portable", "_skewed", "_monotonic"];
+    let varied = variations.into_iter().find_map(|variation| case.strip_suffix(variation));
     varied.or(match case.split('_').next()? {
         _ if case.ends_with("by_key") => None,
         "histogram" if case == "histogram_2^20_all_equal" => Some("histogram_2^20_bins"),
