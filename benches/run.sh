@@ -9,7 +9,7 @@ tar -xJf "$bundle/programs.tar.xz" -C "$here"
 usage() {
     cat >&2 <<USAGE
 usage: run.sh test [FILTER]       the test suite, with a 3 GiB case that needs an 8 GiB card
-       run.sh scoreboard DIR ...  lanework, lampshade and, where there is nvcc, CUB; see --help
+       run.sh scoreboard DIR ...  lanework, lampshade and, where there is nvcc, CUB and cuBLAS; see --help
        run.sh bench NAME ...      one criterion benchmark: $(cd "$here/benches" && echo *)
        run.sh overheads           the lower layers against hand-written wgpu
        run.sh soak [OPERATIONS]   random checked operations while a second process loads the card
@@ -53,7 +53,7 @@ scoreboard)
     peers=(--peer "$here/time-lampshade")
     if command -v nvcc >/dev/null; then
         # It compiles while lanework is timed, and its turn waits for that.
-        nvcc -O3 -std=c++17 -arch=native "$bundle/cub.cu" -o "$here/cub" &
+        nvcc -O3 -std=c++17 -arch=native "$bundle/cub.cu" -o "$here/cub" -lcublas &
         printf '#!/bin/sh\ntail --pid=%d -f /dev/null\nexec "%s" "$@"\n' $! "$here/cub" >"$here/time-cub"
         chmod +x "$here/time-cub"
         peers+=(--peer "$here/time-cub")

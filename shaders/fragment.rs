@@ -1,66 +1,96 @@
-use std::sync::Arc;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
 
-use crate::link::token::{self, Token};
+use crate::package::Package;
+use crate::syntax::{File, Mistake, token};
 
 /// A piece of WGSL, with the name that errors in it are reported under.
-#[derive(Clone, Debug)]
-pub struct Fragment {
-    name: Arc<str>,
+#[derive(Clone)]
+pub struct Fragment(Arc<Source>);
+
+struct Source {
+    name: Box<str>,
     text: Arc<str>,
-    is_library_file: bool,
+    author: Author,
+    parsed: OnceLock<Result<File, Mistake>>,
+}
+
+#[derive(Clone, Copy)]
+enum Author {
+    /// All of it is compiled, so that every mistake is reported.
+    User,
+    /// Only what is used is compiled, here and in a package.
+    Generator,
+    Package(&'static Package),
 }
 
 impl Fragment {
     /// Names a piece of WGSL, usually after its file. A byte-order mark is dropped.
     pub fn new(name: &str, text: &str) -> Self {
-        Self {
-            name: name.into(),
-            text: text.trim_start_matches('\u{feff}').into(),
-            is_library_file: false,
-        }
+        Self::by(Author::User, name, text)
     }
 
-    pub(crate) fn library_file(name: &str, text: &str) -> Self {
-        Self { is_library_file: true, ..Self::new(name, text) }
+    pub(crate) fn generated(name: &str, text: &str) -> Self {
+        Self::by(Author::Generator, name, text)
+    }
+
+    pub(crate) fn in_package(package: &'static Package, name: &str, text: &str) -> Self {
+        Self::by(Author::Package(package), name, text)
+    }
+
+    fn by(author: Author, name: &str, text: &str) -> Self {
+        let (name, text) = (name.into(), text.trim_start_matches('\u{feff}').into());
+        Self(Arc::new(Source { name, text, author, parsed: OnceLock::new() }))
     }
 
     /// The name that errors are reported under.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.0.name
     }
 
     /// The WGSL.
     pub fn text(&self) -> &str {
-        &self.text
+        &self.0.text
     }
 
-    /// The text without what may follow an expression: a semicolon and comments.
-    #[doc(hidden)]
-    pub fn expression(&self) -> &str {
-        let tokens = token::tokens(&self.text);
-        &self.text[..tokens.iter().rfind(|token| token.text != ";").map_or(0, Token::end)]
+    /// This fragment if it declares functions. Otherwise it is an expression, and the result is a
+    /// function of this `signature` that returns it. That lets your users write `item > 0.5`.
+    #[must_use]
+    pub fn or_function(&self, signature: &str) -> Self {
+        let tokens = token::tokens(self.text());
+        if token::position(&tokens, "fn").is_some() {
+            return self.clone();
+        }
+        let end = tokens.iter().rfind(|token| token.text != ";").map_or(0, token::Token::end);
+        // On the first line, so that the expression keeps its line numbers.
+        Self::new(self.name(), &format!("{signature} {{ return {}; }}", &self.text()[..end]))
     }
 
-    /// The line on which the user's WGSL first binds something in group 0, and its text.
-    #[doc(hidden)]
-    pub fn users_line_in_group_0(&self) -> Option<(u32, &str)> {
-        let tokens = token::tokens(if self.is_ours() { "" } else { &self.text });
-        let is_group_0 = |at: &&[Token<'_>]| {
-            (at[0].text, at[1].text) == ("@", "group") && token::integer(at[3].text) == Some(0)
-        };
-        let line = tokens.windows(4).find(is_group_0)?[0].line;
-        Some((line, self.text.lines().nth(line as usize - 1)?.trim()))
+    pub(crate) fn shared_text(&self) -> Arc<str> {
+        self.0.text.clone()
     }
 
-    /// Whether it is from the library or generated, and not the user's.
-    pub(crate) fn is_ours(&self) -> bool {
-        self.is_library_file || self.name.starts_with('<')
+    pub(crate) fn is_users(&self) -> bool {
+        matches!(self.0.author, Author::User)
     }
 
-    /// Whether the text declares any function, as opposed to being an expression.
-    #[doc(hidden)]
-    pub fn declares_functions(&self) -> bool {
-        token::position(&token::tokens(&self.text), "fn").is_some()
+    pub(crate) fn package(&self) -> Option<&'static Package> {
+        if let Author::Package(package) = self.0.author { Some(package) } else { None }
+    }
+
+    pub(crate) fn parsed(&self) -> Result<&File, &Mistake> {
+        self.0.parsed.get_or_init(|| File::parse(self.text())).as_ref()
+    }
+
+    /// The line, from 1, of the byte at `offset`.
+    pub(crate) fn line_at(&self, offset: usize) -> u32 {
+        1 + self.text()[..offset].matches('\n').count() as u32
+    }
+}
+
+impl fmt::Debug for Fragment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fragment").field("name", &self.name()).field("text", &self.text()).finish()
     }
 }
 

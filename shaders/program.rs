@@ -1,12 +1,44 @@
-use crate::Fragment;
-use crate::types::{Type, WideParameter};
+use std::sync::Arc;
 
-/// Fragments of WGSL that together make one module. Their order does not matter.
+use crate::Fragment;
+use crate::library::element::{ElementType, WideInteger};
+
+/// Fragments of WGSL that together make one module, and the modules that they import from. The order
+/// of neither matters.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Program {
-    fragments: Vec<Fragment>,
-    wide_parameters: Vec<WideParameter>,
+    pub(crate) fragments: Vec<Fragment>,
+    pub(crate) modules: Vec<(String, Program)>,
+    pub(crate) prelude: Vec<Fragment>,
+    /// Elements' structs, which are the same types in every module.
+    pub(crate) definitions: Vec<Fragment>,
+    pub(crate) unrolling: Unrolling,
+    pub(crate) role: Role,
+}
+
+/// Which marked loops the linker unrolls. It changes no result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Unrolling {
+    /// Those marked `/* @unroll */` or `/* @unroll for speed */`.
+    #[default]
+    All,
+    /// Only those marked `/* @unroll */`, which index arrays that must stay in registers.
+    Needed,
+    /// None.
+    None,
+}
+
+/// What the linker knows of a module beyond its text.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Role {
+    #[default]
+    Plain,
+    /// Its `Type` holds these 64-bit integers.
+    Element(Vec<WideInteger>),
+    /// `portable` stands in for it where an entry point's workgroup is not one row of `threads`.
+    Workgroup { threads: u32, portable: Option<Box<Program>> },
 }
 
 impl Program {
@@ -17,52 +49,98 @@ impl Program {
 
     /// Adds a fragment, unless one with the same text is already there.
     pub fn with(mut self, source: impl Into<Fragment>) -> Self {
-        let fragment = source.into();
-        if !self.fragments.iter().any(|linked| linked.text() == fragment.text()) {
-            self.fragments.push(fragment);
+        add_once(&mut self.fragments, source.into());
+        self
+    }
+
+    /// Adds every fragment and module of `other`.
+    pub fn with_all(mut self, other: Program) -> Self {
+        let Program { fragments, modules, prelude, definitions, unrolling, role: _ } = other;
+        for (ours, theirs) in [
+            (&mut self.fragments, fragments),
+            (&mut self.prelude, prelude),
+            (&mut self.definitions, definitions),
+        ] {
+            theirs.into_iter().for_each(|fragment| add_once(ours, fragment));
+        }
+        let merged = self.with_unrolling(unrolling);
+        modules.into_iter().fold(merged, |all, (name, module)| all.with_module(&name, module))
+    }
+
+    /// Adds `const NAME = value`, which may size an array, bound an unrolled loop or fill a hook.
+    pub fn with_constant(self, name: &str, value: u32) -> Self {
+        self.with(Fragment::generated("<constants>", &format!("const {name} = {value}u;")))
+    }
+
+    /// The same for a `bool`, as for `@if(NAME)`.
+    pub fn with_flag(self, name: &str, value: bool) -> Self {
+        self.with(Fragment::generated("<constants>", &format!("const {name} = {value};")))
+    }
+
+    /// Links `module` with names of its own, which are reached as `name::item`. One module under two
+    /// names is two copies, each with its own hooks and workgroup memory.
+    pub fn with_module(mut self, name: &str, module: impl Into<Program>) -> Self {
+        let module = module.into();
+        let is_same =
+            |(known, same): &(String, Program)| known == name && same.content() == module.content();
+        if !self.modules.iter().any(is_same) {
+            self.modules.push((name.to_owned(), module));
         }
         self
     }
 
-    /// Adds every fragment of `other`.
-    pub fn with_all(self, other: Program) -> Self {
-        let wide_parameters = [self.wide_parameters, other.wide_parameters].concat();
-        let merged = Self { wide_parameters, ..self };
-        other.fragments.into_iter().fold(merged, Self::with)
+    /// Links the module `name` for an element type, with what [`ElementType`] lists. If it is a
+    /// struct, this program and its modules can use that by its own name too.
+    pub fn with_element(self, name: &str, element: &ElementType) -> Self {
+        self.with_module(name, element.module()).seeing(element)
     }
 
-    /// Adds `const NAME = value`, which may size an array or bound an unrolled loop.
-    pub fn with_constant(self, name: &str, value: u32) -> Self {
-        self.with(Fragment::new("<constants>", &format!("const {name} = {value}u;")))
-    }
-
-    /// The fragments, in the order that they were added.
-    #[doc(hidden)]
-    pub fn fragments(&self) -> &[Fragment] {
-        &self.fragments
-    }
-
-    /// The parameters of the user's functions that hold 64-bit integers.
-    #[doc(hidden)]
-    pub fn wide_parameters(&self) -> &[WideParameter] {
-        &self.wide_parameters
-    }
-
-    /// Adds the user's `source`, whose `function` takes a `ty` as each of its first `parameters`.
-    pub(crate) fn with_hook(
-        mut self,
-        source: &Fragment,
-        (function, parameters): (&'static str, u32),
-        ty: &Type,
-    ) -> Self {
-        let wide = |position| WideParameter { function, position, integers: ty.wide.clone() };
-        self.wide_parameters.extend((0..parameters).filter(|_| !ty.wide.is_empty()).map(wide));
-        self.with(source.clone())
-    }
-
-    pub(crate) fn without(mut self, is_unwanted: impl Fn(&Fragment) -> bool) -> Self {
-        self.fragments.retain(|fragment| !is_unwanted(fragment));
+    /// Offers names that this program may use with no import, unless it declares its own. `imports`
+    /// is one or more `import` lines.
+    pub fn with_prelude(mut self, imports: impl Into<Fragment>) -> Self {
+        add_once(&mut self.prelude, imports.into());
         self
+    }
+
+    /// Unrolls no more than this, in the whole of whatever program this becomes part of.
+    pub fn with_unrolling(self, unrolling: Unrolling) -> Self {
+        Self { unrolling: self.unrolling.max(unrolling), ..self }
+    }
+
+    pub(crate) fn seeing(mut self, element: &ElementType) -> Self {
+        element
+            .definition()
+            .into_iter()
+            .for_each(|own| add_once(&mut self.definitions, own.clone()));
+        self
+    }
+
+    /// All that decides the linked code. The names of fragments are not part of it.
+    #[doc(hidden)]
+    pub fn content(&self) -> Vec<Arc<str>> {
+        let Self { fragments, modules, prelude, definitions, unrolling, role } = self;
+        let role = match role {
+            Role::Plain => String::new(),
+            Role::Element(wide) => format!("{wide:?}"),
+            Role::Workgroup { threads, .. } => threads.to_string(),
+        };
+        let counts = [fragments.len(), prelude.len(), definitions.len(), modules.len()];
+        let mut content = vec![format!("{counts:?} {unrolling:?} {role}").into()];
+        for fragment in fragments.iter().chain(prelude).chain(definitions) {
+            content.extend(fragment.package().map(|package| format!("{package:p}").into()));
+            content.push(fragment.shared_text());
+        }
+        for (name, module) in modules {
+            content.push(name.as_str().into());
+            content.extend(module.content());
+        }
+        content
+    }
+}
+
+fn add_once(fragments: &mut Vec<Fragment>, fragment: Fragment) {
+    if !fragments.iter().any(|known| known.text() == fragment.text()) {
+        fragments.push(fragment);
     }
 }
 

@@ -1,90 +1,160 @@
-//! Defines the functions through which a kernel sees what changes from call to call.
-//!
-//! A program gets an accessor by calling it without declaring it.
+//! The functions through which a kernel sees what changes from call to call.
 
 use std::fmt::Write;
 
-use super::outline::Outline;
-use super::{Fragment, Target};
+use super::graph::{Graph, Id};
+use super::resolve::Meaning;
+use super::{Name, Result};
+use crate::syntax::Form;
 
 /// The variable that holds every accessor's data, in a struct member of the accessor's name.
 pub const CALL_VARIABLE: &str = "lanework_call";
 /// The member of [`CALL_VARIABLE`] whose bit n is set if length n is held on the GPU.
 pub const COUNTED_MEMBER: &str = "lanework_counted";
+/// The bit of [`COUNTED_MEMBER`] that is set if the grid's size is in [`LENGTHS_VARIABLE`].
+pub const GRID_IS_RESOLVED: u32 = 1 << 31;
 /// The uniform that holds the GPU lengths.
 pub const LENGTHS_VARIABLE: &str = "lanework_lengths";
 /// Where length 0 lies in [`LENGTHS_VARIABLE`]. Indirect arguments come before it.
 pub const FIRST_LENGTH_WORD: usize = 4;
 
-/// The accessors that a program calls, by function name.
-#[derive(Clone, Debug, Default)]
-pub struct Accessors {
+/// Gives the true size of the grid for `num_workgroups`.
+pub const GRID_FUNCTION: &str = "lanework_grid";
+pub const CALL_STRUCT: &str = "LaneworkCall";
+pub const IN_UNIFORM: &str = "@group(0) @binding(998) var<uniform>";
+pub const IN_IMMEDIATES: &str = "var<immediate>";
+
+/// What an accessor gives, in the order that they are laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AccessorKind {
     /// `params()` for `struct Params`, and `blur_params()` for `struct BlurParams`.
-    pub params: Vec<String>,
+    Params,
     /// `x_start()`: where the slice bound to the variable `x` begins in it.
-    pub starts: Vec<String>,
+    Start,
+    /// The number of threads in a workgroup.
+    WorkgroupSize,
     /// `x_len()`: the length bound as `x`, or for `grid_len()`, that of the grid.
-    pub lengths: Vec<String>,
-    workgroup_size: bool,
+    Length,
 }
 
-impl Accessors {
-    /// The accessor for the number of threads in a workgroup.
-    pub const WORKGROUP_SIZE: &str = "lanework_workgroup_size";
+/// An accessor that the linker has defined.
+#[derive(Clone, Debug)]
+pub struct Accessor {
+    /// What it gives.
+    pub kind: AccessorKind,
+    /// The name that its data is bound by.
+    pub argument: Name,
+    /// The function's name, and the member's.
+    pub function: String,
+}
 
-    pub(super) fn wanted_by(outline: &Outline) -> Self {
-        let mut wanted = Self::default();
-        for name in outline.called.iter().filter(|name| !outline.declares(name)) {
-            if name.ends_with("params") && outline.declares(&camel_case(name)) {
-                wanted.params.push(name.clone());
-            } else if name.strip_suffix("_start").is_some_and(|stem| outline.declares(stem)) {
-                wanted.starts.push(name.clone());
-            } else if name.ends_with("_len") {
-                wanted.lengths.push(name.clone());
+/// An accessor that a module has named.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Wanted {
+    pub kind: AccessorKind,
+    pub argument: Name,
+    /// The struct that it returns.
+    pub params: Option<Id>,
+}
+
+impl Wanted {
+    pub fn spelling(&self) -> String {
+        let name = &self.argument.name;
+        match self.kind {
+            AccessorKind::Params | AccessorKind::WorkgroupSize => name.clone(),
+            AccessorKind::Start => format!("{name}_start"),
+            AccessorKind::Length => format!("{name}_len"),
+        }
+    }
+}
+
+impl<'a> Graph<'a> {
+    /// The accessor that `name` is where `user` stands, if it is one.
+    pub fn accessor(&mut self, user: Id, name: &'a str) -> Result<Option<Meaning>> {
+        let (module, here) = (self.declarations[user].module, self.scope_of(user).path.clone());
+        let wanted = |kind, module: &str, name: &str, params| Wanted {
+            kind,
+            argument: Name { module: module.to_owned(), name: name.to_owned() },
+            params,
+        };
+        let (kind, stem) = match (name.strip_suffix("_start"), name.strip_suffix("_len")) {
+            (Some(stem), _) => (AccessorKind::Start, stem),
+            (_, Some(stem)) => (AccessorKind::Length, stem),
+            _ => (AccessorKind::Params, ""),
+        };
+        let wanted = match (kind, self.lookup(module, stem, None)?) {
+            _ if name == "lanework_workgroup_size" => {
+                wanted(AccessorKind::WorkgroupSize, "", name, None)
             }
-            wanted.workgroup_size |= name == Self::WORKGROUP_SIZE;
-        }
-        wanted
+            _ if name == "grid_len" => wanted(kind, "", stem, None),
+            (_, Some(Meaning::Declared(id)))
+                if matches!(self.declarations[id].item.form, Form::Variable { .. }) =>
+            {
+                wanted(kind, &self.scope_of(id).path, self.declarations[id].name(), None)
+            }
+            (AccessorKind::Length, _) => wanted(kind, &here, stem, None),
+            _ => match self.params_struct(user, name)? {
+                Some(params) => wanted(kind, &here, name, Some(params)),
+                None => return Ok(None),
+            },
+        };
+        let known = self.accessors.iter().position(|known| *known == wanted);
+        let index = known.unwrap_or(self.accessors.len());
+        self.accessors.extend(known.is_none().then_some(wanted));
+        Ok(Some(Meaning::Accessor(index)))
     }
 
-    pub(super) fn define(&self, target: Target) -> Option<Fragment> {
-        let mut members = String::new();
-        let mut functions = String::new();
-        let mut accessor = |name: &str, attribute: &str, ty: &str, value: &str| {
-            let _ = writeln!(members, "    {attribute}{name}: {ty},");
-            let _ = writeln!(functions, "fn {name}() -> {ty} {{ return {value}; }}");
-        };
-        let member = |name: &str| format!("{CALL_VARIABLE}.{name}");
+    fn params_struct(&mut self, user: Id, accessor: &str) -> Result<Option<Id>> {
+        let module = self.declarations[user].module;
+        let name = Some(accessor).filter(|name| name.ends_with("params")).map(camel_case);
+        let known =
+            name.and_then(|name| Some(*self.modules[module].by_name.get_key_value(&*name)?.0));
+        Ok(match known.map(|name| self.lookup(module, name, None)).transpose()? {
+            Some(Some(Meaning::Declared(id))) => Some(id),
+            _ => None,
+        })
+    }
+}
 
-        // A uniform wants a struct, and whatever follows one, on 16 bytes.
-        for name in &self.params {
-            accessor(name, "@align(16) ", &camel_case(name), &member(name));
-        }
-        accessor(COUNTED_MEMBER, "@align(16) ", "u32", &member(COUNTED_MEMBER));
-        let size = self.workgroup_size.then_some(Self::WORKGROUP_SIZE);
-        for name in self.starts.iter().map(String::as_str).chain(size) {
-            accessor(name, "", "u32", &member(name));
-        }
-        for (slot, name) in self.lengths.iter().enumerate() {
-            let word = FIRST_LENGTH_WORD + slot;
+/// The WGSL of `accessors`, which are in order, each with the type that it returns.
+pub fn define(accessors: &[(Accessor, String)], space: &str, defines_grid: bool) -> String {
+    let (mut members, mut functions) = (String::new(), String::new());
+    let mut add = |name: &str, attribute: &str, ty: &str, value: &str| {
+        let _ = writeln!(members, "    {attribute}{name}: {ty},");
+        let _ = writeln!(functions, "fn {name}() -> {ty} {{ return {value}; }}");
+    };
+    let member = |name: &str| format!("{CALL_VARIABLE}.{name}");
+    let has_bit = |bit: u32| format!("({COUNTED_MEMBER}() & {bit}u) != 0u");
+    let (params, words) =
+        accessors.split_at(accessors.partition_point(|(it, _)| it.kind == AccessorKind::Params));
+
+    // A uniform wants a struct, and whatever follows one, on 16 bytes.
+    for (Accessor { function, .. }, ty) in params {
+        add(function, "@align(16) ", ty, &member(function));
+    }
+    add(COUNTED_MEMBER, "@align(16) ", "u32", &member(COUNTED_MEMBER));
+    let mut lengths = 0;
+    for (Accessor { kind, function, .. }, ty) in words {
+        let mut value = member(function);
+        if *kind == AccessorKind::Length {
+            let word = FIRST_LENGTH_WORD + lengths;
             let on_gpu = format!("{LENGTHS_VARIABLE}[{}][{}]", word / 4, word % 4);
-            let is_counted = format!("({COUNTED_MEMBER}() & {}u) != 0u", 1u32 << (slot % 32));
-            accessor(name, "", "u32", &format!("select({}, {on_gpu}, {is_counted})", member(name)));
+            value = format!("select({value}, {on_gpu}, {})", has_bit(1 << (lengths % 32)));
+            lengths += 1;
         }
-        if members.lines().count() == 1 {
-            return None;
-        }
-
-        let space = match target.immediates {
-            true => "var<immediate>",
-            false => "@group(0) @binding(998) var<uniform>",
-        };
-        let text = format!(
-            "struct LaneworkCall {{\n{members}}}\n{space} {CALL_VARIABLE}: LaneworkCall;\n\
-             @group(0) @binding(999) var<uniform> {LENGTHS_VARIABLE}: array<vec4<u32>, 8>;\n{functions}"
-        );
-        Some(Fragment::new("<accessors>", &text))
+        add(function, "", ty, &value);
     }
+    if defines_grid {
+        let size =
+            format!("select(given, {LENGTHS_VARIABLE}[0].xyz, {})", has_bit(GRID_IS_RESOLVED));
+        let _ =
+            writeln!(functions, "fn {GRID_FUNCTION}(given: vec3u) -> vec3u {{ return {size}; }}");
+    }
+    format!(
+        "struct {CALL_STRUCT} {{\n{members}}}\n{functions}\
+         @group(0) @binding(999) var<uniform> {LENGTHS_VARIABLE}: array<vec4<u32>, 8>;\n\
+         {space} {CALL_VARIABLE}: {CALL_STRUCT};\n"
+    )
 }
 
 fn camel_case(snake: &str) -> String {

@@ -7,7 +7,7 @@
 //! fn main(group: Workgroup) {
 //! ```
 //!
-//! becomes, on the same lines,
+//! becomes
 //!
 //! ```wgsl
 //! fn main(@builtin(workgroup_id) a: vec3u, @builtin(num_workgroups) b: vec3u) { let group = Workgroup(a, b);
@@ -16,102 +16,73 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use super::outline::Outline;
-use super::token::{self, Token};
+use super::Result;
+use super::accessors::GRID_FUNCTION;
+use super::emit::Writer;
+use super::graph::Id;
+use crate::syntax::{EntryPoint, Field, Form, Span};
 
-/// A parameter or a struct's member.
-#[derive(Clone)]
-pub struct Field {
-    name: String,
-    pub ty: String,
-    builtin: Option<String>,
-}
-
-/// A `@compute` function, by its place in the text.
-pub struct EntryPoint<'a> {
-    /// The arguments of `@workgroup_size`.
-    pub sides: Vec<&'a [Token<'a>]>,
-    /// Each with its tokens, up to the next.
-    pub parameters: Vec<(Field, &'a [Token<'a>])>,
-    after_parenthesis: usize,
-    after_brace: usize,
-}
-
-impl Field {
-    pub fn parse(tokens: &[Token<'_>]) -> Option<Self> {
-        let colon = token::position(tokens, ":")?;
-        Some(Self {
-            name: tokens[..colon].last()?.text.to_owned(),
-            ty: token::without_comma(&tokens[colon + 1..]).iter().map(|token| token.text).collect(),
-            builtin: attribute(tokens, "builtin")
-                .and_then(|arguments| Some(arguments.first()?.text.to_owned())),
-        })
-    }
-
-    pub fn is_builtin(&self) -> bool {
-        self.builtin.is_some()
-    }
-}
-
-/// What lies between the parentheses of `@name(..)`.
-fn attribute<'a>(tokens: &'a [Token<'a>], name: &str) -> Option<&'a [Token<'a>]> {
-    let at = tokens.windows(2).position(|pair| (pair[0].text, pair[1].text) == ("@", name))?;
-    token::enclosed(&tokens[at + 2..], "(", ")")
-}
-
-pub fn entry_points<'a>(tokens: &'a [Token<'a>]) -> impl Iterator<Item = EntryPoint<'a>> {
-    token::declarations(tokens).filter_map(|declaration| {
-        let head = &declaration[..=token::position(declaration, "{")?];
-        let (attributes, signature) = head.split_at(token::position(head, "fn")?);
-        attributes.windows(2).find(|pair| (pair[0].text, pair[1].text) == ("@", "compute"))?;
-        let parameters = token::list(token::enclosed(signature.get(2..)?, "(", ")")?);
-        let sides = token::list(attribute(attributes, "workgroup_size")?);
-        Some(EntryPoint {
-            sides: sides.map(token::without_comma).collect(),
-            parameters: parameters
-                .map(|tokens| Some((Field::parse(tokens)?, tokens)))
-                .collect::<Option<_>>()?,
-            after_parenthesis: signature[2].end(),
-            after_brace: head.last()?.end(),
-        })
-    })
-}
-
-/// `text` with its entry points rewritten, and every line where it was.
-pub fn with_direct_builtins(text: &str, outline: &Outline) -> String {
-    let (mut out, mut copied) = (String::new(), 0);
-    for entry in entry_points(&token::tokens(text)) {
-        let mut names: HashMap<_, _> = (entry.parameters.iter())
-            .filter_map(|(direct, _)| Some((direct.builtin.clone()?, direct.name.clone())))
-            .collect();
-        let structs: Vec<_> = (entry.parameters.iter())
-            .filter_map(|(field, tokens)| Some((field, tokens, outline.builtins_in(&field.ty)?)))
-            .collect();
-
-        out += &text[copied..entry.after_parenthesis];
-        copied = entry.after_parenthesis;
-        let mut rebuilt = String::new();
-        for (Field { name, ty, .. }, _, members) in &structs {
-            let _ = write!(rebuilt, " let {name} = {ty}(");
-            for member in *members {
-                let builtin = member.builtin.clone().unwrap_or_default();
-                let direct = names.entry(builtin).or_insert_with_key(|builtin| {
-                    let _ = write!(out, "@builtin({builtin}) lanework_{builtin}: {}, ", member.ty);
-                    format!("lanework_{builtin}")
-                });
-                let _ = write!(rebuilt, "{direct}, ");
+impl<'a> Writer<'_, 'a> {
+    /// Writes from the function's name to the start of its body, and returns where that is.
+    pub fn entry_point_head(
+        &mut self,
+        id: Id,
+        parameters: &'a [Field],
+        entry: &EntryPoint,
+    ) -> Result<usize> {
+        let function = self.graph.declarations[id];
+        self.plain(id, Span { start: function.item.name.end, end: entry.parameter_list.start })?;
+        let (mut direct, mut structs) = (HashMap::new(), Vec::new());
+        for parameter in parameters {
+            if let Some(members) = self.builtins_in(id, parameter.ty)? {
+                structs.push((parameter, members));
+                continue;
             }
-            rebuilt += ");";
+            self.out += "\n    ";
+            self.plain(id, parameter.whole)?;
+            self.out += ",";
+            let name = function.text(parameter.name).to_owned();
+            direct.extend(parameter.builtin.map(|builtin| (function.text(builtin), name)));
         }
-        for (_, tokens, _) in structs {
-            let (start, end) = (tokens[0].start, tokens[tokens.len() - 1].end());
-            out += &text[copied..start];
-            out.extend(text[start..end].matches('\n'));
-            copied = end;
+        for &(_, (ty, ref members)) in &structs {
+            for &(builtin, member) in members {
+                if !direct.contains_key(builtin) {
+                    direct.insert(builtin, format!("lanework_{builtin}"));
+                    let _ = write!(self.out, "\n    @builtin({builtin}) {}: ", direct[builtin]);
+                    self.plain(ty, member)?;
+                    self.out += ",";
+                }
+            }
         }
-        out += &text[copied..entry.after_brace];
-        out += &rebuilt;
-        copied = entry.after_brace;
+        self.out += "\n";
+        self.plain(id, Span { start: entry.parameter_list.end, end: entry.after_brace })?;
+
+        for (parameter, (_, members)) in structs {
+            let _ = write!(self.out, "\n    let {} = ", function.text(parameter.name));
+            self.plain(id, parameter.ty)?;
+            let mut value = |&(builtin, _): &(&str, _)| match builtin {
+                "num_workgroups" if self.target.hides_indirect_grids => {
+                    self.reads_grid = true;
+                    format!("{GRID_FUNCTION}({})", direct[builtin])
+                }
+                _ => direct[builtin].clone(),
+            };
+            let values: Vec<_> = members.iter().map(&mut value).collect();
+            let _ = write!(self.out, "({});", values.join(", "));
+        }
+        Ok(entry.after_brace)
     }
-    out + &text[copied..]
+
+    /// The struct that `ty` names and its members, if all of them are built-ins.
+    fn builtins_in(&mut self, id: Id, ty: Span) -> Result<Option<(Id, Vec<Builtin<'a>>)>> {
+        let Some(named) = self.graph.unaliased(id, ty)? else { return Ok(None) };
+        let declaration = self.graph.declarations[named];
+        let Form::Struct(members) = &declaration.item.form else { return Ok(None) };
+        let builtin = |member: &Field| Some((declaration.text(member.builtin?), member.ty));
+        let members: Option<Vec<_>> = members.iter().map(builtin).collect();
+        Ok(members.filter(|members| !members.is_empty()).map(|members| (named, members)))
+    }
 }
+
+/// Its name, and its type.
+type Builtin<'a> = (&'a str, Span);

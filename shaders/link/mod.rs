@@ -1,67 +1,76 @@
-//! Joins fragments of WGSL into one module.
+//! Joins a program's modules into the text of one WGSL module.
 //!
-//! WGSL declarations may come in any order, so a program is specialised by adding fragments and
-//! never by replacing text. Beyond joining, the linker hoists directives, supplies the helpers and
-//! accessors that a program names, takes built-ins out of structs, and unrolls marked loops.
+//! [`graph`] makes an instance of each module, and [`resolve`] finds what each name means in it.
+//! [`reach`] checks the imports and the hooks, and finds the declarations that are needed.
+//! [`naming`] gives them names that do not clash, and [`emit`] writes them out.
 
 mod accessors;
+mod diagnostic;
+mod emit;
 mod entry;
-mod helpers;
-mod limits;
+mod evaluate;
+mod graph;
+mod halves;
+mod hooks;
 mod linked;
-mod outline;
-pub(crate) mod token;
+mod naming;
+mod parsed;
+mod reach;
+mod resolve;
 mod unroll;
 
 pub use accessors::{
-    Accessors, CALL_VARIABLE, COUNTED_MEMBER, FIRST_LENGTH_WORD, LENGTHS_VARIABLE,
+    Accessor, AccessorKind, CALL_VARIABLE, COUNTED_MEMBER, FIRST_LENGTH_WORD, GRID_IS_RESOLVED,
+    LENGTHS_VARIABLE,
 };
-pub use linked::{COLLECTIVE_SCAN, Diagnostic, Linked};
-
-pub(crate) use unroll::{KEEP_LOOPS, SHORT_CODE};
+pub use diagnostic::Diagnostic;
+pub use linked::{Declared, Linked, Name};
+pub use parsed::{Parsed, statements};
 
 use crate::{Fragment, Program};
-use outline::Outline;
-use unroll::Unroller;
+use emit::Style;
+use graph::Graph;
+
+type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// What linking needs to know about where a program will run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Target {
     /// Per-call data goes in immediates, and not in a uniform buffer.
     pub immediates: bool,
-    /// The WGSL front end is naga 30, which has no `enable wgpu_f64`.
-    pub naga30: bool,
+    /// `num_workgroups` cannot be trusted in an indirect dispatch.
+    pub hides_indirect_grids: bool,
 }
 
 impl Program {
-    /// Links the fragments into the text of one module.
+    /// Links the program for a compiler.
     #[doc(hidden)]
-    pub fn link(&self, target: Target) -> Result<Linked, Diagnostic> {
-        let mut fragments = self.fragments().to_vec();
-        let mut outline = Outline::default();
-        for fragment in &fragments {
-            outline.add(fragment)?;
-        }
-        if let Some(portable) = helpers::with_suitable_collectives(self, &outline) {
-            return portable.link(target);
-        }
-        for helper in helpers::wanted_by(&outline) {
-            outline.add(&helper)?;
-            fragments.push(helper);
-        }
-        let accessors = Accessors::wanted_by(&outline);
-        if let Some(definitions) = accessors.define(target) {
-            outline.add(&definitions)?;
-            fragments.push(definitions);
-        }
-
-        let mut linked = Linked::new(&outline, accessors, target);
-        let mut unroller = Unroller::new(&outline, &mut linked);
-        for fragment in &fragments {
-            unroller.emit(fragment, &entry::with_direct_builtins(fragment.text(), &outline))?;
-        }
-        Ok(linked)
+    pub fn link(&self, target: Target) -> Result<Linked> {
+        self.link_in(Style::Unrolled, target)
     }
+
+    /// The same program for a reader: with its comments, its aliases and its loops as they were
+    /// written, under the names of their files.
+    #[doc(hidden)]
+    pub fn listing(&self, target: Target) -> Result<String> {
+        Ok(self.link_in(Style::Listing, target)?.source().to_owned())
+    }
+
+    fn link_in(&self, style: Style, target: Target) -> Result<Linked> {
+        let mut graph = Graph::new(self, false)?;
+        let mut reached = graph.reach()?;
+        if !graph.subgroups_suit(&reached)? {
+            graph = Graph::new(self, true)?;
+            reached = graph.reach()?;
+        }
+        emit::write(&mut graph, &reached, style, target)
+    }
+}
+
+/// The name and line of each declaration in `fragment`, without its hooks and imports.
+pub fn declarations_of(fragment: &Fragment) -> Result<Vec<(&str, u32)>> {
+    let code = graph::parsed(fragment)?.items.iter().filter(|item| item.is_code());
+    Ok(code.map(|it| (it.name.within(fragment.text()), fragment.line_at(it.name.start))).collect())
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Copies a fragment to the output, unrolling its marked loops.
+//! Unrolls marked loops.
 //!
 //! naga guards every loop against running forever, which stops drivers from unrolling it, and an
 //! array indexed by a rolled loop lives in memory and not in registers. So
@@ -8,121 +8,94 @@
 //! ```
 //!
 //! becomes `{ const k = 0u; body } { const k = 1u; body } ...`. The marker is a comment, so the
-//! source is plain WGSL and means the same without the linker.
+//! source means the same without the linker.
 
-use super::limits::exceeded;
-use super::outline::Outline;
-use super::token::{self, Token, UNROLL, UNROLL_FOR_SPEED};
-use super::{Diagnostic, Fragment, Linked};
+use std::fmt::Write;
 
-/// A program that declares this name keeps its loops, to compile faster.
-pub const KEEP_LOOPS: &str = "lanework_keep_loops";
-/// A program that sets this to 1 keeps the loops that are unrolled only for speed.
-pub const SHORT_CODE: &str = "lanework_short_code";
+use super::emit::{Style, Writer};
+use super::evaluate::Local;
+use super::graph::Id;
+use super::{Diagnostic, Result};
+use crate::program::Unrolling;
+use crate::syntax::limits::exceeded;
+use crate::syntax::{LocalConstant, MarkedLoop, Span};
 
 const MOST_COPIES: u32 = 1024;
 const MOST_COPIES_IN_ALL: usize = 32_768;
 const MOST_BYTES: usize = 16 << 20;
 
-pub struct Unroller<'a> {
-    outline: &'a Outline,
-    out: &'a mut Linked,
-    copies: usize,
-}
-
-impl<'a> Unroller<'a> {
-    pub fn new(outline: &'a Outline, out: &'a mut Linked) -> Self {
-        Self { outline, out, copies: 0 }
-    }
-
-    /// `text` is the fragment's, or a rewriting of it that keeps its lines.
-    pub fn emit(&mut self, fragment: &Fragment, text: &str) -> Result<(), Diagnostic> {
-        let mut tokens = token::tokens(text);
-        if self.outline.value_of(SHORT_CODE) == Some(1) {
-            tokens.retain(|token| token.text != UNROLL_FOR_SPEED);
-        }
-        for marker in tokens.iter_mut().filter(|token| token.text == UNROLL_FOR_SPEED) {
-            marker.text = UNROLL;
-        }
-        if self.outline.declares(KEEP_LOOPS) {
-            tokens.retain(|token| token.text != UNROLL);
-        }
-        self.emit_tokens(fragment, text, &tokens[token::directives_len(&tokens)..])
-    }
-
-    fn emit_tokens<'t>(
-        &mut self,
-        fragment: &Fragment,
-        text: &str,
-        mut tokens: &'t [Token<'t>],
-    ) -> Result<(), Diagnostic> {
+impl Writer<'_, '_> {
+    /// Copies a span of the declaration `id`, with any loops in it.
+    pub fn code(&mut self, id: Id, mut span: Span) -> Result<()> {
+        let loops = &self.graph.declarations[id].item.loops;
         loop {
-            let (plain, marked) =
-                tokens.split_at(token::position(tokens, UNROLL).unwrap_or(tokens.len()));
-            if let (Some(first), Some(last)) = (plain.first(), plain.last()) {
-                self.out.push(&text[first.start..last.end()], fragment, first.line);
-            }
-            let Some(marker) = marked.first() else { return Ok(()) };
-            let refuse = |message: &str| Diagnostic::at(fragment, marker.line, message);
-            let unrolled = MarkedLoop::parse(marked, self.outline).map_err(refuse)?;
-            self.copies += unrolled.copies as usize;
-            if self.copies > MOST_COPIES_IN_ALL {
-                return Err(refuse(&exceeded(MOST_COPIES_IN_ALL, "unrolled copies in a program")));
-            }
-            for index in 0..unrolled.copies {
-                let opening = format!("{{ const {} = {index}u;", unrolled.variable);
-                self.out.push(&opening, fragment, marker.line);
-                self.emit_tokens(fragment, text, unrolled.body)?;
-                self.out.push("}", fragment, marker.line);
-                if self.out.source().len() > MOST_BYTES {
-                    return Err(refuse(&exceeded(MOST_BYTES >> 20, "MiB once unrolled")));
+            let next = loops.get(loops.partition_point(|it| it.whole.start < span.start));
+            let Some(marked) = next.filter(|it| it.whole.end <= span.end) else {
+                return self.plain(id, span);
+            };
+            self.plain(id, Span { end: marked.whole.start, ..span })?;
+            span.start = match self.copies_of(id, marked)? {
+                Some(copies) => self.unroll(id, marked, copies).map(|()| marked.whole.end)?,
+                None => {
+                    self.plain(id, Span { end: marked.body.start, ..marked.whole })?;
+                    marked.body.start
                 }
-            }
-            tokens = unrolled.rest;
+            };
         }
     }
-}
 
-struct MarkedLoop<'a> {
-    variable: &'a str,
-    copies: u32,
-    body: &'a [Token<'a>],
-    rest: &'a [Token<'a>],
-}
-
-impl<'a> MarkedLoop<'a> {
-    fn parse(tokens: &'a [Token<'a>], outline: &Outline) -> Result<Self, &'static str> {
-        const FORM: &str = "an unrolled loop has the form `for (var k = 0u; k < N; k++) { ... }`";
-        let open = token::position(tokens, "{").ok_or(FORM)?;
-        let body = token::enclosed(&tokens[open..], "{", "}").ok_or(FORM)?;
-        let header: Vec<_> = tokens[1..open].iter().map(|token| token.text).collect();
-        let (variable, bound) = match header[..] {
-            [
-                "for",
-                "(",
-                "var",
-                k,
-                "=",
-                "0u",
-                ";",
-                tested,
-                "<",
-                bound,
-                ";",
-                stepped,
-                "+",
-                "+",
-                ")",
-            ] if k == tested && k == stepped => (k, bound),
-            _ => return Err(FORM),
+    /// `None` if the loop stays as it is.
+    fn copies_of(&mut self, id: Id, marked: &MarkedLoop) -> Result<Option<u32>> {
+        let is_unrolled = match self.graph.unrolling {
+            Unrolling::All => true,
+            Unrolling::Needed => !marked.is_for_speed,
+            Unrolling::None => false,
         };
-        let copies = outline
-            .value_of(bound)
-            .filter(|&copies| copies <= MOST_COPIES)
-            .ok_or("an unrolled loop's bound is a number up to 1024, or a constant set to one")?;
-        if body.iter().any(|token| matches!(token.text, "break" | "continue")) {
-            return Err("an unrolled loop cannot hold `break` or `continue`");
+        let local = |constant: &LocalConstant| match *constant {
+            LocalConstant::Declared(statement) => Some(Local::Statement(statement)),
+            LocalConstant::Counter(name) => {
+                let (_, value) = self.counters.iter().rfind(|(counter, _)| *counter == name)?;
+                Some(Local::Counter(name, *value))
+            }
+        };
+        // A bound cannot be known if it depends on a loop that has stayed rolled.
+        let locals: Option<Vec<_>> = marked.constants.iter().map(local).collect();
+        let Some(locals) = locals.filter(|_| is_unrolled && self.style == Style::Unrolled) else {
+            return Ok(None);
+        };
+        if let Some(&known) = self.bounds.get(&(id, marked.bound)) {
+            return Ok(Some(known));
         }
-        Ok(Self { variable, copies, body, rest: &tokens[open + body.len() + 2..] })
+        let copies = self.graph.count(id, marked.bound, &locals)?.filter(|&it| it <= MOST_COPIES);
+        let copies = copies.ok_or_else(|| self.refusal(id, marked, MarkedLoop::BOUNDS))?;
+        if !locals.iter().any(|local| matches!(local, Local::Counter(..))) {
+            self.bounds.insert((id, marked.bound), copies);
+        }
+        Ok(Some(copies))
+    }
+
+    fn unroll(&mut self, id: Id, marked: &MarkedLoop, copies: u32) -> Result<()> {
+        self.copies += copies as usize;
+        if self.copies > MOST_COPIES_IN_ALL {
+            let message = exceeded(MOST_COPIES_IN_ALL, "unrolled copies in a program");
+            return Err(self.refusal(id, marked, &message));
+        }
+        let counter = self.graph.declarations[id].text(marked.counter);
+        for value in 0..copies {
+            let _ = write!(self.out, "{{ const {counter} = {value}u;");
+            self.counters.push((marked.counter, value));
+            self.code(id, marked.body)?;
+            self.counters.pop();
+            self.out += "}";
+            if self.out.len() > MOST_BYTES {
+                let message = exceeded(MOST_BYTES >> 20, "MiB once unrolled");
+                return Err(self.refusal(id, marked, &message));
+            }
+        }
+        Ok(())
+    }
+
+    fn refusal(&self, id: Id, marked: &MarkedLoop, message: &str) -> Diagnostic {
+        Diagnostic::at(self.graph.declarations[id].fragment, marked.whole.start, message)
     }
 }

@@ -1,6 +1,7 @@
-//! Each primitive, beside a plain sequential reference.
+//! Each primitive, beside its sequential reference.
 
 use lanework_primitives::*;
+use lanework_testkit::reference::{self, inclusive_sums, run_keys, run_lengths, run_offsets, runs, segments, sum};
 
 use crate::job::{Case, Commands, Data};
 
@@ -37,7 +38,7 @@ fn reduce(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
 fn scan(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let scan = Scan::new(kernels, Operator::sum())?;
     let items = data.random();
-    let (input, output) = (data.input(&items)?, data.output(running_sums(&items))?);
+    let (input, output) = (data.input(&items)?, data.output(inclusive_sums(&items))?);
     Ok(Box::new(move |rec| scan.record(rec, &input, &output, Prefix::Inclusive).map(drop)))
 }
 
@@ -54,7 +55,7 @@ fn scan_custom(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let scan = Scan::new(kernels, Operator::<u32>::wgsl(COMPOSE))?;
     // Even scales would soon multiply to zero, and hide all that came before.
     let maps: Vec<_> = data.random().into_iter().map(|map| map | 1).collect();
-    let before = maps.iter().scan(1, |all, &map| Some(std::mem::replace(all, compose(*all, map))));
+    let before = reference::scan(1, maps.iter().copied(), compose, false);
     let (input, output) = (data.input(&maps)?, data.output(before)?);
     Ok(Box::new(move |rec| scan.record(rec, &input, &output, Prefix::Exclusive).map(drop)))
 }
@@ -63,7 +64,7 @@ fn scan_custom(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
 fn scan_monotonic(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let scan = Scan::<f32>::monotonic(kernels, Operator::sum())?;
     let weights: Vec<_> = data.random().into_iter().map(|word| u32::from(word % 8 == 0)).collect();
-    let output = data.output(running_sums(&weights).map(float_bits))?;
+    let output = data.output(inclusive_sums(&weights).map(float_bits))?;
     let input = data.input(&weights.into_iter().map(float_bits).collect::<Vec<_>>())?;
     Ok(Box::new(move |rec| {
         scan.record(rec, as_floats(&input)?, as_floats(&output)?, Prefix::Inclusive).map(drop)
@@ -94,11 +95,10 @@ fn sort_pairs(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     // Every byte of a key varies, and yet keys repeat, so that an unstable sort shows.
     let spread = |word: u32| (word % data.len() as u32).wrapping_mul(0x9e37_79b9);
     let keys: Vec<_> = keys.into_iter().map(spread).collect();
-    let mut pairs: Vec<_> = keys.iter().copied().zip(values.iter().copied()).collect();
-    pairs.sort_by_key(|pair| pair.0);
+    let order = reference::stable_order(&keys, u32::cmp);
+    let sorted_keys = data.output(reference::gather(&keys, &order))?;
+    let sorted_values = data.output(reference::gather(&values, &order))?;
     let (keys, values) = (data.input(&keys)?, data.input(&values)?);
-    let sorted_keys = data.output(pairs.iter().map(|pair| pair.0))?;
-    let sorted_values = data.output(pairs.iter().map(|pair| pair.1))?;
     Ok(Box::new(move |rec| {
         let options = SortOptions::ascending().values(&values, &sorted_values);
         sort.record(rec, &keys, &sorted_keys, options).map(drop)
@@ -108,8 +108,7 @@ fn sort_pairs(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
 fn histogram(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let histogram = Histogram::<u32>::new(kernels)?;
     let keys: Vec<_> = data.random().into_iter().map(|word| word % 256).collect();
-    let mut counts = [0; 256];
-    keys.iter().for_each(|&key| counts[key as usize] += 1);
+    let counts = reference::histogram(256, keys.iter().map(|&key| key as usize));
     let (keys, counts) = (data.input(&keys)?, data.output(counts)?);
     Ok(Box::new(move |rec| histogram.record(rec, &keys, &counts, Bins::starting_at(0))))
 }
@@ -118,8 +117,7 @@ fn histogram(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
 fn histogram_of_floats(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let histogram = Histogram::<f32>::new(kernels)?;
     let keys: Vec<_> = data.random().into_iter().map(|word| word % 1100).collect();
-    let mut counts = [0; 20];
-    keys.iter().for_each(|&key| counts[key as usize / 55] += 1);
+    let counts = reference::histogram(20, keys.iter().map(|&key| key as usize / 55));
     let keys = data.input(&keys.into_iter().map(float_bits).collect::<Vec<_>>())?;
     let counts = data.output(counts)?;
     Ok(Box::new(move |rec| {
@@ -130,8 +128,8 @@ fn histogram_of_floats(kernels: &KernelCache, data: &mut Data) -> Result<Command
 fn run_length(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let encode = RunLength::new(kernels)?;
     let keys = data.runs();
-    let values = data.roomy_output(runs(&keys).map(|run| run[0]))?;
-    let lengths = data.roomy_output(runs(&keys).map(|run| run.len() as u32))?;
+    let values = data.roomy_output(run_keys(&keys))?;
+    let lengths = data.roomy_output(run_lengths(&keys))?;
     let (input, count) = (data.input(&keys)?, data.output([runs(&keys).count() as u32])?);
     Ok(Box::new(move |rec| encode.record(rec, &input, &values, &lengths, &count).map(drop)))
 }
@@ -139,8 +137,8 @@ fn run_length(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
 fn reduce_by_key(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let reduce = ReduceByKey::new(kernels, Operator::sum())?;
     let (keys, items) = (data.runs(), data.random());
-    let unique = data.roomy_output(runs(&keys).map(|run| run[0]))?;
-    let totals = data.roomy_output(segments(&keys, &items).map(sum))?;
+    let unique = data.roomy_output(run_keys(&keys))?;
+    let totals = data.roomy_output(segments(&items, &run_offsets(&keys)).map(sum))?;
     let count = data.output([runs(&keys).count() as u32])?;
     let (keys, input) = (data.input(&keys)?, data.input(&items)?);
     Ok(Box::new(move |rec| reduce.record(rec, &keys, &input, &unique, &totals, &count).map(drop)))
@@ -149,7 +147,7 @@ fn reduce_by_key(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
 fn scan_by_key(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let scan = ScanByKey::new(kernels, Operator::sum())?;
     let (keys, items) = (data.runs(), data.random());
-    let output = data.output(segments(&keys, &items).flat_map(running_sums))?;
+    let output = data.output(segments(&items, &run_offsets(&keys)).flat_map(inclusive_sums))?;
     let (keys, input) = (data.input(&keys)?, data.input(&items)?);
     Ok(Box::new(move |rec| scan.record(rec, &keys, &input, &output, Prefix::Inclusive).map(drop)))
 }
@@ -157,16 +155,16 @@ fn scan_by_key(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
 fn segmented_reduce(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let reduce = SegmentedReduce::new(kernels, Operator::sum())?;
     let (keys, items) = (data.runs(), data.random());
-    let totals = data.output(segments(&keys, &items).map(sum))?;
-    let (offsets, input) = (data.input(&offsets(&keys))?, data.input(&items)?);
+    let totals = data.output(segments(&items, &run_offsets(&keys)).map(sum))?;
+    let (offsets, input) = (data.input(&run_offsets(&keys))?, data.input(&items)?);
     Ok(Box::new(move |rec| reduce.record(rec, &input, Segments::offsets(&offsets), &totals)))
 }
 
 fn segmented_scan(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let scan = SegmentedScan::new(kernels, Operator::sum())?;
     let (keys, items) = (data.runs(), data.random());
-    let output = data.output(segments(&keys, &items).flat_map(running_sums))?;
-    let (offsets, input) = (data.input(&offsets(&keys))?, data.input(&items)?);
+    let output = data.output(segments(&items, &run_offsets(&keys)).flat_map(inclusive_sums))?;
+    let (offsets, input) = (data.input(&run_offsets(&keys))?, data.input(&items)?);
     Ok(Box::new(move |rec| {
         scan.record(rec, &input, Segments::offsets(&offsets), &output, Prefix::Inclusive).map(drop)
     }))
@@ -175,7 +173,7 @@ fn segmented_scan(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
 fn gather(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let gather = Gather::new(kernels)?;
     let (items, indices) = (data.random(), data.permutation());
-    let output = data.output(indices.iter().map(|&index| items[index as usize]))?;
+    let output = data.output(reference::gather(&items, &indices))?;
     let (input, indices) = (data.input(&items)?, data.input(&indices)?);
     Ok(Box::new(move |rec| gather.record(rec, &input, &indices, &output).map(drop)))
 }
@@ -183,7 +181,7 @@ fn gather(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
 fn scatter(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let scatter = Scatter::new(kernels)?;
     let (scattered, indices) = (data.random(), data.permutation());
-    let items: Vec<_> = indices.iter().map(|&index| scattered[index as usize]).collect();
+    let items = reference::gather(&scattered, &indices);
     let (input, indices) = (data.input(&items)?, data.input(&indices)?);
     let output = data.output(scattered)?;
     Ok(Box::new(move |rec| scatter.record(rec, &input, &indices, &output)))
@@ -259,32 +257,7 @@ fn as_floats(words: &Buffer<u32>) -> Result<Slice<'_, f32>> {
     words.slice(..)?.cast()
 }
 
-fn sum(items: &[u32]) -> u32 {
-    items.iter().fold(0, |total, &item| total.wrapping_add(item))
-}
-
-fn running_sums(items: &[u32]) -> impl Iterator<Item = u32> {
-    items.iter().scan(0u32, |total, &item| {
-        *total = total.wrapping_add(item);
-        Some(*total)
-    })
-}
-
 fn odd_and_even(items: &[u32]) -> (Vec<u32>, Vec<u32>) {
-    items.iter().partition(|&item| item % 2 == 1)
-}
-
-fn runs(keys: &[u32]) -> impl Iterator<Item = &[u32]> {
-    keys.chunk_by(u32::eq)
-}
-
-/// The items that go with each run of keys.
-fn segments<'a>(keys: &[u32], mut items: &'a [u32]) -> impl Iterator<Item = &'a [u32]> {
-    runs(keys).map_while(move |run| items.split_off(..run.len()))
-}
-
-/// Where each run of keys starts, and where the last one ends.
-fn offsets(keys: &[u32]) -> Vec<u32> {
-    let lengths: Vec<_> = runs(keys).map(|run| run.len() as u32).collect();
-    [0].into_iter().chain(running_sums(&lengths)).collect()
+    let those = |parity| reference::compact(items, move |item, _| item % 2 == parity).collect();
+    (those(1), those(0))
 }

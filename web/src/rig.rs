@@ -28,9 +28,7 @@ impl Rig {
             Self::Tuned => kernels.with_code_path(CodePath::Tuned),
             Self::SmallTiles => {
                 let mut tuning = Self::Tuned.kernels(kernels)?.tuning().clone();
-                (tuning.scan_items, tuning.stream_items, tuning.sort_items) = (3, 3, 3);
-                (tuning.threads, tuning.spans, tuning.look_ahead_bytes) = (32, 19, 1600);
-                tuning.stalled_blocks = 1 << 5 | 1 << 31;
+                lanework_testkit::tunings::stall(&mut tuning);
                 kernels.with_tuning(tuning)
             }
         }

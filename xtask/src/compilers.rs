@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use lanework_shaders::CodePath;
-use lanework_shaders::variants::{Sample, census};
+use lanework_testkit::census::{Sample, census};
 use rayon::prelude::*;
 
 use crate::microsoft::Compiler;
@@ -26,7 +26,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Selection {
-    /// Only the entry points with this in their name, as in "long sort, U32" or "Tuned]: single_pass".
+    /// Only the entry points with this in their name, as in "long sort, u32" or "nvidia]: single_pass".
     #[arg(long, value_name = "SUBSTRING")]
     pub only: Option<String>,
     /// Only one variant of each primitive on each path, and the manual's and examples' kernels.
@@ -54,10 +54,9 @@ pub fn run(selection: &Selection) -> Result<()> {
 impl Selection {
     /// FXC gets the portable path as it is tuned for FXC. In a sample, DXC gets only what FXC does not.
     fn gives(&self, Sample { tuning, .. }: &Sample, compiler: Compiler) -> bool {
-        let suits_fxc = tuning.path == CodePath::Portable && *tuning == tuning.for_fxc();
         match compiler {
-            Compiler::Fxc => suits_fxc,
-            Compiler::Dxc => !(self.sample && suits_fxc),
+            Compiler::Fxc => tuning.has_slow_compiler,
+            Compiler::Dxc => !(self.sample && tuning.has_slow_compiler),
         }
     }
 
@@ -73,7 +72,7 @@ impl Selection {
         }
         // The two ways to pass a call's data differ in one line, so the tunings share them out.
         let ours = ours.into_iter().map(|sample| {
-            let has_immediates = !sample.name.contains("[Cpu");
+            let has_immediates = !sample.name.contains("[cpu");
             (sample, Setting { has_immediates, zeroes_workgroup_memory: false })
         });
         let users = programs::of_users(&shell::root())?.into_iter().flat_map(|sample| {

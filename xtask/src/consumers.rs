@@ -66,7 +66,7 @@ fn snapshot_url() -> Result<String> {
         git.env("GIT_DIR", &repository).env("GIT_WORK_TREE", shell::root()).read()
     };
     git("init --quiet")?;
-    git("add --all Cargo.* crates shaders xtask benches docs")?;
+    git("add --all Cargo.* crates shaders examples xtask benches docs")?;
     git("commit --quiet --allow-empty --no-verify --message snapshot")?;
     Ok(format!("file://{}", repository.display()))
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::shell::{self, command, user_cargo};
+use crate::shell::{self, WORKSPACE, command, user_cargo};
 use crate::{install, watchdog};
 
 pub const EGUI_HOST: &str = "examples/egui/Cargo.toml";
@@ -19,6 +19,9 @@ const EXAMPLES: [&str; 9] = [
     "csr",
 ];
 
+/// These are packages of their own.
+const AUTHORED: [&str; 2] = ["softmax", "matmul"];
+
 pub fn run() -> Result<()> {
     install::adapter()?;
     let folder = tempfile::tempdir()?;
@@ -29,6 +32,11 @@ pub fn run() -> Result<()> {
             _ => None,
         };
         watchdog::run(command(shell::example(name)?, "").args(argument))?;
+        println!("example {name}: ok");
+    }
+    for name in AUTHORED {
+        let built = shell::build(&mut shell::cargo(&format!("build {WORKSPACE} --bin {name}")))?;
+        built.iter().try_for_each(|it| watchdog::run(&mut command(&it.path, "")).map(drop))?;
         println!("example {name}: ok");
     }
     Ok(())

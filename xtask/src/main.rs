@@ -15,6 +15,7 @@ mod microsoft;
 mod programs;
 mod scoreboard;
 mod shell;
+mod show;
 mod suite;
 mod test_log;
 mod validate;
@@ -35,6 +36,8 @@ const PUBLISHED: [&str; 5] = ["shaders", "core", "kernel", "profiler", "primitiv
 enum Task {
     /// Link, validate and translate every shader variant. Needs no GPU.
     ValidateShaders,
+    /// Print a primitive's linked WGSL, with the file that each part is from.
+    ShowShader(show::Choice),
     /// Validate the shaders, then run all tests.
     Test(Tests),
     /// Measure the lines of a text file on the GPU.
@@ -87,6 +90,7 @@ struct Tests {
 fn main() -> ExitCode {
     let done = match Task::parse() {
         Task::ValidateShaders => validate::run(&shell::root()),
+        Task::ShowShader(choice) => show::run(&choice),
         Task::Test(tests) => test(tests),
         Task::Demo { file } => return demo(file).unwrap_or_else(failure),
         Task::Web => web::serve(),

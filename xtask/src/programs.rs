@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use lanework_shaders::operation::{Operation, Operator};
-use lanework_shaders::types::Scalar;
-use lanework_shaders::variants::{self, Sample};
-use lanework_shaders::{CodePath, DeviceClass, Fragment, Program, Tuning};
+use lanework_shaders::authoring::{DeviceClass, ElementType, ScalarType, Tuning, Workgroup};
+use lanework_shaders::library::operation::Kind;
+use lanework_shaders::{CodePath, Fragment, Program};
+use lanework_testkit::census::{Sample, on_numbers};
 use proc_macro2::{TokenStream, TokenTree};
 
 /// Each `.wgsl` file of an example, and each string with a kernel in an example's or a page's Rust.
@@ -18,8 +18,9 @@ pub fn of_users(root: &Path) -> Result<Vec<Sample>> {
         let is_example = file.split('/').any(|part| part == "examples");
         match file.rsplit('.').next() {
             Some("wgsl") if is_example => {
-                let program = Program::new(Fragment::new(&file, &text()?));
-                samples.push(standalone(file, program));
+                let beside = fs::read_to_string(root.join(&file).with_file_name("lib.rs"));
+                let source = Fragment::new(&file, &text()?);
+                samples.extend(linked_as_in(&beside.unwrap_or_default(), &file, source)?);
             }
             Some("rs") if is_example => samples.extend(kernels_in(&file, &text()?)?),
             Some("md") => {
@@ -40,7 +41,9 @@ pub fn standalone(name: String, program: Program) -> Sample {
 }
 
 fn tuning(path: CodePath) -> Tuning {
-    Tuning::for_device(DeviceClass::Gpu, path, 16 << 10).for_fxc()
+    let mut tuning = Tuning::new(DeviceClass::Gpu, path);
+    tuning.has_slow_compiler = path == CodePath::Portable;
+    tuning
 }
 
 /// The files under `root`, outside build output and hidden folders, as paths from it with `/`.
@@ -66,22 +69,40 @@ fn kernels_in(place: &str, rust: &str) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
     for kernel in kernels {
         let source = with_declarations(kernel, &others);
-        let program = Program::new(Fragment::new(place, &source));
-        if !words(&source).any(|word| word == "Thread") {
-            samples.push(standalone(place.to_owned(), program));
-            continue;
-        }
-        let (operator, threads) = collectives_in(rust).with_context(|| {
-            format!("{place} has no `collectives(&Operator::<u32>::…, 64)` or the like")
-        })?;
-        for path in [CodePath::Portable, CodePath::Tuned] {
-            let tuning = tuning(path);
-            let program =
-                variants::collectives(&tuning, &operator, threads).with_all(program.clone());
-            samples.push(Sample { name: format!("{place} [{path:?}]"), program, tuning });
-        }
+        samples.extend(linked_as_in(rust, place, Fragment::new(place, &source))?);
     }
     Ok(samples)
+}
+
+/// `source` on each path that makes a difference to it, with the like of what `rust` links it to: a sum
+/// for each collective, an `f32` for each element, and 4 for each hook.
+fn linked_as_in(rust: &str, place: &str, source: Fragment) -> Result<Vec<Sample>> {
+    let mut program = Program::new(source.clone());
+    for hook in source.text().split("@hook const ").skip(1).filter_map(|rest| words(rest).next()) {
+        program = program.with_constant(hook, 4);
+    }
+    for name in calls(rust, ".with_element(").filter_map(|call| words(call).next()) {
+        program = program.with_element(name, &ElementType::of(ScalarType::F32));
+    }
+    if !words(source.text()).any(|word| word == "Thread") {
+        return Ok(vec![standalone(place.to_owned(), program)]);
+    }
+    let on_path = |path| {
+        let tuning = tuning(path);
+        let collectives = calls(rust, ".collective").map(|call| collective(call, &tuning));
+        let collectives: Option<Vec<_>> = collectives.collect();
+        let collectives = collectives.filter(|all| !all.is_empty()).with_context(|| {
+            format!("{place} has no `collectives(&Operator::<u32>::…, 64)` or the like")
+        })?;
+        let program = collectives.into_iter().fold(program.clone(), Program::with_all);
+        Ok(Sample { name: format!("{place} [{path:?}]"), program, tuning })
+    };
+    [CodePath::Portable, CodePath::Tuned].into_iter().map(on_path).collect()
+}
+
+/// The rest of each line of `rust` after `start`.
+fn calls<'a>(rust: &'a str, start: &'a str) -> impl Iterator<Item = &'a str> {
+    rust.split(start).skip(1).filter_map(|rest| rest.lines().next())
 }
 
 /// The string literals, without the doc comments, which are tokenised as strings too.
@@ -122,13 +143,16 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-/// A sum on the type, and the number of threads, that the call to `collectives` names.
-fn collectives_in(rust: &str) -> Option<(Operator, u32)> {
-    let call = rust.split_once(".collectives(")?.1.lines().next()?;
-    let scalars = [("u32", Scalar::U32), ("i32", Scalar::I32), ("f32", Scalar::F32)];
-    let (_, scalar) = scalars.into_iter().find(|(name, _)| call.contains(name))?;
-    let threads = words(call).find_map(|word| word.parse().ok())?;
-    Some((Operator::on_numbers(Operation::Sum, scalar, 1), threads))
+/// A sum on the type that a call to `collective` or `collectives` names.
+fn collective(call: &str, tuning: &Tuning) -> Option<Program> {
+    let scalars = [ScalarType::U32, ScalarType::I32, ScalarType::F32];
+    let sum = on_numbers(Kind::Sum, scalars.into_iter().find(|it| call.contains(it.name()))?, 1);
+    let workgroup =
+        Workgroup::new(tuning, words(call).find_map(|word| word.parse().ok()).unwrap_or(64))?;
+    Some(match call.strip_prefix("(\"") {
+        Some(named) => workgroup.collective(words(named).next()?, &sum),
+        None => workgroup.sole_collective(&sum),
+    })
 }
 
 #[cfg(test)]
@@ -154,7 +178,7 @@ kernels.collectives(&Operator::<f32>::sum(), 32)?.with("@compute @workgroup_size
             names,
             ["new.md, snippet 1", "new.md, snippet 2 [Portable]", "new.md, snippet 2 [Tuned]"]
         );
-        let plain = samples[0].program.fragments()[0].text();
-        assert_eq!(declared(plain), ["plain", "Dot"]);
+        let plain = samples[0].program.listing(Default::default()).unwrap();
+        assert_eq!(declared(&plain), ["plain", "Dot"]);
     }
 }

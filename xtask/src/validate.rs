@@ -3,17 +3,21 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use lanework_shaders::link::{Linked, Target};
-use lanework_shaders::variants::{Sample, census};
-use lanework_shaders::{CodePath, Tuning};
+use anyhow::{Context, Result, anyhow, ensure};
+use lanework_shaders::CodePath;
+use lanework_shaders::authoring::Tuning;
+use lanework_shaders::link::{Parsed, Target, declarations_of};
+use lanework_testkit::census::{Sample, census, library_files};
 use naga::back::{hlsl, msl, spv};
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo};
 use rayon::prelude::*;
 
 use crate::programs;
 
-/// Checks the variants, and that no `.wgsl` file under `root` is left out.
+/// A declaration's file and line.
+type Place = (String, u32);
+
+/// Checks the variants, and that they leave out no `.wgsl` file under `root` and no part of the library.
 pub fn run(root: &Path) -> Result<()> {
     let files = wgsl_files(root)?;
     let mut samples = census();
@@ -26,49 +30,30 @@ pub fn run(root: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Returns the names of the fragments that were checked.
-fn check(index: usize, sample: &Sample) -> Result<Vec<String>> {
-    // The two differ in one generated line, so they take turns.
-    let target = Target { immediates: index.is_multiple_of(3), naga30: false };
-    let checked = parse(sample, target).and_then(|Parsed { linked, module, info }| {
-        check_limits(&module, &info, &sample.tuning)?;
-        translate(&module, &info)?;
-        Ok(linked.fragments().map(|fragment| fragment.name().to_owned()).collect())
+/// Returns the declarations that were checked.
+fn check(index: usize, sample: &Sample) -> Result<Vec<Place>> {
+    // Targets differ in a few generated lines, so they take turns.
+    let target = Target {
+        immediates: index.is_multiple_of(3),
+        hides_indirect_grids: index.is_multiple_of(4),
+    };
+    let checked = parse(sample, target).and_then(|Parsed { linked, ir, info }| {
+        check_limits(&ir, &info, &sample.tuning)?;
+        translate(&ir, &info)?;
+        let places = linked.declarations().iter().map(|declared| declared.place());
+        Ok(places.map(|(file, line)| (file.to_owned(), line)).collect())
     });
     checked.map_err(|error| anyhow!("{error:#}\nin {}", sample.name))
 }
 
-/// A linked program that naga accepts.
-pub struct Parsed {
-    linked: Linked,
-    pub module: naga::Module,
-    pub info: ModuleInfo,
-}
-
 pub fn parse(sample: &Sample, target: Target) -> Result<Parsed> {
-    let linked = sample.program.link(target)?;
-    let offset = |span: naga::Span| span.to_range().map(|range| range.start);
-    let module = naga::front::wgsl::parse_str(linked.source()).map_err(|error| {
-        linked.diagnose(error.labels().filter_map(|(span, _)| offset(span)), &error)
-    })?;
-
-    let capabilities = least_capabilities(&module, sample.tuning.path, target);
-    let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module).map_err(
-        |error| {
-            let offsets: Vec<_> = error.spans().filter_map(|(span, _)| offset(*span)).collect();
-            linked.diagnose(offsets.into_iter().rev(), error.as_inner())
-        },
-    )?;
-    Ok(Parsed { linked, module, info })
-}
-
-pub fn has_scalar(module: &naga::Module, scalar: naga::Scalar) -> bool {
-    module.types.iter().any(|(_, ty)| ty.inner.scalar() == Some(scalar))
+    let capabilities = |ir: &_| least_capabilities(ir, sample.tuning.path, target);
+    Ok(Parsed::new(&sample.program, target, capabilities)?)
 }
 
 /// Subgroups only on the tuned path, and a wide or narrow type only if the program names it.
 fn least_capabilities(module: &naga::Module, path: CodePath, target: Target) -> Capabilities {
-    let has = |scalar| has_scalar(module, scalar);
+    let has = |scalar| Parsed::has_scalar(module, scalar);
     let mut capabilities = Capabilities::empty();
     capabilities.set(Capabilities::SUBGROUP, path == CodePath::Tuned);
     capabilities.set(Capabilities::IMMEDIATES, target.immediates);
@@ -107,7 +92,7 @@ fn translate(module: &naga::Module, info: &ModuleInfo) -> Result<()> {
     spv::write_vec(module, info, &options, None).context("translating to SPIR-V")?;
 
     // Metal has no f64, and naga cannot reach the bits of one in HLSL.
-    if has_scalar(module, naga::Scalar::F64) {
+    if Parsed::has_scalar(module, naga::Scalar::F64) {
         return Ok(());
     }
 
@@ -132,13 +117,22 @@ fn translate(module: &naga::Module, info: &ModuleInfo) -> Result<()> {
     Ok(())
 }
 
-fn require_all_checked(files: &[String], checked: &BTreeSet<String>) -> Result<()> {
-    let complaint = |file| format!("{file}:1: no variant links this file, so it was not checked");
-    let missed: Vec<_> =
-        files.iter().filter(|file| !checked.contains(*file)).map(complaint).collect();
-    if !missed.is_empty() {
-        bail!(missed.join("\n"));
+fn require_all_checked(files: &[String], checked: &BTreeSet<Place>) -> Result<()> {
+    let is_linked = |file: &&String| checked.iter().any(|(linked, _)| linked == *file);
+    let is_in_library = |file: &&String| library_files().any(|known| known.name() == *file);
+    let stray = files.iter().filter(|file| !is_linked(file) && !is_in_library(file));
+    let mut missed: Vec<_> = stray
+        .map(|file| format!("{file}:1: no variant links this file, so it was not checked"))
+        .collect();
+    for file in library_files() {
+        for (name, line) in declarations_of(file)? {
+            let is_condition = file.text().contains(&format!("@if({name})"));
+            if !is_condition && !checked.contains(&(file.name().to_owned(), line)) {
+                missed.push(format!("{}:{line}: no variant links `{name}`", file.name()));
+            }
+        }
     }
+    ensure!(missed.is_empty(), missed.join("\n"));
     Ok(())
 }
 

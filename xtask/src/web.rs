@@ -9,7 +9,7 @@ use std::process::Command;
 
 use anyhow::Result;
 use lanework_shaders::link::Target;
-use lanework_shaders::variants::census;
+use lanework_testkit::census::census;
 use serde_json::json;
 
 use crate::shell::{self, Run};
@@ -73,7 +73,7 @@ fn bind(toolchain: &Toolchain) -> Result<()> {
 fn write_variants() -> Result<()> {
     let mut variants = Vec::new();
     for sample in census() {
-        let linked = sample.program.link(Target { immediates: false, naga30: false })?;
+        let linked = sample.program.link(Target::default())?;
         variants.push(json!({ "name": sample.name, "code": linked.browser_source() }));
     }
     std::fs::create_dir_all(generated_dir())?;

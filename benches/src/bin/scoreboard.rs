@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::Parser;
 use lanework_benches::cases::{self, Case, Kind};
 use lanework_benches::{Data, Timer, largest_size};
@@ -26,7 +26,7 @@ struct Arguments {
     /// The default is the headline cases at every size, and all the others at the largest.
     #[arg(long, value_delimiter = ',')]
     cases: Vec<String>,
-    /// Try changes to the tuning table, such as `threads=128,rounds=3`. May be repeated.
+    /// Try other values of knobs, such as `threads=128,rounds=3`. May be repeated.
     #[arg(long)]
     tuning: Vec<String>,
     /// How many cases to build and check at once. Each takes up to 3 GiB of the GPU's memory.
@@ -119,7 +119,7 @@ fn trials(kernels: &KernelCache, arguments: &Arguments, n: usize) -> Result<Vec<
         false => arguments.cases.iter().any(|name| name == kind.name),
     };
     let mut trials = Vec::new();
-    for kind in cases::all().filter(is_wanted) {
+    for kind in cases::all().filter(|kind| is_wanted(kind) && n >= kind.least_size()) {
         let mut add = |suffix: &str, kernels| {
             trials.push(Trial { name: format!("{}{suffix}", kind.name), kind, kernels })
         };
@@ -169,22 +169,24 @@ fn retuned(kernels: &KernelCache, changes: &str) -> Result<KernelCache> {
         let (field, value) =
             change.split_once('=').context("a change is `field=number`, or `portable`")?;
         let value: u32 = value.parse()?;
-        match field {
-            "workgroup_bytes" => tuning.workgroup_bytes = value,
-            "threads" => tuning.threads = value,
-            "scan_items" => tuning.scan_items = value,
-            "stream_items" => tuning.stream_items = value,
-            "sort_items" => tuning.sort_items = value,
-            "long_sort_items" => tuning.long_sort_items = value,
-            "long_sort_keys" => tuning.long_sort_keys = value,
-            "merges_runs" => tuning.merges_runs = value != 0,
-            "keeps_code_short" => tuning.keeps_code_short = value != 0,
-            "rounds" => tuning.rounds = value,
-            "spans" => tuning.spans = value,
-            "look_ahead_kib" => tuning.look_ahead_bytes = value << 10,
-            "tickets" => tuning.tickets = value != 0,
-            "spins" => tuning.spins = value,
-            _ => bail!("`{field}` is not a tuning constant"),
+        let (names, value) = match field {
+            "workgroup_bytes" => {
+                tuning.workgroup_bytes = value;
+                continue;
+            }
+            "slow_compiler" => {
+                tuning.has_slow_compiler = value != 0;
+                continue;
+            }
+            "look_ahead_kib" => (&["look_ahead_bytes"][..], value.saturating_mul(1024)),
+            "stream_items" => (&["reduce_items", "compact_items", "histogram_items"][..], value),
+            _ => (&[field][..], value),
+        };
+        for name in names {
+            let mut knobs =
+                lanework_recipes::knobs().into_iter().chain(matmul::KNOBS.map(|it| it.1));
+            let knob = knobs.find(|knob| knob.name() == *name);
+            tuning.set(&knob.with_context(|| format!("`{name}` is no knob"))?, value);
         }
     }
     Ok(kernels.with_tuning(tuning)?)

@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use lanework_benches::{Data, cases, largest_size};
 use lanework_primitives::{CodePath, Gpu, KernelCache};
+use lanework_recipes::engine::{LOOK_AHEAD_BYTES, SPINS};
 
 fn main() -> Result<()> {
     let gpu = Gpu::new_blocking()?;
@@ -42,7 +43,7 @@ fn soak(gpu: &Gpu, operations: usize) -> Result<()> {
     let kernels = KernelCache::new(gpu);
     // A short look-ahead and no patience make single passes of small inputs, and many fallbacks.
     let mut hasty = kernels.tuning().clone();
-    (hasty.look_ahead_bytes, hasty.spins) = (256 << 10, 4);
+    hasty.set(&LOOK_AHEAD_BYTES, 256 << 10).set(&SPINS, 4);
     let rigs = [kernels.with_tuning(hasty)?, kernels.with_code_path(CodePath::Portable)?, kernels];
     let kinds: Vec<_> = cases::all().collect();
     let (mut rng, largest) = (fastrand::Rng::with_seed(1), largest_size(gpu) / 32);

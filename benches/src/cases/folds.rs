@@ -5,8 +5,9 @@ use bytemuck::{Pod, Zeroable};
 use lanework_primitives::{
     Buffer, Grid, KernelCache, Operator, Prefix, Reduce, Scan, Slice, Tiling, element,
 };
+use lanework_testkit::reference::{self, exclusive_sums};
 
-use super::{Case, Table, exclusive_sums, expect, read, wrapping_sum};
+use super::{Case, Table, expect, read};
 use crate::Data;
 
 pub const CASES: Table = &[
@@ -114,8 +115,8 @@ impl Quad {
         )
     }
 
-    fn add(self, other: &Self) -> Self {
-        let [x, y]: [[u32; 4]; 2] = bytemuck::cast([self, *other]);
+    fn add(self, other: Self) -> Self {
+        let [x, y]: [[u32; 4]; 2] = bytemuck::cast([self, other]);
         bytemuck::cast([0, 1, 2, 3].map(|at| x[at].wrapping_add(y[at])))
     }
 }
@@ -145,7 +146,7 @@ fn reduce(kernels: &KernelCache, data: &Data, operator: Operator<u32>, part: Par
     Case::new(
         (View::new(kernels, data, part)?, kernels.gpu().zeroed(1)?),
         move |rec, (view, total)| reduce.record(rec, view.of(&input)?, total),
-        |gpu, data, (view, total)| expect(gpu, total, [wrapping_sum(view.words(data))]),
+        |gpu, data, (view, total)| expect(gpu, total, [reference::sum(view.words(data))]),
     )
 }
 
@@ -156,7 +157,7 @@ fn reduce_struct(kernels: &KernelCache, data: &Data) -> Result<Case> {
         kernels.gpu().zeroed(1)?,
         move |rec, total| reduce.record(rec, &input, total),
         |gpu, data, total| {
-            expect(gpu, total, [Quad::of(data).iter().fold(Quad::zeroed(), Quad::add)])
+            expect(gpu, total, [Quad::of(data).iter().copied().fold(Quad::zeroed(), Quad::add)])
         },
     )
 }
@@ -168,9 +169,7 @@ fn scan(kernels: &KernelCache, data: &Data, operator: Operator<u32>, part: Part)
         move |rec, (view, output)| {
             scan.record(rec, view.of(&input)?, view.of(output)?, Prefix::Exclusive).map(drop)
         },
-        |gpu, data, (view, output)| {
-            expect(gpu, view.of(output)?, exclusive_sums(view.words(data).iter().copied()))
-        },
+        |gpu, data, (view, output)| expect(gpu, view.of(output)?, exclusive_sums(view.words(data))),
     )
 }
 
@@ -180,7 +179,7 @@ fn scan_in_place(kernels: &KernelCache, data: &Data) -> Result<Case> {
     Case::new(
         kernels.gpu().upload(&data.words)?,
         move |rec, words| scan.record(rec, words, words, Prefix::Exclusive).map(drop),
-        |gpu, data, words| expect(gpu, words, exclusive_sums(data.words.iter().copied())),
+        |gpu, data, words| expect(gpu, words, exclusive_sums(&data.words)),
     )
 }
 
@@ -207,8 +206,8 @@ fn scan_struct(kernels: &KernelCache, data: &Data) -> Result<Case> {
         kernels.gpu().zeroed(input.len())?,
         move |rec, output| scan.record(rec, &input, output, Prefix::Exclusive).map(drop),
         |gpu, data, output| {
-            let before = |sum: &mut Quad, quad| Some(std::mem::replace(sum, sum.add(quad)));
-            expect(gpu, output, Quad::of(data).iter().scan(Quad::zeroed(), before))
+            let quads = Quad::of(data).iter().copied();
+            expect(gpu, output, reference::scan(Quad::zeroed(), quads, Quad::add, false))
         },
     )
 }

@@ -5,8 +5,11 @@ use lanework_primitives::{
     KernelCache, Operator, Prefix, ReduceByKey, RunLength, ScanByKey, SegmentedReduce,
     SegmentedScan, Segments,
 };
+use lanework_testkit::reference::{
+    exclusive_sums, run_keys, run_lengths, run_offsets, segments, sum,
+};
 
-use super::{Case, Table, exclusive_sums, expect, wrapping_sum};
+use super::{Case, Table, expect};
 use crate::Data;
 
 pub const CASES: Table = &[
@@ -36,17 +39,12 @@ fn skewed_offsets(len: u32) -> Vec<u32> {
     (0..half).chain(len - half..=len).collect()
 }
 
-/// The offsets of the runs of [`Data::runs`].
-fn run_offsets(keys: &[u32]) -> Vec<u32> {
-    exclusive_sums(keys.chunk_by(u32::eq).map(|run| run.len() as u32).chain([0])).collect()
-}
-
-fn segments<'a>(data: &'a Data, offsets: &'a [u32]) -> impl Iterator<Item = &'a [u32]> {
-    offsets.windows(2).map(|bounds| &data.words[bounds[0] as usize..bounds[1] as usize])
+fn totals_by<'a>(data: &'a Data, offsets: &'a [u32]) -> impl Iterator<Item = u32> {
+    segments(&data.words, offsets).map(sum)
 }
 
 fn scanned<'a>(data: &'a Data, offsets: &'a [u32]) -> impl Iterator<Item = u32> {
-    segments(data, offsets).flat_map(|segment| exclusive_sums(segment.iter().copied()))
+    segments(&data.words, offsets).flat_map(exclusive_sums)
 }
 
 fn run_length(kernels: &KernelCache, data: &Data) -> Result<Case> {
@@ -59,8 +57,8 @@ fn run_length(kernels: &KernelCache, data: &Data) -> Result<Case> {
         },
         |gpu, data, (values, lengths, count)| {
             let keys = data.runs();
-            expect(gpu, values.counted(count)?, keys.chunk_by(u32::eq).map(|run| run[0]))?;
-            expect(gpu, lengths.counted(count)?, keys.chunk_by(u32::eq).map(|run| run.len() as u32))
+            expect(gpu, values.counted(count)?, run_keys(&keys))?;
+            expect(gpu, lengths.counted(count)?, run_lengths(&keys))
         },
     )
 }
@@ -75,11 +73,7 @@ fn reduce_by_key(kernels: &KernelCache, data: &Data) -> Result<Case> {
             reduce.record(rec, &keys, &input, &unique, totals, count).map(drop)
         },
         |gpu, data, (totals, count)| {
-            expect(
-                gpu,
-                totals.counted(count)?,
-                segments(data, &run_offsets(&data.runs())).map(wrapping_sum),
-            )
+            expect(gpu, totals.counted(count)?, totals_by(data, &run_offsets(&data.runs())))
         },
     )
 }
@@ -105,7 +99,7 @@ fn segmented_reduce(
     Case::new(
         kernels.gpu().zeroed(offsets.len() - 1)?,
         move |rec, totals| reduce.record(rec, &input, Segments::offsets(&on_gpu), totals),
-        move |gpu, data, totals| expect(gpu, totals, segments(data, &offsets).map(wrapping_sum)),
+        move |gpu, data, totals| expect(gpu, totals, totals_by(data, &offsets)),
     )
 }
 

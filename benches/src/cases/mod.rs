@@ -2,6 +2,7 @@
 
 mod folds;
 mod keyed;
+mod matrices;
 mod selections;
 mod sorts;
 
@@ -71,6 +72,11 @@ impl Kind {
         Ok(case)
     }
 
+    /// The fewest words on which it is what its name says.
+    pub fn least_size(&self) -> usize {
+        if self.family == "matmul" { matrices::SIDE.pow(2) } else { 0 }
+    }
+
     /// Whether CUB and lampshade are timed on it too.
     pub fn is_headline(&self) -> bool {
         HEADLINES.contains(&self.name)
@@ -92,7 +98,7 @@ const HEADLINES: [&str; 10] = [
 
 /// Every case.
 pub fn all() -> impl Iterator<Item = Kind> {
-    let tables = [folds::CASES, selections::CASES, keyed::CASES, sorts::CASES];
+    let tables = [folds::CASES, selections::CASES, keyed::CASES, sorts::CASES, matrices::CASES];
     tables.into_iter().flatten().map(|&(family, name, build)| Kind { name, family, build })
 }
 
@@ -109,12 +115,4 @@ fn expect<'a, T: Pod + PartialEq>(
 ) -> Result<()> {
     ensure!(read(gpu, slice)?.into_iter().eq(expected), "the result is wrong");
     Ok(())
-}
-
-fn wrapping_sum(words: &[u32]) -> u32 {
-    words.iter().fold(0, |sum, &word| sum.wrapping_add(word))
-}
-
-fn exclusive_sums(words: impl IntoIterator<Item = u32>) -> impl Iterator<Item = u32> {
-    words.into_iter().scan(0u32, |sum, word| Some(std::mem::replace(sum, sum.wrapping_add(word))))
 }

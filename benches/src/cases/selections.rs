@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use lanework_primitives::{Bins, Compact, Histogram, Input, Keep, KernelCache};
+use lanework_testkit::reference;
 
 use super::folds::{Part, Quad, View};
 use super::{Case, Table, expect};
@@ -44,7 +45,7 @@ fn by_flags(kernels: &KernelCache, data: &Data) -> Result<Case> {
             expect(
                 gpu,
                 output.counted(count)?,
-                data.words.iter().copied().filter(|word| word >> 31 == 1),
+                reference::compact(&data.words, |word, _| word >> 31 == 1),
             )
         },
     )
@@ -63,7 +64,7 @@ fn by_predicate(kernels: &KernelCache, data: &Data, percent: u64, part: Part) ->
             expect(
                 gpu,
                 view.of(output)?.counted(count)?,
-                view.words(data).iter().copied().filter(|&word| word >= least),
+                reference::compact(view.words(data), |word, _| word >= least),
             )
         },
     )
@@ -80,7 +81,7 @@ fn of_structs(kernels: &KernelCache, data: &Data) -> Result<Case> {
             expect(
                 gpu,
                 output.counted(count)?,
-                Quad::of(data).iter().copied().filter(|quad| quad.a >> 31 == 1),
+                reference::compact(Quad::of(data), |quad, _| quad.a >> 31 == 1),
             )
         },
     )
@@ -92,9 +93,8 @@ fn histogram(kernels: &KernelCache, data: &Data, bins: usize, key: fn(u32) -> u3
         kernels.gpu().zeroed(bins)?,
         move |rec, counts| histogram.record(rec, &keys, counts, Bins::starting_at(0)),
         move |gpu, data, counts| {
-            let mut expected = vec![0; bins];
-            data.words.iter().for_each(|&word| expected[key(word) as usize] += 1);
-            expect(gpu, counts, expected)
+            let hits = data.words.iter().map(|&word| key(word) as usize);
+            expect(gpu, counts, reference::histogram(bins, hits))
         },
     )
 }
@@ -107,9 +107,8 @@ fn histogram_f32(kernels: &KernelCache, data: &Data, bits: u32) -> Result<Case> 
         kernels.gpu().zeroed(256)?,
         move |rec, counts| histogram.record(rec, &keys, counts, Bins::even(0.0..1.0)),
         |gpu, data, counts| {
-            let mut expected = [0; 256];
-            data.words.iter().for_each(|word| expected[(word >> 24) as usize] += 1);
-            expect(gpu, counts, expected)
+            let hits = data.words.iter().map(|word| (word >> 24) as usize);
+            expect(gpu, counts, reference::histogram(256, hits))
         },
     )
 }

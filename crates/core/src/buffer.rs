@@ -4,8 +4,8 @@ use std::ops::RangeBounds;
 
 use bytemuck::Pod;
 
+use crate::authoring::UntypedSlice;
 use crate::gpu::GpuId;
-use crate::internal::UntypedSlice;
 use crate::untyped::bytes_of;
 use crate::{Error, Gpu, Result, Slice, wgpu};
 

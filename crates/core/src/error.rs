@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::wgpu;
+use crate::{CustomError, wgpu};
 
 /// The result of any lanework call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -147,6 +147,9 @@ pub enum Error {
     /// A [`Readback`](crate::Readback) has no data to give.
     #[error(transparent)]
     Read(#[from] ReadError),
+    /// An error from a primitive that is not lanework's; see [`Error::custom`].
+    #[error(transparent)]
+    Custom(CustomError),
 }
 
 /// Why a [`Readback`](crate::Readback) has no data to give.
@@ -203,7 +206,6 @@ fn flag_names<Flag>(flags: impl Iterator<Item = (&'static str, Flag)>) -> String
 
 impl Error {
     /// Succeeds if `value` is within `limit`, and is otherwise an [`Error::Limit`].
-    #[doc(hidden)]
     pub fn check_limit(
         argument: impl fmt::Display,
         value: u64,
@@ -216,8 +218,18 @@ impl Error {
         Err(Self::Limit { argument: argument.to_string(), value, limit, limit_name })
     }
 
+    /// An error of your own type, for a primitive of your own to return.
+    /// [`downcast_ref`](Self::downcast_ref) gives it back.
+    pub fn custom(error: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self::Custom(CustomError::new(error))
+    }
+
+    /// The error that was given to [`custom`](Self::custom), if it was an `E`.
+    pub fn downcast_ref<E: std::error::Error + 'static>(&self) -> Option<&E> {
+        if let Self::Custom(custom) = self { custom.inner().downcast_ref() } else { None }
+    }
+
     /// An [`Error::Invalid`].
-    #[doc(hidden)]
     pub fn invalid(argument: impl Into<String>, reason: impl Into<String>) -> Self {
         Self::Invalid { argument: argument.into(), reason: reason.into() }
     }

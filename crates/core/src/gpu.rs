@@ -101,7 +101,6 @@ impl Gpu {
     }
 
     /// Succeeds if the device has `features`, and is otherwise an error that says `what` needs them.
-    #[doc(hidden)]
     pub fn require(&self, features: wgpu::Features, what: &str) -> Result<()> {
         let features = features - self.features();
         if features.is_empty() {

@@ -5,9 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use crate::dispatch::{Dispatch, Workgroups};
 pub use crate::health::catch;
-pub use crate::observer::{DebugGroups, Observation};
-pub use crate::untyped::UntypedSlice;
-pub use crate::version::{WGPU_VERSION, cast_operand};
+pub use crate::version::WGPU_VERSION;
 
 /// Locks a mutex whose data stays consistent even if a holder panicked.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

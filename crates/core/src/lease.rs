@@ -3,8 +3,8 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
+use crate::authoring::UntypedSlice;
 use crate::gpu::GpuId;
-use crate::internal::UntypedSlice;
 use crate::scratch::ScratchPool;
 use crate::{Gpu, Length, Slice, wgpu};
 

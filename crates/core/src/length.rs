@@ -2,8 +2,8 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
+use crate::authoring::UntypedSlice;
 use crate::gpu::GpuId;
-use crate::internal::UntypedSlice;
 use crate::scaling::Scaling;
 use crate::{Buffer, Result, Slice, wgpu};
 
@@ -59,7 +59,6 @@ impl<'a> Length<'a> {
 
     /// How many of these elements lie in `range`.
     #[must_use]
-    #[doc(hidden)]
     pub fn within(self, range: Range<usize>) -> Self {
         let capacity = range.end.min(self.capacity).saturating_sub(range.start);
         self.scaled(capacity, self.scaling().after(range.start))
@@ -67,7 +66,6 @@ impl<'a> Length<'a> {
 
     /// This length and `more`.
     #[must_use]
-    #[doc(hidden)]
     pub fn plus(self, more: usize) -> Self {
         let scaling = Scaling { extra: self.scaling().extra + more, ..self.scaling() };
         self.scaled(self.capacity.saturating_add(more), scaling)

@@ -17,6 +17,7 @@ mod adapter;
 mod backlog;
 mod buffer;
 mod constants;
+mod custom_error;
 mod dispatch;
 mod error;
 mod gpu;
@@ -46,6 +47,7 @@ pub use wgpu31 as wgpu;
 
 pub use adapter::GpuBuilder;
 pub use buffer::{Buffer, BufferBuilder};
+pub use custom_error::CustomError;
 pub use error::{Error, ReadError, Result};
 pub use gpu::Gpu;
 pub use lease::Lease;
@@ -55,3 +57,9 @@ pub use readback::Readback;
 pub use recorder::Recorder;
 pub use scratch::ScratchStats;
 pub use slice::Slice;
+
+/// For writing primitives and observers. `lanework-kernel` has more of this module.
+pub mod authoring {
+    pub use crate::observer::{DebugGroups, Observation};
+    pub use crate::untyped::UntypedSlice;
+}

@@ -2,28 +2,17 @@
 
 use crate::{Gpu, wgpu};
 
-/// What can time the passes of a [`Recorder`](crate::Recorder): the `Profiler` of
-/// `lanework-profiler`. It is not for implementing elsewhere.
+/// What can watch the passes of a [`Recorder`](crate::Recorder), as the `Profiler` of
+/// `lanework-profiler` does.
 pub trait Observer {
     /// Starts watching one recorder of `gpu`, or returns `None` to leave it unwatched.
-    #[doc(hidden)]
     fn observe(&self, gpu: &Gpu) -> Option<Box<dyn Observation>>;
 }
 
-/// An [`Observer`]'s view of one recorder.
+/// An [`Observer`]'s view of one recorder. Only [`pass`](Self::pass) must be implemented.
 pub trait Observation: wgpu::WasmNotSendSync {
-    /// The passes up to the matching [`leave`](Self::leave) are one job, which moves `bytes` if
-    /// that is known.
-    fn enter(&mut self, label: &str, bytes: Option<u64>);
-
-    /// Ends the innermost job.
-    fn leave(&mut self);
-
-    /// Notes the jobs and scopes that are open now, for a pass that may be recorded after they close.
-    fn context(&mut self) -> usize;
-
-    /// A pass or a dispatch is about to be recorded. Returns where its timestamps go. Debug groups
-    /// opened on `groups` stay open until [`close_groups`](Self::close_groups).
+    /// A pass or a dispatch is about to be recorded. Returns where its timestamps go, or the default for
+    /// none. Debug groups opened on `groups` stay open until [`close_groups`](Self::close_groups).
     ///
     /// If it `follows` the last one with nothing between, it may start at that one's end query.
     fn pass(
@@ -34,11 +23,23 @@ pub trait Observation: wgpu::WasmNotSendSync {
         follows: bool,
     ) -> Timestamps;
 
-    /// Recording is about to leave `groups`.
-    fn close_groups(&mut self, groups: &mut dyn DebugGroups);
+    /// A [batch](crate::Recorder::batch) begins, which moves so many bytes if that is known.
+    fn enter(&mut self, _label: &str, _bytes: Option<u64>) {}
 
-    /// The recorder is done with `encoder`.
-    fn finish(self: Box<Self>, encoder: &mut wgpu::CommandEncoder);
+    /// The innermost batch ends.
+    fn leave(&mut self) {}
+
+    /// A number for the batches that are open now, which comes back in [`pass`](Self::pass). A batch's
+    /// dispatches are recorded only once it has ended.
+    fn context(&mut self) -> usize {
+        0
+    }
+
+    /// Recording is about to leave the groups.
+    fn close_groups(&mut self, _groups: &mut dyn DebugGroups) {}
+
+    /// The recorder is done with its encoder, where queries can now be resolved.
+    fn finish(self: Box<Self>, _encoder: &mut wgpu::CommandEncoder) {}
 }
 
 /// An encoder or a pass, as a place for the labels that graphics debuggers show.
@@ -72,9 +73,8 @@ pub struct Timestamps(Option<(wgpu::QuerySet, u32)>);
 
 impl Timestamps {
     /// Queries `first` and `first + 1` of `queries`.
-    #[doc(hidden)]
     pub fn new(queries: wgpu::QuerySet, first: u32) -> Self {
-        Self(Some((queries, first)))
+        Self(Some((queries, first.min(u32::MAX - 1))))
     }
 
     /// Writes the pair around `record`, within a pass that goes on. `last` is the pair before.

@@ -3,8 +3,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bytemuck::Pod;
 
+use crate::authoring::Observation;
 use crate::constants::Constants;
-use crate::internal::{Dispatch, Observation};
+use crate::internal::Dispatch;
 use crate::{Error, Gpu, Lease, Observer, Readback, Result, Slice, Timestamps, wgpu};
 
 /// Records work into a borrowed command encoder. It never submits and never waits.
@@ -166,9 +167,8 @@ impl<'a> Recorder<'a> {
 
     /// Within a [`batch`](Self::batch), has the last dispatch timed as part of the next. A timestamp
     /// costs the GPU more than a small preparatory dispatch does.
-    #[doc(hidden)]
     pub fn time_with_next(&mut self) {
-        self.is_preparing = true;
+        self.is_preparing = self.open_batches > 0;
     }
 
     /// Records several dispatches as one job: all of them or, if `record` fails, none.

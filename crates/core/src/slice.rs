@@ -4,7 +4,7 @@ use std::ops::{Bound, Range, RangeBounds};
 
 use bytemuck::Pod;
 
-use crate::internal::UntypedSlice;
+use crate::authoring::UntypedSlice;
 use crate::untyped::bytes_of;
 use crate::{Error, Length, Result, wgpu};
 
@@ -125,7 +125,6 @@ impl<'a, T: Pod> Slice<'a, T> {
     }
 
     /// Forgets the element type.
-    #[doc(hidden)]
     pub fn untyped(self) -> UntypedSlice<'a> {
         self.untyped
     }

@@ -28,6 +28,7 @@ impl<'a> UntypedSlice<'a> {
     }
 
     /// All the whole elements of a raw buffer.
+    #[doc(hidden)]
     pub fn whole(buffer: &'a wgpu::Buffer, element_size: u64) -> Self {
         let len = usize::try_from(buffer.size() / element_size).unwrap_or(usize::MAX);
         Self { element_size, ..Self::of::<u8>(buffer, 0, len) }

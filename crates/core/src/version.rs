@@ -1,6 +1,6 @@
 //! The differences between the supported wgpu versions.
 
-use crate::wgpu::{self, naga};
+use crate::wgpu;
 
 /// The major version of the re-exported [`wgpu`].
 pub const WGPU_VERSION: u32 = if cfg!(feature = "wgpu31") { 31 } else { 30 };
@@ -14,14 +14,4 @@ pub(crate) fn submit(
     return queue.submit(commands);
     #[cfg(not(feature = "wgpu31"))]
     return Some(queue.submit(commands));
-}
-
-/// What `expression` converts or bitcasts, if it does.
-pub fn cast_operand(expression: &naga::Expression) -> Option<naga::Handle<naga::Expression>> {
-    match *expression {
-        naga::Expression::As { expr, .. } => Some(expr),
-        #[cfg(feature = "wgpu31")]
-        naga::Expression::Bitcast { expr, .. } => Some(expr),
-        _ => None,
-    }
 }

@@ -1,6 +1,6 @@
 use bytemuck::Pod;
 
-use crate::internal::UntypedSlice;
+use crate::authoring::UntypedSlice;
 use crate::parameters::Declared;
 use crate::{Buffer, Lease, Length, Parameters, Slice, wgpu};
 
@@ -46,7 +46,6 @@ impl Value<'_> {
     }
 }
 
-#[doc(hidden)]
 impl<'a> From<UntypedSlice<'a>> for Argument<'a> {
     fn from(slice: UntypedSlice<'a>) -> Self {
         Self(Value::Slice(slice))
@@ -117,7 +116,11 @@ pub struct Bindings<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Key<'a> {
     Position(usize),
-    Name(&'a str),
+    /// `module` is empty for the program's own.
+    Name {
+        module: &'a str,
+        name: &'a str,
+    },
 }
 
 impl<'a> Bindings<'a> {
@@ -128,7 +131,18 @@ impl<'a> Bindings<'a> {
 
     /// Binds the variable or accessor `name`.
     pub fn bind(mut self, name: &'a str, argument: impl Into<Argument<'a>>) -> Self {
-        self.arguments.push((Key::Name(name), argument.into().0));
+        self.arguments.push((Key::Name { module: "", name }, argument.into().0));
+        self
+    }
+
+    /// Binds names in the module at `path`, such as `user` or `filter::window`; see
+    /// [`Program::with_module`](crate::Program::with_module). A length that a module names and is not
+    /// given is the program's own of that name.
+    pub fn in_module(mut self, path: &'a str, bindings: &Bindings<'a>) -> Self {
+        self.arguments.extend(bindings.arguments.iter().map(|&(key, value)| match key {
+            Key::Name { module: "", name } => (Key::Name { module: path, name }, value),
+            _ => (key, value),
+        }));
         self
     }
 
@@ -143,11 +157,12 @@ impl<'a> Bindings<'a> {
     }
 
     /// The slices that are bound by name.
-    #[doc(hidden)]
-    pub fn slices(&self) -> impl Iterator<Item = (&'a str, UntypedSlice<'a>)> {
+    pub(crate) fn slices(&self) -> impl Iterator<Item = (&'a str, UntypedSlice<'a>)> {
         self.arguments.iter().filter_map(|argument| match *argument {
-            (Key::Name(name), Value::Slice(slice)) => Some((name, slice)),
-            (Key::Name(name), Value::Raw(buffer)) => Some((name, UntypedSlice::whole(buffer, 1))),
+            (Key::Name { name, .. }, Value::Slice(slice)) => Some((name, slice)),
+            (Key::Name { name, .. }, Value::Raw(buffer)) => {
+                Some((name, UntypedSlice::whole(buffer, 1)))
+            }
             _ => None,
         })
     }

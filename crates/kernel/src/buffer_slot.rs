@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::internal::UntypedSlice;
-use crate::module::Parsed;
+use crate::authoring::UntypedSlice;
 use crate::wgpu::naga::{self, AddressSpace, ArraySize, StorageAccess, TypeInner};
 use crate::{Buffer, Error, Gpu, Result, binding_error, wgpu};
+use lanework_shaders::link::Parsed;
 
 pub(crate) struct BufferSlot {
     usage: wgpu::BufferUsages,

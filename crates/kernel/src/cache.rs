@@ -2,9 +2,9 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use lanework_shaders::types::WideParameter;
-use lanework_shaders::variants;
+use lanework_shaders::library;
 
+use crate::authoring::{Tuning, Workgroup};
 use crate::call::RESOLVED_WORDS;
 use crate::deep_stack::on_deep_stack;
 use crate::entry::Options;
@@ -13,8 +13,7 @@ use crate::module::Module;
 use crate::once_map::OnceMap;
 use crate::pipeline::Pipeline;
 use crate::{
-    CodePath, Element, Entry, Error, Gpu, Kernel, Operator, Program, Result, Tuning, device_tuning,
-    wgpu,
+    CodePath, Element, Entry, Error, Gpu, Kernel, Operator, Program, Result, device_tuning, wgpu,
 };
 
 /// Compiles kernels, each once, and holds the [`CodePath`] that primitives are built for.
@@ -38,8 +37,8 @@ struct Shared {
     disk: Option<crate::disk::DiskCache>,
 }
 
-/// The text of each fragment, and which of its pairs of words are 64-bit integers.
-type Source = (Vec<String>, Vec<WideParameter>);
+/// A program's content.
+type Source = Vec<Arc<str>>;
 
 /// How often a [`KernelCache`] has had to compile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -100,7 +99,8 @@ impl KernelCache {
     }
 
     /// The same cache, building primitives with a changed copy of [`tuning`](Self::tuning).
-    #[doc(hidden)]
+    ///
+    /// It is refused if a knob does not accept its value, or if it claims more than the device has.
     pub fn with_tuning(&self, tuning: Tuning) -> Result<Self> {
         device_tuning::check(self.gpu(), &tuning)?;
         Ok(Self { shared: self.shared.clone(), tuning })
@@ -116,8 +116,7 @@ impl KernelCache {
         self.tuning.path
     }
 
-    /// The code path and constants that primitives are built with.
-    #[doc(hidden)]
+    /// The device as primitives are built for it.
     pub fn tuning(&self) -> &Tuning {
         &self.tuning
     }
@@ -128,8 +127,7 @@ impl KernelCache {
     pub fn kernel(&self, program: impl Into<Program>, entry: impl Into<Entry>) -> Result<Kernel> {
         let (shared, program, Entry { label, options }) =
             (&self.shared, program.into(), entry.into());
-        let texts = program.fragments().iter().map(|part| part.text().to_owned());
-        let source: Source = (texts.collect(), program.wide_parameters().to_vec());
+        let source = program.content();
         let mut counter = &shared.hits;
         let pipeline = shared.pipelines.get((source.clone(), options.clone()), || {
             counter = &shared.misses;
@@ -156,15 +154,30 @@ impl KernelCache {
     /// ```
     ///
     /// Values are combined in the order of `thread_rank`, so index your data by it. Every thread
-    /// must make each call, in uniform control flow.
+    /// must make each call, in uniform control flow. For more than one operator, see
+    /// [`collective`](Self::collective).
     pub fn collectives<T: Element>(&self, operator: &Operator<T>, threads: u32) -> Result<Program> {
-        if threads == 0 || !threads.is_multiple_of(16) || threads > 1024 {
-            return Err(Error::invalid(
-                "threads",
-                format!("{threads} is not a multiple of 16 up to 1024"),
-            ));
-        }
-        Ok(variants::collectives(&self.tuning, &operator.resolve()?, threads))
+        Ok(self.workgroup(threads)?.sole_collective(&operator.operation()?))
+    }
+
+    /// The same as the module `name`, so that a kernel can link several: with `name` as `most`, it
+    /// calls `most::reduce(thread, value)` and `most::scan(thread, value)`. Join them by
+    /// [`Program::with_all`]. They must all be for one number of `threads`.
+    ///
+    /// The operator's own WGSL keeps its names to itself.
+    pub fn collective<In: Element, Out: Element>(
+        &self,
+        name: &str,
+        operator: &Operator<In, Out>,
+        threads: u32,
+    ) -> Result<Program> {
+        Ok(self.workgroup(threads)?.collective(name, &operator.operation()?))
+    }
+
+    fn workgroup(&self, threads: u32) -> Result<Workgroup> {
+        Workgroup::new(&self.tuning, threads).ok_or_else(|| {
+            Error::invalid("threads", format!("{threads} is not a multiple of 16 up to 1024"))
+        })
     }
 
     /// The hits and misses so far.
@@ -212,7 +225,7 @@ impl Shared {
     }
 
     fn compile_resolver(&self) -> Result<LengthResolver> {
-        let module = Module::new(&self.gpu, &variants::resolve_length())?;
+        let module = Module::new(&self.gpu, &library::resolve_length())?;
         let options = Entry::new("resolve_length").options;
         let pipeline = Arc::new(self.compile(module.into(), &options)?);
         let no_lengths =

@@ -1,10 +1,8 @@
-//! Choosing a row of the tuning table for a device.
+//! From a device to its [`Tuning`].
 
-use lanework_shaders::DeviceClass;
-use lanework_shaders::variants::LARGEST_ELEMENT;
-
+use crate::authoring::{DeviceClass, Tuning};
 use crate::internal::WGPU_VERSION;
-use crate::{CodePath, Error, Gpu, Result, Tuning, wgpu};
+use crate::{CodePath, Error, Gpu, Result, wgpu};
 
 const NVIDIA: u32 = 0x10de;
 
@@ -55,20 +53,19 @@ pub(crate) fn tuning_for(gpu: &Gpu, path: CodePath) -> Tuning {
     } else {
         DeviceClass::Gpu
     };
-    let mut tuning = Tuning::for_device(class, path, limits.max_compute_workgroup_storage_size);
-    // wgpu does not say which compiler it has, but offers subgroups only with DXC.
-    if info.backend == wgpu::Backend::Dx12 && !gpu.features().contains(wgpu::Features::SUBGROUP) {
-        tuning = tuning.for_fxc();
-    }
+    let mut tuning = Tuning::new(class, path);
     tuning.has_whole_ballots = has_whole_ballots(info, WGPU_VERSION);
-    let most_threads =
+    // wgpu does not say which compiler it has, but offers subgroups only with DXC.
+    tuning.has_slow_compiler =
+        info.backend == wgpu::Backend::Dx12 && !gpu.features().contains(wgpu::Features::SUBGROUP);
+    tuning.workgroup_bytes = match path {
+        CodePath::Portable => limits.max_compute_workgroup_storage_size.min(tuning.workgroup_bytes),
+        _ => limits.max_compute_workgroup_storage_size,
+    };
+    tuning.most_threads =
         limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
-    tuning.threads = tuning.threads.min(1 << most_threads.max(16).ilog2());
-    // One more workgroup than there are spans is launched, for an input that turns out empty.
-    let most_workgroups = limits.max_compute_workgroups_per_dimension.saturating_pow(3);
-    tuning.spans = tuning.spans.min(most_workgroups.max(2) - 1);
-    let most_totals = limits.max_storage_buffer_binding_size / u64::from(LARGEST_ELEMENT + 4);
-    tuning.spans = u64::from(tuning.spans).min(most_totals.max(1)) as u32;
+    tuning.most_workgroups = limits.max_compute_workgroups_per_dimension.saturating_pow(3);
+    tuning.binding_bytes = limits.max_storage_buffer_binding_size;
     tuning
 }
 
@@ -80,19 +77,24 @@ pub(crate) fn check(gpu: &Gpu, tuning: &Tuning) -> Result<()> {
             return Err(Error::invalid("path", reason));
         }
     }
-    let sizes = (gpu.info().subgroup_min_size, gpu.info().subgroup_max_size);
-    if tuning.fixed_lanes.is_some_and(|lanes| sizes != (lanes, lanes)) {
-        return Err(Error::invalid(
-            "fixed_lanes",
-            format!("the device's subgroup sizes are {sizes:?}"),
-        ));
+    let (own, info) = (tuning_for(gpu, CodePath::Tuned), gpu.info());
+    let sizes = (info.subgroup_min_size, info.subgroup_max_size);
+    let overstated = [
+        (
+            "subgroup_size",
+            tuning.subgroup_size.is_some_and(|lanes| sizes != (lanes, lanes) || lanes < 4),
+        ),
+        ("has_whole_ballots", tuning.has_whole_ballots && !own.has_whole_ballots),
+        ("workgroup_bytes", tuning.workgroup_bytes > own.workgroup_bytes),
+        ("most_threads", tuning.most_threads > own.most_threads),
+        ("most_workgroups", tuning.most_workgroups > own.most_workgroups),
+        ("binding_bytes", tuning.binding_bytes > own.binding_bytes),
+    ];
+    if let Some((field, _)) = overstated.into_iter().find(|(_, is_overstated)| *is_overstated) {
+        return Err(Error::invalid(field, "it promises more than the device does"));
     }
-    match tuning.invalid_field() {
-        Some(field) => {
-            Err(Error::invalid(field, "it is outside the range that `Tuning` documents"))
-        }
-        None => Ok(()),
-    }
+    let refused = tuning.refused_knob();
+    refused.map_or(Ok(()), |knob| Err(Error::invalid(knob, "the knob does not accept that value")))
 }
 
 #[cfg(test)]

@@ -33,7 +33,7 @@ impl Entry {
         self
     }
 
-    /// Sets an `override` constant.
+    /// Sets an `override` constant. One in a module is named by its path, as `blur::RADIUS`.
     pub fn override_value(mut self, name: &str, value: impl Into<f64>) -> Self {
         self.options.overrides.insert(name.to_owned(), value.into().to_bits());
         self

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use lanework_shaders::link::{
-    Accessors, CALL_VARIABLE, COLLECTIVE_SCAN, COUNTED_MEMBER, LENGTHS_VARIABLE,
+    Accessor, AccessorKind, CALL_VARIABLE, COUNTED_MEMBER, LENGTHS_VARIABLE, Name, Parsed,
+    statements,
 };
 
 use crate::buffer_slot::BufferSlot;
-use crate::module::{Parsed, statements};
 use crate::parameters::ParamsSlot;
 use crate::texture_slot::TextureSlot;
 use crate::wgpu::naga::{self, AddressSpace, ResourceBinding, Statement, TypeInner};
@@ -19,18 +19,14 @@ const MOST_LENGTHS: u64 = 28;
 pub(crate) struct Interface {
     /// In the order of positional arguments.
     pub slots: Vec<Slot>,
-    /// What the program declares and this entry point does not use.
-    pub unused: HashSet<String>,
     pub call: Option<CallLayout>,
     /// Where GPU lengths are bound.
     pub lengths: Option<ResourceBinding>,
     pub grid_length: Option<LengthField>,
     /// The entry point can find its place in a folded grid.
     pub unfolds: bool,
-    /// The size of workgroup that the collectives which it calls were linked for.
-    pub collective_threads: Option<u32>,
-    /// The entry point is the library's, so its own slots mean nothing to the user.
-    pub is_primitive: bool,
+    /// The sizes of workgroup that the collectives which it calls were linked for.
+    pub collective_threads: Vec<u32>,
 }
 
 /// Where accessors read their data.
@@ -51,7 +47,7 @@ pub(crate) struct LengthField {
 }
 
 pub(crate) struct Slot {
-    pub name: String,
+    pub name: Name,
     pub kind: SlotKind,
     pub start_at: Option<usize>,
     pub length: Option<LengthField>,
@@ -68,87 +64,46 @@ pub(crate) enum SlotKind {
 
 impl Interface {
     pub fn reflect(parsed: &Parsed, entry_index: usize) -> Result<Self> {
-        let (ir, accessors) = (&parsed.ir, parsed.linked.accessors());
-        let lengths = accessors.lengths.len() as u64;
-        Error::check_limit(
-            "the number of `_len()` accessors",
-            lengths,
-            MOST_LENGTHS,
-            "lanework's own",
-        )?;
-        let called = reachable(ir, &ir.entry_points[entry_index].function);
-
-        let members = match parsed.call_type().map(|ty| &ir.types[ty].inner) {
-            Some(TypeInner::Struct { members, .. }) => &members[..],
-            _ => &[],
-        };
-        let member =
-            |name: &str| members.iter().find(|member| member.name.as_deref() == Some(name));
-        let accessor = |name: &str| member(name).filter(|_| called.contains(name));
-        let offset = |name: &str| accessor(name).map(|member| member.offset as usize);
-        let length_field = |stem: &str| {
-            let name = format!("{stem}_len");
-            let index = accessors.lengths.iter().position(|length| *length == name)?;
-            Some(LengthField { at: offset(&name)?, index })
-        };
-        let slot = |name: &str, kind| Slot {
-            name: name.to_owned(),
-            kind,
-            start_at: offset(&format!("{name}_start")),
-            length: length_field(name),
-        };
-
+        let Parsed { ir, linked, info } = parsed;
+        let accessors = Called::by(parsed, &ir.entry_points[entry_index].function)?;
+        let called =
+            || linked.declarations().iter().filter(|it| accessors.functions.contains(&*it.linked));
+        let grid = Name { module: String::new(), name: "grid".to_owned() };
         let mut interface = Self {
             slots: Vec::new(),
-            unused: HashSet::new(),
             call: None,
             lengths: None,
-            grid_length: length_field("grid"),
-            is_primitive: !parsed.linked.is_declared_by_user(&ir.entry_points[entry_index].name),
-            collective_threads: (parsed.linked.collective_threads())
-                .filter(|_| called.contains(COLLECTIVE_SCAN)),
-            unfolds: called.contains("thread_index") || called.contains("workgroup_index"),
+            grid_length: accessors.length_field(&grid),
+            collective_threads: called().filter_map(|it| it.collective_threads).collect(),
+            unfolds: called()
+                .any(|it| matches!(&*it.name.name, "thread_index" | "workgroup_index")),
         };
-        let uses = parsed.info.get_entry_point(entry_index);
+
+        let uses = info.get_entry_point(entry_index);
         let mut variables: Vec<_> = (ir.global_variables.iter())
+            .filter(|(handle, _)| !uses[*handle].is_empty())
             .filter_map(|(handle, variable)| Some((variable.binding?, handle, variable)))
             .collect();
         variables.sort_by_key(|(binding, ..)| (binding.group, binding.binding));
         for (binding, handle, variable) in variables {
             match variable.name.as_deref().unwrap_or_default() {
-                name if uses[handle].is_empty() => drop(interface.unused.insert(name.to_owned())),
                 LENGTHS_VARIABLE => interface.lengths = Some(binding),
-                CALL_VARIABLE => {
-                    interface.call = Some(CallLayout {
-                        size: parsed.size_of(variable.ty) as usize,
-                        binding,
-                        counted_at: member(COUNTED_MEMBER)
-                            .map_or(0, |member| member.offset as usize),
-                        workgroup_size_at: offset(Accessors::WORKGROUP_SIZE),
-                    });
-                }
+                CALL_VARIABLE => interface.call = Some(accessors.layout(binding, variable)),
                 name => {
+                    let name = &linked.declared(name).expect("the linker wrote the variable").name;
                     let is_sampled = uses.sampling_set.iter().any(|pair| pair.image == handle);
-                    let kind = resource_kind(parsed, binding, variable, is_sampled)?;
-                    interface.slots.push(slot(name, kind));
+                    let kind = resource_kind(parsed, (&name.name, binding), variable, is_sampled)?;
+                    interface.slots.push(accessors.slot(name, kind));
                 }
             }
         }
-        for name in &accessors.params {
-            match accessor(name) {
-                Some(member) => {
-                    let kind = SlotKind::Params(ParamsSlot::reflect(parsed, member));
-                    interface.slots.push(slot(name, kind));
-                }
-                None => drop(interface.unused.insert(name.clone())),
-            }
+        for (accessor, member) in accessors.of_kind(AccessorKind::Params) {
+            let kind = SlotKind::Params(ParamsSlot::reflect(parsed, member));
+            interface.slots.push(accessors.slot(&accessor.argument, kind));
         }
-        for stem in accessors.lengths.iter().filter_map(|name| name.strip_suffix("_len")) {
-            let has_slot = stem == "grid" || interface.slots.iter().any(|slot| slot.name == stem);
-            match length_field(stem) {
-                Some(_) if has_slot => {}
-                Some(_) => interface.slots.push(slot(stem, SlotKind::Length)),
-                None => drop(interface.unused.insert(stem.to_owned())),
+        for (Accessor { argument, .. }, _) in accessors.of_kind(AccessorKind::Length) {
+            if *argument != grid && interface.slots.iter().all(|slot| slot.name != *argument) {
+                interface.slots.push(accessors.slot(argument, SlotKind::Length));
             }
         }
         let mut variables = ir.global_variables.iter();
@@ -191,9 +146,72 @@ impl Interface {
     }
 }
 
+/// The accessors that one entry point calls.
+struct Called<'a> {
+    parsed: &'a Parsed,
+    /// Every function that it can reach.
+    functions: HashSet<&'a str>,
+    members: &'a [naga::StructMember],
+}
+
+impl<'a> Called<'a> {
+    fn by(parsed: &'a Parsed, entry: &'a naga::Function) -> Result<Self> {
+        let lengths = parsed.linked.accessors().iter().filter(|it| it.kind == AccessorKind::Length);
+        let what = "the number of `_len()` accessors";
+        Error::check_limit(what, lengths.count() as u64, MOST_LENGTHS, "lanework's own")?;
+        let members = match parsed.call_type().map(|ty| &parsed.ir.types[ty].inner) {
+            Some(TypeInner::Struct { members, .. }) => &members[..],
+            _ => &[],
+        };
+        Ok(Self { parsed, functions: reachable(&parsed.ir, entry), members })
+    }
+
+    fn member(&self, name: &str) -> Option<&'a naga::StructMember> {
+        self.members.iter().find(|member| member.name.as_deref() == Some(name))
+    }
+
+    fn of_kind(
+        &self,
+        kind: AccessorKind,
+    ) -> impl Iterator<Item = (&'a Accessor, &'a naga::StructMember)> {
+        let all = self.parsed.linked.accessors().iter();
+        let called =
+            all.filter(move |it| it.kind == kind && self.functions.contains(&*it.function));
+        called.filter_map(|accessor| Some((accessor, self.member(&accessor.function)?)))
+    }
+
+    fn offset(&self, kind: AccessorKind, argument: &Name) -> Option<usize> {
+        let found = self.of_kind(kind).find(|(accessor, _)| accessor.argument == *argument);
+        found.map(|(_, member)| member.offset as usize)
+    }
+
+    fn length_field(&self, argument: &Name) -> Option<LengthField> {
+        let all = self.parsed.linked.accessors().iter();
+        let mut lengths = all.filter(|accessor| accessor.kind == AccessorKind::Length);
+        let index = lengths.position(|accessor| accessor.argument == *argument)?;
+        Some(LengthField { at: self.offset(AccessorKind::Length, argument)?, index })
+    }
+
+    fn slot(&self, name: &Name, kind: SlotKind) -> Slot {
+        let start_at = self.offset(AccessorKind::Start, name);
+        Slot { name: name.clone(), kind, start_at, length: self.length_field(name) }
+    }
+
+    fn layout(&self, binding: ResourceBinding, call: &naga::GlobalVariable) -> CallLayout {
+        let offset = |member: &naga::StructMember| member.offset as usize;
+        let workgroup_size = self.of_kind(AccessorKind::WorkgroupSize).next();
+        CallLayout {
+            size: self.parsed.size_of(call.ty) as usize,
+            binding,
+            counted_at: self.member(COUNTED_MEMBER).map_or(0, offset),
+            workgroup_size_at: workgroup_size.map(|(_, member)| offset(member)),
+        }
+    }
+}
+
 fn resource_kind(
     parsed: &Parsed,
-    at: ResourceBinding,
+    (name, at): (&str, ResourceBinding),
     variable: &naga::GlobalVariable,
     is_sampled: bool,
 ) -> Result<SlotKind> {
@@ -202,10 +220,9 @@ fn resource_kind(
             Ok(SlotKind::Texture(at, TextureSlot { class, is_sampled }))
         }
         (TypeInner::Sampler { .. }, _) => Ok(SlotKind::Sampler(at)),
-        (TypeInner::BindingArray { .. }, _) | (_, AddressSpace::Handle) => Err(binding_error(
-            variable.name.as_deref().unwrap_or_default(),
-            "only buffers, textures and samplers can be bound",
-        )),
+        (TypeInner::BindingArray { .. }, _) | (_, AddressSpace::Handle) => {
+            Err(binding_error(name, "only buffers, textures and samplers can be bound"))
+        }
         _ => Ok(SlotKind::Buffer(at, BufferSlot::reflect(parsed, variable))),
     }
 }

@@ -2,6 +2,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::call::Call;
+use crate::deep_stack::on_deep_stack;
+use crate::module::shader_error;
 use crate::pipeline::Pipeline;
 use crate::{Bindings, Buffer, Error, Grid, Recorder, Result};
 
@@ -38,6 +40,13 @@ impl Kernel {
         }
         rec.check_alive()?;
         Call::new(self, &bindings.into(), grid)?.record(rec)
+    }
+
+    /// The whole program, linked, as WGSL for a person to read. Each part stands under the name of its
+    /// file, with its comments, and marked loops are not yet unrolled.
+    pub fn wgsl(&self) -> Result<String> {
+        let module = &self.pipeline.recipe.module;
+        on_deep_stack(|| module.program.listing(module.target).map_err(shader_error))
     }
 
     /// The threads of one workgroup in x, y and z.

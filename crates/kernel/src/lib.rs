@@ -2,6 +2,7 @@
 // wgpu's handles are not `Send` in a browser.
 #![cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
 
+pub mod authoring;
 mod bindings;
 mod buffer_slot;
 mod cache;
@@ -13,7 +14,6 @@ mod disk;
 mod element;
 mod entry;
 mod grid;
-mod halves;
 mod interface;
 mod kernel;
 mod module;
@@ -28,8 +28,6 @@ pub use half::f16;
 pub use lanework_core::*;
 #[doc(no_inline)]
 pub use lanework_core::{bytemuck, wgpu};
-#[doc(hidden)]
-pub use lanework_shaders::Tuning;
 #[doc(inline)]
 pub use lanework_shaders::{CodePath, Fragment, Program};
 

@@ -1,7 +1,8 @@
 use std::marker::PhantomData;
 
-use lanework_shaders::operation::{self, Operation, Origin};
+use lanework_shaders::library::operation::{Kind, Origin};
 
+use crate::authoring::{Operation, element_type};
 use crate::{Element, Fragment, Indexed, Integer, Number, Result, Scalar};
 
 /// An associative way to combine `In`s into an `Out`.
@@ -15,21 +16,18 @@ use crate::{Element, Fragment, Indexed, Integer, Number, Result, Scalar};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Operator<In, Out = In> {
-    operation: Operation,
+    kind: Kind,
     types: PhantomData<fn(In) -> Out>,
 }
 
 impl<In: Element, Out: Element> Operator<In, Out> {
-    fn of(operation: Operation) -> Self {
-        Self { operation, types: PhantomData }
+    fn of(kind: Kind) -> Self {
+        Self { kind, types: PhantomData }
     }
 
-    /// The operator as the shader library takes it, with its types' layouts checked.
-    #[doc(hidden)]
-    pub fn resolve(&self) -> Result<operation::Operator> {
-        let (operand, value) =
-            (In::wgsl_type().resolve::<In>()?, Out::wgsl_type().resolve::<Out>()?);
-        Ok(operation::Operator { operation: self.operation.clone(), operand, value })
+    /// The operator as shaders link it, for a primitive of your own. Its types' layouts are checked.
+    pub fn operation(&self) -> Result<Operation> {
+        Ok(Operation::of_kind(self.kind.clone(), element_type::<In>()?))
     }
 }
 
@@ -43,12 +41,12 @@ impl<T: Element> Operator<T> {
     ///
     /// `combine` must be associative. It need not commute: `a` always comes before `b`.
     pub fn wgsl(source: impl Into<Fragment>) -> Self {
-        Self::of(Operation::Custom { source: source.into(), commutes: false })
+        Self::of(Kind::Custom { source: source.into(), commutes: false })
     }
 
     /// Promises that `combine(a, b)` equals `combine(b, a)`, which saves some work.
     pub fn commutative(mut self) -> Self {
-        if let Operation::Custom { commutes, .. } = &mut self.operation {
+        if let Kind::Custom { commutes, .. } = &mut self.kind {
             *commutes = true;
         }
         self
@@ -58,57 +56,57 @@ impl<T: Element> Operator<T> {
 impl<T: Number> Operator<T> {
     /// Adds. The identity is 0.
     pub fn sum() -> Self {
-        Self::of(Operation::Sum)
+        Self::of(Kind::Sum)
     }
 
     /// Multiplies. The identity is 1.
     pub fn product() -> Self {
-        Self::of(Operation::Product)
+        Self::of(Kind::Product)
     }
 
     /// Takes the least. The identity is the type's maximum, or infinity.
     pub fn min() -> Self {
-        Self::of(Operation::Min)
+        Self::of(Kind::Min)
     }
 
     /// Takes the greatest. The identity is the type's minimum, or minus infinity.
     pub fn max() -> Self {
-        Self::of(Operation::Max)
+        Self::of(Kind::Max)
     }
 }
 
 impl<T: Integer> Operator<T> {
     /// Bitwise and. The identity is all ones.
     pub fn and() -> Self {
-        Self::of(Operation::And)
+        Self::of(Kind::And)
     }
 
     /// Bitwise or. The identity is 0.
     pub fn or() -> Self {
-        Self::of(Operation::Or)
+        Self::of(Kind::Or)
     }
 
     /// Bitwise exclusive or. The identity is 0.
     pub fn xor() -> Self {
-        Self::of(Operation::Xor)
+        Self::of(Kind::Xor)
     }
 }
 
 impl<T: Scalar> Operator<T, Indexed<T>> {
     /// Finds the least element and its index. The lowest index wins a tie.
     pub fn argmin() -> Self {
-        Self::of(Operation::ArgMin(Origin::Input))
+        Self::of(Kind::ArgMin(Origin::Input))
     }
 
     /// Finds the greatest element and its index. The lowest index wins a tie.
     pub fn argmax() -> Self {
-        Self::of(Operation::ArgMax(Origin::Input))
+        Self::of(Kind::ArgMax(Origin::Input))
     }
 
     /// Counts the index from the start of each row, segment or run of keys, and not of the input.
     /// So the rows `[1, 9]` and `[7, 2]` have their greatest at 1 and 0, and not at 1 and 2.
     pub fn within_segment(mut self) -> Self {
-        if let Some(origin) = self.operation.origin_mut() {
+        if let Some(origin) = self.kind.origin_mut() {
             *origin = Origin::Segment;
         }
         self

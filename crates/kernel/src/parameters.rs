@@ -8,8 +8,8 @@ use bytemuck::Pod;
 use crate::Result;
 use crate::element::{Fields, compare_fields};
 use crate::internal::lock;
-use crate::module::Parsed;
 use crate::wgpu::naga;
+use lanework_shaders::link::Parsed;
 
 /// A struct whose fields [`parameters!`](crate::parameters!) has listed, for
 /// [`Argument::checked_params`](crate::Argument::checked_params).

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use lanework_shaders::link::Parsed;
+
 use crate::deep_stack::on_deep_stack;
 use crate::entry::Options;
 use crate::interface::Interface;
-use crate::module::{Module, Parsed, shader_error};
+use crate::module::{Module, shader_error};
 use crate::once_map::OnceMap;
 use crate::wgpu::naga::{self, ResourceBinding};
 use crate::{Error, Gpu, Result, unfiltered, wgpu};
@@ -43,11 +45,12 @@ impl Pipeline {
         cache: Option<wgpu::PipelineCache>,
     ) -> Result<Self> {
         let parsed = &module.parsed;
-        let entry_index = find_entry(&parsed.ir, &options.name)?;
+        let entry_index = find_entry(parsed, &options.name)?;
+        let name = &parsed.ir.entry_points[entry_index].name;
         let interface = Interface::reflect(parsed, entry_index)?;
-        let overrides = override_keys(&parsed.ir, options)?;
-        let workgroup_size = check_workgroup(gpu, parsed, &options.name, &overrides)?;
-        check_collectives(parsed, &interface, &options.name, workgroup_size)?;
+        let overrides = override_keys(parsed, options)?;
+        let workgroup_size = check_workgroup(gpu, parsed, name, &overrides)?;
+        check_collectives(parsed, &interface, name, workgroup_size)?;
         Error::check_limit(
             "the number of storage buffers",
             interface.storage_buffers() as u64,
@@ -79,7 +82,7 @@ impl Recipe {
         let Self { module, entry_index, .. } = self;
         let unfiltered = [unfiltered, &interface.sampled_integers()].concat();
         let mut groups = interface.groups();
-        let binds_call = interface.call.is_some() && !module.uses_immediates;
+        let binds_call = interface.call.is_some() && !module.target.immediates;
         if (binds_call || interface.lengths.is_some()) && !groups.contains(&0) {
             groups.push(0);
         }
@@ -114,41 +117,40 @@ fn check_collectives(
     size: [u32; 3],
 ) -> Result<()> {
     let threads: u32 = size.iter().product();
-    let mistake =
-        interface.collective_threads.filter(|&wanted| wanted != threads).and_then(|wanted| {
-            let message = format!(
-                "`{name}` has {threads} threads, and calls collectives for {wanted}; \
-             give it `@workgroup_size(THREADS)`"
-            );
-            parsed.linked.blame(name, &message)
-        });
-    mistake.map_or(Ok(()), |mistake| Err(shader_error(mistake)))
+    let wanted = interface.collective_threads.iter().find(|&&wanted| wanted != threads);
+    let Some((wanted, entry)) = wanted.zip(parsed.linked.declared(name)) else { return Ok(()) };
+    Err(shader_error(entry.blame(&format!(
+        "`{}` has {threads} threads, and calls collectives for {wanted}; \
+         give it `@workgroup_size(THREADS)`",
+        entry.name.name
+    ))))
 }
 
-fn find_entry(ir: &naga::Module, name: &str) -> Result<usize> {
-    let is_compute = |entry: &&naga::EntryPoint| entry.stage == naga::ShaderStage::Compute;
-    ir.entry_points.iter().position(|entry| is_compute(&entry) && entry.name == name).ok_or_else(
-        || {
-            let names: Vec<_> =
-                ir.entry_points.iter().filter(is_compute).map(|entry| &entry.name).collect();
-            Error::invalid(
-                "entry",
-                format!("there is no `@compute fn {name}`; the program has {names:?}"),
-            )
-        },
-    )
+fn find_entry(parsed: &Parsed, name: &str) -> Result<usize> {
+    let entries = parsed.linked.entry_points();
+    let linked = entries.iter().find(|(own, _)| own == name).map(|(_, linked)| linked);
+    linked.and_then(|linked| entry_index(&parsed.ir, linked)).ok_or_else(|| {
+        let names: Vec<_> = entries.iter().map(|(own, _)| own).collect();
+        let reason = format!("there is no `@compute fn {name}`; the program has {names:?}");
+        Error::invalid("entry", reason)
+    })
+}
+
+fn entry_index(ir: &naga::Module, linked: &str) -> Option<usize> {
+    ir.entry_points.iter().position(|entry| entry.name == linked)
 }
 
 /// wgpu knows an override that has an `@id` only by that number.
-fn override_keys(ir: &naga::Module, options: &Options) -> Result<Vec<(String, f64)>> {
-    let keyed = options.overrides.iter().map(|(name, &bits)| {
-        let mut declared = ir.overrides.iter().map(|(_, declared)| declared);
-        match declared.find(|declared| declared.name.as_ref() == Some(name)) {
-            Some(found) => {
-                Ok((found.id.map_or(name.clone(), |id| id.to_string()), f64::from_bits(bits)))
-            }
-            None => Err(Error::invalid(name, "the program has no `override` of that name")),
-        }
+fn override_keys(parsed: &Parsed, options: &Options) -> Result<Vec<(String, f64)>> {
+    let keyed = options.overrides.iter().map(|(path, &bits)| {
+        let (module, name) = path.rsplit_once("::").unwrap_or(("", path));
+        let key = parsed.ir.overrides.iter().find_map(|(_, found)| {
+            let declared = parsed.linked.declared(found.name.as_ref()?)?;
+            let is_it = declared.name.module == module && declared.name.name == name;
+            is_it.then(|| found.id.map_or(declared.linked.clone(), |id| id.to_string()))
+        });
+        let missing = || Error::invalid(path, "the program has no `override` of that name");
+        Ok((key.ok_or_else(missing)?, f64::from_bits(bits)))
     });
     keyed.collect()
 }
@@ -167,7 +169,7 @@ fn check_workgroup(
         &overrides.iter().cloned().collect(),
     )
     .map_err(|error| Error::invalid("overrides", error.to_string()))?;
-    let index = find_entry(&ir, name)?;
+    let index = entry_index(&ir, name).expect("overrides rename nothing");
     let (size, uses) = (ir.entry_points[index].workgroup_size, info.get_entry_point(index));
     let memory = (ir.global_variables.iter())
         .filter(|(at, variable)| {

@@ -26,7 +26,7 @@ pub(crate) fn layout(
     let (mut groups, mut immediate_size) = (Vec::<Vec<_>>::new(), 0);
     for (handle, variable) in ir.global_variables.iter().filter(|(at, _)| !uses[*at].is_empty()) {
         let Some(ResourceBinding { group, binding }) = variable.binding else { continue };
-        if module.uses_immediates && variable.name.as_deref() == Some(CALL_VARIABLE) {
+        if module.target.immediates && variable.name.as_deref() == Some(CALL_VARIABLE) {
             immediate_size = module.parsed.size_of(variable.ty);
             continue;
         }

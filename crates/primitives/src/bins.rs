@@ -2,7 +2,7 @@ use std::ops::{Range, RangeInclusive};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Error, Result, Scalar};
+use crate::{Error, Result, Scalar, parameters};
 
 /// What a [`Histogram`](crate::Histogram) can count: `u32`, `i32` or `f32`.
 pub trait BinKey: Scalar {}
@@ -15,7 +15,7 @@ impl BinKey for f32 {}
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Bins<K> {
-    pub(crate) first: K,
+    first: K,
     /// Only for floats.
     end: Option<f32>,
     includes_end: bool,
@@ -43,14 +43,32 @@ impl Bins<f32> {
     }
 }
 
+/// As in bins.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Integers {
+    first: u32,
+}
+
+parameters!(Integers { first });
+
+/// As in find_edges.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Ends {
+    low: u32,
+    high: u32,
+}
+
+parameters!(Ends { low, high });
+
 /// What the shaders need for a number of even bins.
 pub(crate) struct EvenBins {
-    /// `Params` in bin_edges.wgsl.
-    pub range: [f32; 2],
+    pub range: Ends,
     pub estimate: Estimate,
 }
 
-/// `BinParams` in bins_even.wgsl.
+/// As in bins.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Estimate {
@@ -62,7 +80,13 @@ pub(crate) struct Estimate {
     slack: f32,
 }
 
+parameters!(Estimate { first, last, scale, scaled_low, bins_per_unit, slack });
+
 impl<K: BinKey> Bins<K> {
+    pub(crate) fn integers(&self) -> Integers {
+        Integers { first: bytemuck::cast(self.first) }
+    }
+
     /// `None` for integers.
     pub(crate) fn even_bins(&self, bins: usize) -> Result<Option<EvenBins>> {
         let Some(end) = self.end else { return Ok(None) };
@@ -86,7 +110,7 @@ impl<K: BinKey> Bins<K> {
             bins_per_unit: (bins / (width * f64::from(scale))) as f32,
             slack: (bins * error) as f32,
         };
-        Ok(Some(EvenBins { range: [start, end], estimate }))
+        Ok(Some(EvenBins { range: Ends { low: start.to_bits(), high: end.to_bits() }, estimate }))
     }
 }
 

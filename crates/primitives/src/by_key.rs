@@ -2,10 +2,11 @@
 
 use std::marker::PhantomData;
 
-use lanework_shaders::variants;
+use lanework_recipes::by_key;
 
+use crate::authoring::{check_room, element_type};
 use crate::fold::Scans;
-use crate::plumbing::{Arguments, Ends, Engine, Relay, SegmentScans, check_room, traffic, type_of};
+use crate::plumbing::{Ends, Engine, Relay, SegmentScans, traffic};
 use crate::{Element, Fold, Input, KernelCache, Length, Prefix, Recorder, Result, Slice};
 
 /// Combines the values of each run of neighbouring keys with the same bytes.
@@ -27,7 +28,7 @@ impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
     /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
         let variant =
-            variants::reduce_by_key(kernels.tuning(), &type_of::<K>()?, &fold.into().resolved?);
+            by_key::reduce(kernels.tuning(), &element_type::<K>()?, &fold.into().resolved?);
         Ok(Self {
             engine: Engine::new(kernels, &variant)?,
             relay: Relay::new(kernels)?,
@@ -51,12 +52,11 @@ impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
         let (keys, input, count) = (keys.into(), input.into(), count.into());
         let (unique_keys, output) = (unique_keys.into().uncounted(), output.into().uncounted());
         let length = keyed_length(keys, input.slice)?;
-        let arguments =
-            (Arguments::default().reads("keys", keys).reads("input", input.slice).extras(&input))
-                .writes("unique_keys", unique_keys)
-                .writes("output", output)
-                .check(rec.gpu())?
-                .check_fits_bindings(rec.gpu())?;
+        let arguments = (input.extras()?.reads("keys", keys).reads("input", input.slice))
+            .writes("unique_keys", unique_keys)
+            .writes("output", output)
+            .check(rec.gpu())?
+            .check_fits_bindings(rec.gpu())?;
         rec.batch("reduce_by_key", None, |rec| {
             self.relay.record(rec, &arguments, ("count", Ends::to(count)), 1, |rec, _, count| {
                 let bindings = (input.bindings())
@@ -100,9 +100,8 @@ impl<K: Element, In: Element, Out: Element> ScanByKey<K, In, Out> {
     }
 
     fn compile(kernels: &KernelCache, scans: Scans) -> Result<Self> {
-        let key = type_of::<K>()?;
-        let variant =
-            |fold: &_, source| variants::scan_by_key(kernels.tuning(), &key, fold, source);
+        let key = element_type::<K>()?;
+        let variant = |fold: &_, source| by_key::scan(kernels.tuning(), &key, fold, source);
         Ok(Self { scans: SegmentScans::new(kernels, scans, variant)?, types: PhantomData })
     }
 
@@ -119,7 +118,7 @@ impl<K: Element, In: Element, Out: Element> ScanByKey<K, In, Out> {
         let (keys, input) = (keys.into(), input.into());
         let length = keyed_length(keys, input.slice)?;
         let output = check_room("output", output.into(), length.capacity())?;
-        (Arguments::default().reads("keys", keys).extras(&input))
+        (input.extras()?.reads("keys", keys))
             .maps(("input", input.slice), ("output", output))
             .check(rec.gpu())?
             .check_fits_bindings(rec.gpu())?;

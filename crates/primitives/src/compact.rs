@@ -1,11 +1,13 @@
 use std::marker::PhantomData;
 
-use lanework_shaders::variants::{self, Selection};
+use bytemuck::{Pod, Zeroable};
+use lanework_recipes::compact::{self, Selection};
 
-use crate::plumbing::{
-    Arguments, Chunks, Ends, Engine, Relay, check_companion, check_room, type_of,
+use crate::authoring::{Arguments, Chunks, check_companion, check_room, element_type};
+use crate::plumbing::{ChunkParams, Ends, Engine, Relay};
+use crate::{
+    Argument, Element, Error, Input, Keep, KernelCache, Recorder, Result, Slice, parameters,
 };
-use crate::{Argument, Element, Error, Input, Keep, KernelCache, Recorder, Result, Slice};
 
 /// Packs the items that a [`Keep`] selects, or their indices, at the start of an output.
 ///
@@ -46,6 +48,17 @@ impl<T: Element> Compact<T, u32> {
     }
 }
 
+/// As in compact.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct CompactParams {
+    inverted: u32,
+    window_first: u32,
+    window_last: u32,
+}
+
+parameters!(CompactParams { inverted, window_first, window_last });
+
 /// One call, checked.
 pub(crate) struct Job<'a, In, Out> {
     input: Input<'a, 'a, In>,
@@ -57,7 +70,8 @@ pub(crate) struct Job<'a, In, Out> {
 
 impl<In: Element, Out: Element> Compact<In, Out> {
     fn compile(kernels: &KernelCache, Keep(selection): Keep, indices: bool) -> Result<Self> {
-        let variant = variants::compact(kernels.tuning(), &type_of::<In>()?, &selection, indices);
+        let variant =
+            compact::variant(kernels.tuning(), &element_type::<In>()?, &selection, indices);
         let (engine, relay) = (Engine::new(kernels, &variant)?, Relay::new(kernels)?);
         Ok(Self { engine, selection, relay, types: PhantomData })
     }
@@ -88,8 +102,8 @@ impl<In: Element, Out: Element> Compact<In, Out> {
     ) -> Result<Job<'a, In, Out>> {
         let (items, len) = (input.slice, input.slice.capacity());
         let output = output.uncounted().slice(..len.min(output.capacity()))?;
-        let arguments = Arguments::default().reads("input", items).writes("output", output);
-        let arguments = arguments.extras(&input).check(rec.gpu())?;
+        let arguments = input.extras()?.reads("input", items).writes("output", output);
+        let arguments = arguments.check(rec.gpu())?;
         let flags = match (&self.selection, input.flags.take()) {
             (Selection::Flags, Some(flags)) => {
                 Some(check_companion("flags", flags, items.length())?)
@@ -124,12 +138,13 @@ impl<In: Element, Out: Element> Compact<In, Out> {
             let range = chunks.range(index);
             // `Keep::unique` looks one item back. Two keep an f16 chunk on 4 bytes.
             let lead = range.start.min(2);
-            let chunk_params = Chunks::params(&range, lead);
+            let mut chunk_params = ChunkParams::of(&range);
+            chunk_params.lead = lead as u32;
             let mut bindings = (input.bindings())
                 .bind("input", input.slice.uncounted().slice(range.start - lead..range.end)?)
                 .bind("earlier", count.from)
                 .bind("count", count.to)
-                .bind("chunk_params", Argument::params(&chunk_params));
+                .bind("chunk_params", Argument::checked_params(&chunk_params));
             if let Some(flags) = flags {
                 let per_word = if matches!(self.selection, Selection::Mask) { 32 } else { 1 };
                 bindings = bindings.bind(
@@ -143,19 +158,26 @@ impl<In: Element, Out: Element> Compact<In, Out> {
             let last_window = if chunks.count() == 1 {
                 0
             } else {
-                latest_start.min(output.capacity()) / chunks.size
+                latest_start.min(output.capacity()) / chunks.size()
             };
             (0..=last_window).try_for_each(|window| {
-                let first = window * chunks.size;
-                let last =
-                    if window == last_window { u32::MAX } else { (first + chunks.size - 1) as u32 };
-                let params = [inverted.into(), first as u32, last];
+                let first = window * chunks.size();
+                let last = if window == last_window {
+                    u32::MAX
+                } else {
+                    (first + chunks.size() - 1) as u32
+                };
+                let params = CompactParams {
+                    inverted: inverted.into(),
+                    window_first: first as u32,
+                    window_last: last,
+                };
                 let bindings = (bindings.clone())
                     .bind(
                         "output",
-                        output.untyped().within(first..first.saturating_add(2 * chunks.size)),
+                        output.untyped().within(first..first.saturating_add(2 * chunks.size())),
                     )
-                    .bind("compact_params", Argument::params(&params));
+                    .bind("compact_params", Argument::checked_params(&params));
                 self.engine.record(rec, bindings, input.slice.length().within(range.clone()))
             })
         })

@@ -1,7 +1,7 @@
 use std::marker::PhantomData;
 
 use bytemuck::Pod;
-use lanework_shaders::variants::Route;
+use lanework_recipes::moves::Route;
 
 use crate::plumbing::{Mover, for_each_chunk};
 use crate::{KernelCache, Recorder, Result, Slice};

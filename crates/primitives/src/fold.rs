@@ -1,8 +1,8 @@
 use std::marker::PhantomData;
 
-use lanework_shaders::operation;
+use lanework_recipes::engine;
 
-use crate::plumbing::type_of;
+use crate::authoring::element_type;
 use crate::{Element, Error, Fragment, Operator, Result};
 
 /// What a scan or a reduction does with its items: an [`Operator`], which converts into this, or a
@@ -11,20 +11,21 @@ use crate::{Element, Error, Fragment, Operator, Result};
 #[must_use]
 pub struct Fold<In, Out = In> {
     /// A layout error waits here until a primitive is built.
-    pub(crate) resolved: Result<operation::Fold>,
+    pub(crate) resolved: Result<engine::Fold>,
     types: PhantomData<fn(In) -> Out>,
 }
 
 /// A scan, and perhaps a second one of its results.
-pub(crate) type Scans = (operation::Fold, Option<operation::Fold>);
+pub(crate) type Scans = (engine::Fold, Option<engine::Fold>);
 
 impl<In: Element, Out: Element> Fold<In, Out> {
     pub(crate) fn new<Operand: Element>(
         map: Option<Fragment>,
         operator: &Operator<Operand, Out>,
     ) -> Self {
-        let resolve =
-            || Ok(operation::Fold { item: type_of::<In>()?, map, operator: operator.resolve()? });
+        let resolve = || {
+            Ok(engine::Fold { item: element_type::<In>()?, map, operation: operator.operation()? })
+        };
         Self { resolved: resolve(), types: PhantomData }
     }
 
@@ -33,7 +34,7 @@ impl<In: Element, Out: Element> Fold<In, Out> {
         Ok((self.resolved?, None))
     }
 
-    /// As the two scans of a monotonic sum; see operators/marked_sum.wgsl.
+    /// As the two scans of a monotonic sum; see marked_sum.wgsl.
     pub(crate) fn monotonic(self) -> Result<Scans> {
         let reason =
             "only `Operator::sum()` of floats is made monotonic; any other needs only `new`";

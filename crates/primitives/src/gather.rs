@@ -1,9 +1,10 @@
 use std::marker::PhantomData;
 
 use bytemuck::Pod;
-use lanework_shaders::variants::Route;
+use lanework_recipes::moves::Route;
 
-use crate::plumbing::{Arguments, Mover, check_room, traffic};
+use crate::authoring::{Arguments, check_room};
+use crate::plumbing::{Mover, traffic};
 use crate::{KernelCache, Recorder, Result, Slice};
 
 /// `output[i] = input[indices[i]]`, so that one selection can serve many columns.
@@ -79,7 +80,7 @@ fn record_moves<T: Pod>(
     (input, output): (Slice<'_, T>, Slice<'_, T>),
     indices: Slice<'_, u32>,
 ) -> Result<()> {
-    Arguments::default()
+    Arguments::new()
         .reads("input", input)
         .reads("indices", indices)
         .writes("output", output)

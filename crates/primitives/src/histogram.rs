@@ -1,13 +1,25 @@
 use std::marker::PhantomData;
 
-use lanework_shaders::tuning::{HISTOGRAM_TILES, HISTOGRAM_WORKGROUPS};
-use lanework_shaders::variants::{self, Binning, Variant};
+use bytemuck::{Pod, Zeroable};
+use lanework_recipes::Variant;
+use lanework_recipes::histogram::{self, Binning};
 
-use crate::plumbing::{Arguments, Chunks, Deferred, compile, traffic, type_of};
+use crate::authoring::{Chunks, element_type};
+use crate::plumbing::{ChunkParams, Deferred, compile, traffic};
 use crate::{
     Argument, BinKey, Bins, Element, Error, Fragment, Grid, Input, Iota, Kernel, KernelCache,
-    Lease, Map, Recorder, Result, Slice, Tiling,
+    Lease, Map, Recorder, Result, Slice, Tiling, parameters,
 };
+
+/// As in histogram.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct HistogramParams {
+    copies_log2: u32,
+    overwrites: u32,
+}
+
+parameters!(HistogramParams { copies_log2, overwrites });
 
 /// Counts how many keys fall in each bin. Keys outside every bin, and NaN, are not counted.
 ///
@@ -52,29 +64,29 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
 
     fn compile(kernels: &KernelCache, map: Option<Fragment>) -> Result<Self> {
         let tuning = kernels.tuning();
-        let binning = Binning { item: type_of::<In>()?, map, key: K::KIND };
-        let [few_bins, many_bins] = variants::local_bins(tuning);
+        let binning = Binning { item: element_type::<In>()?, map, key: element_type::<K>()? };
+        let [few_bins, many_bins] = histogram::local_bins(tuning);
         let [small, large] =
-            [few_bins, many_bins].map(|bins| variants::histogram(tuning, &binning, bins));
+            [few_bins, many_bins].map(|bins| histogram::variant(tuning, &binning, bins));
         let locally = |kernels: &_, variant: &Variant| compile(kernels, variant, "count_locally");
         let count_locally = [(small.clone(), few_bins), (large, many_bins)]
             .map(|(variant, bins)| (Deferred::new(kernels, variant, locally), bins as usize));
-        let find_edges = Deferred::new(kernels, variants::bin_edges(tuning), |kernels, variant| {
+        let find_edges = Deferred::new(kernels, histogram::edges(tuning), |kernels, variant| {
             compile(kernels, variant, "find_edges")
         });
         count_locally[0].0.get()?;
-        if K::KIND.is_float() {
+        if binning.is_even() {
             find_edges.get()?;
         }
         Ok(Self {
-            per_workgroup: small.shape.tile() * HISTOGRAM_TILES,
+            per_workgroup: small.shape.block(),
+            most_workgroups: small.shape.spans,
             count_locally,
             count_globally: Deferred::new(kernels, small, |kernels, variant| {
                 compile(kernels, variant, "count_globally")
             }),
             clear: Iota::new(kernels)?,
             find_edges,
-            most_workgroups: tuning.spans.min(HISTOGRAM_WORKGROUPS),
             types: PhantomData,
         })
     }
@@ -88,11 +100,7 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
         bins: Bins<K>,
     ) -> Result<()> {
         let (input, counts) = (input.into(), counts.into().uncounted());
-        Arguments::default()
-            .reads("input", input.slice)
-            .writes("counts", counts)
-            .extras(&input)
-            .check(rec.gpu())?;
+        input.extras()?.reads("input", input.slice).writes("counts", counts).check(rec.gpu())?;
         if counts.capacity() == 0 {
             return Err(Error::Length { argument: "counts".into(), len: 0, needed: 1 });
         }
@@ -108,26 +116,31 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
             true => Tiling::fixed(1),
             false => Tiling::of(self.per_workgroup).at_most(self.most_workgroups),
         };
-        let params = [copies.clamp(1, 32).ilog2(), overwrites.into()];
+        let params = HistogramParams {
+            copies_log2: copies.clamp(1, 32).ilog2(),
+            overwrites: overwrites.into(),
+        };
         rec.batch("histogram", traffic(input.slice.length(), size_of::<In>()), |rec| {
             let mut edges: Option<Lease<i32>> = None;
             let mut bindings = input.bindings().bind("counts", counts);
             if let Some(even) = &even {
                 let edges = &*edges.insert(rec.scratch(counts.capacity())?);
-                let arguments = (counts, edges, Argument::params(&even.range));
+                let arguments = (counts, edges, Argument::checked_params(&even.range));
                 self.find_edges.get()?.record(rec, arguments, Grid::over(counts))?;
-                bindings = bindings.bind("lanework_edges", edges);
+                bindings = bindings.bind("edges", edges);
             } else if !overwrites {
                 self.clear.clear(rec, counts)?;
             }
-            let bin_params = (even.as_ref())
-                .map_or(Argument::params(&bins.first), |even| Argument::params(&even.estimate));
-            (0..chunks.count()).map(|index| chunks.range(index)).try_for_each(|range| {
-                let (chunk_params, items) = (Chunks::params(&range, 0), input.slice.slice(range)?);
+            let integers = bins.integers();
+            let bin_params = (even.as_ref()).map_or(Argument::checked_params(&integers), |even| {
+                Argument::checked_params(&even.estimate)
+            });
+            chunks.ranges().try_for_each(|range| {
+                let (chunk_params, items) = (ChunkParams::of(&range), input.slice.slice(range)?);
                 let bindings = (bindings.clone())
                     .bind("input", items)
-                    .bind("chunk_params", Argument::params(&chunk_params))
-                    .bind("histogram_params", Argument::params(&params))
+                    .bind("chunk_params", Argument::checked_params(&chunk_params))
+                    .bind("histogram_params", Argument::checked_params(&params))
                     .bind("bin_params", bin_params);
                 kernel.get()?.record(rec, bindings, Grid::tiled(items, tiling))
             })

@@ -1,7 +1,8 @@
 use bytemuck::Pod;
+use lanework_recipes::USERS_MODULE;
 
-use crate::plumbing::{check_companion, check_room};
-use crate::{Argument, Bindings, Buffer, Error, Lease, Parameters, Slice};
+use crate::authoring::{Arguments, check_companion, check_room};
+use crate::{Argument, Bindings, Buffer, Error, Lease, Parameters, Result, Slice};
 
 /// A primitive's input, with whatever its map or predicate needs in this call. A slice or a buffer
 /// converts into one that needs nothing.
@@ -14,7 +15,7 @@ pub struct Input<'a, 'b, T> {
     pub(crate) flags: Option<Slice<'b, u32>>,
     bindings: Bindings<'b>,
     /// What was wrong with a column waits here for the call.
-    pub(crate) refusal: Option<Error>,
+    refusal: Option<Error>,
 }
 
 impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
@@ -62,14 +63,19 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
         self
     }
 
-    pub(crate) fn extras(&self) -> &Bindings<'b> {
-        &self.bindings
-    }
-
     /// The user's bindings, to which a primitive adds its own. Flags that it has not taken go along,
     /// to be refused.
     pub(crate) fn bindings(&self) -> Bindings<'b> {
-        self.flags.into_iter().fold(self.bindings.clone(), |all, flags| all.bind("flags", flags))
+        let flags =
+            self.flags.into_iter().fold(Bindings::new(), |none, flags| none.bind("flags", flags));
+        Bindings::new().in_module(USERS_MODULE, &self.bindings).in_module(USERS_MODULE, &flags)
+    }
+
+    /// The arguments that go along with the items, for a primitive to add its own to.
+    pub(crate) fn extras(&self) -> Result<Arguments<'b>> {
+        self.refusal.clone().map_or(Ok(()), Err)?;
+        let bound = Arguments::new().binds(&self.bindings);
+        Ok(self.flags.into_iter().fold(bound, |all, flags| all.reads("flags", flags)))
     }
 }
 

@@ -1,7 +1,16 @@
-use lanework_shaders::variants;
-
 use crate::plumbing::{compile, for_each_chunk};
-use crate::{Argument, Grid, Kernel, KernelCache, Recorder, Result, Slice, Tiling};
+use crate::{Argument, Grid, Kernel, KernelCache, Recorder, Result, Slice, Tiling, parameters};
+use bytemuck::{Pod, Zeroable};
+
+/// As in iota.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Sequence {
+    first: u32,
+    step: u32,
+}
+
+parameters!(Sequence { first, step });
 
 /// Counts up through a slice, or through its counted part.
 #[derive(Clone, Debug)]
@@ -13,7 +22,7 @@ pub struct Iota {
 impl Iota {
     /// Compiles it.
     pub fn new(kernels: &KernelCache) -> Result<Self> {
-        let variant = variants::iota(kernels.tuning());
+        let variant = lanework_recipes::iota::variant(kernels.tuning());
         Ok(Self { kernel: compile(kernels, &variant, "iota")?, tile: variant.shape.tile() })
     }
 
@@ -25,22 +34,22 @@ impl Iota {
         first: u32,
     ) -> Result<()> {
         for_each_chunk(rec, "iota", output.into(), |rec, origin, chunk| {
-            self.write(rec, chunk, [first.wrapping_add(origin), 1])
+            self.write(rec, chunk, Sequence { first: first.wrapping_add(origin), step: 1 })
         })
     }
 
     /// Unlike a clear command, this stays in the compute pass, and shows in profiles.
     pub(crate) fn clear(&self, rec: &mut Recorder<'_>, output: Slice<'_, u32>) -> Result<()> {
-        self.write(rec, output, [0, 0])
+        self.write(rec, output, Sequence { first: 0, step: 0 })
     }
 
     fn write(
         &self,
         rec: &mut Recorder<'_>,
         output: Slice<'_, u32>,
-        first_and_step: [u32; 2],
+        sequence: Sequence,
     ) -> Result<()> {
         let grid = Grid::tiled(output, Tiling::of(self.tile));
-        self.kernel.record(rec, (output, Argument::params(&first_and_step)), grid)
+        self.kernel.record(rec, (output, Argument::checked_params(&sequence)), grid)
     }
 }

@@ -1,7 +1,6 @@
-use lanework_shaders::variants::Selection;
+use lanework_recipes::compact::Selection;
 
 use crate::Fragment;
-use crate::plumbing::function;
 
 /// Which items a [`Compact`](crate::Compact) or a [`Partition`](crate::Partition) keeps.
 #[derive(Clone, Debug)]
@@ -16,7 +15,7 @@ impl Keep {
     /// [`Input`](crate::Input). The predicate runs more than once for each item, and must give the
     /// same answer each time.
     pub fn wgsl(source: impl Into<Fragment>) -> Self {
-        Self(Selection::Predicate(function("keep", "bool", source.into())))
+        Self(Selection::Predicate(source.into()))
     }
 
     /// Those whose `u32` in [`Input::flags`](crate::Input::flags) is not zero.

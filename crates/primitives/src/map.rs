@@ -1,6 +1,5 @@
 use std::marker::PhantomData;
 
-use crate::plumbing::function;
 use crate::{Element, Fold, Fragment, Operator, f16};
 
 /// WGSL that turns each item into another value as it is loaded, at no cost in memory traffic.
@@ -19,7 +18,7 @@ impl<In: Element, Out: Element> Map<In, Out> {
     ///
     /// Declarations may include `struct Params` and variables in `@group(1)`; see [`Input`](crate::Input).
     pub fn wgsl(source: impl Into<Fragment>) -> Self {
-        Self { source: function("map", "Operand", source.into()), types: PhantomData }
+        Self { source: source.into(), types: PhantomData }
     }
 
     /// Converts exactly to a wider type, so that a sum does not overflow or lose bits.

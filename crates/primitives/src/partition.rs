@@ -1,4 +1,5 @@
-use crate::plumbing::{Ends, check_room};
+use crate::authoring::check_room;
+use crate::plumbing::Ends;
 use crate::{Compact, Element, Input, Keep, KernelCache, Recorder, Result, Slice};
 
 /// Puts the items that a [`Keep`] selects first and the others after them, each in their order.

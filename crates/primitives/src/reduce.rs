@@ -1,8 +1,7 @@
 use std::marker::PhantomData;
 
-use lanework_shaders::variants;
-
-use crate::plumbing::{Arguments, Chunks, Ends, Relay, Spans, Tallies, compile, traffic};
+use crate::authoring::Chunks;
+use crate::plumbing::{ChunkParams, Ends, Relay, Spans, Tallies, compile, traffic};
 use crate::{
     Argument, Element, Fold, Grid, Input, Kernel, KernelCache, Recorder, Result, Slice, Tiling,
 };
@@ -26,7 +25,7 @@ pub struct Reduce<In, Out = In> {
 impl<In: Element, Out: Element> Reduce<In, Out> {
     /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
-        let variant = variants::reduce(kernels.tuning(), &fold.into().resolved?);
+        let variant = lanework_recipes::reduce::variant(kernels.tuning(), &fold.into().resolved?);
         Ok(Self {
             spans: Spans::new(kernels, &variant)?,
             finish: compile(kernels, &variant, "finish_reduce")?,
@@ -45,20 +44,19 @@ impl<In: Element, Out: Element> Reduce<In, Out> {
         output: impl Into<Slice<'a, Out>>,
     ) -> Result<()> {
         let (input, output) = (input.into(), ("output", Ends::to(output.into())));
-        let arguments =
-            Arguments::default().reads("input", input.slice).extras(&input).check(rec.gpu())?;
+        let arguments = input.extras()?.reads("input", input.slice).check(rec.gpu())?;
         let chunks = Chunks::new(rec.gpu(), input.slice.capacity(), &[input.slice.untyped()])?;
         let tallies = Tallies::new(rec, self.relayed_words, chunks.count())?;
 
         rec.batch("reduce", traffic(input.slice.length(), size_of::<In>()), |rec| {
             self.relay.record(rec, &arguments, output, chunks.count(), |rec, index, total| {
                 let range = chunks.range(index);
-                let (params, items) = (Chunks::params(&range, 0), input.slice.slice(range)?);
+                let (params, items) = (ChunkParams::of(&range), input.slice.slice(range)?);
                 let mut bindings = (tallies.bind(input.bindings(), index)?)
                     .bind("input", items.uncounted())
                     .bind("initial", total.from)
                     .bind("output", total.to)
-                    .bind("chunk_params", Argument::params(&params));
+                    .bind("chunk_params", Argument::checked_params(&params));
                 if self.has_quads {
                     let quads =
                         items.uncounted().slice(..items.capacity() / 4 * 4)?.cast::<[u32; 4]>()?;

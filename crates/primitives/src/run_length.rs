@@ -1,8 +1,7 @@
 use std::marker::PhantomData;
 
-use lanework_shaders::variants;
-
-use crate::plumbing::{Arguments, Chunks, Ends, Engine, Relay, type_of};
+use crate::authoring::{Arguments, element_type};
+use crate::plumbing::{ChunkParams, Ends, Engine, Relay};
 use crate::{Argument, Bindings, Element, KernelCache, Recorder, Result, Slice};
 
 /// Turns each run of neighbours with the same bytes into its value and its length.
@@ -22,8 +21,10 @@ pub struct RunLength<T> {
 impl<T: Element> RunLength<T> {
     /// Compiles a run-length encoder.
     pub fn new(kernels: &KernelCache) -> Result<Self> {
-        let engine =
-            Engine::new(kernels, &variants::run_length(kernels.tuning(), &type_of::<T>()?))?;
+        let engine = Engine::new(
+            kernels,
+            &lanework_recipes::run_length::variant(kernels.tuning(), &element_type::<T>()?),
+        )?;
         Ok(Self { engine, relay: Relay::new(kernels)?, item: PhantomData })
     }
 
@@ -40,12 +41,12 @@ impl<T: Element> RunLength<T> {
     ) -> Result<(Slice<'a, T>, Slice<'a, u32>)> {
         let (input, count) = (input.into(), count.into());
         let (values, lengths) = (values.into().uncounted(), lengths.into().uncounted());
-        let arguments = Arguments::default()
+        let arguments = Arguments::new()
             .reads("input", input)
             .writes("values", values)
             .writes("lengths", lengths);
         let arguments = arguments.check(rec.gpu())?.check_fits_bindings(rec.gpu())?;
-        let chunk_params = Chunks::params(&(0..input.capacity()), 0);
+        let chunk_params = ChunkParams::of(&(0..input.capacity()));
         rec.batch("run_length", None, |rec| {
             self.relay.record(rec, &arguments, ("count", Ends::to(count)), 1, |rec, _, count| {
                 let bindings = Bindings::new()
@@ -53,7 +54,7 @@ impl<T: Element> RunLength<T> {
                     .bind("values", values)
                     .bind("lengths", lengths)
                     .bind("count", count.to)
-                    .bind("chunk_params", Argument::params(&chunk_params));
+                    .bind("chunk_params", Argument::checked_params(&chunk_params));
                 self.engine.record(rec, bindings, input.length())
             })
         })?;

@@ -1,11 +1,14 @@
 use std::marker::PhantomData;
 
-use bytemuck::Pod;
-use lanework_shaders::variants::{self, Source};
+use bytemuck::{Pod, Zeroable};
+use lanework_recipes::engine::Source;
 
+use crate::authoring::{Chunks, check_room};
 use crate::fold::Scans;
-use crate::plumbing::{Arguments, Chunks, Ends, Relay, ScanEngines, Tallies, check_room, traffic};
-use crate::{Argument, Element, Fold, Input, KernelCache, Lease, Recorder, Result, Slice};
+use crate::plumbing::{ChunkParams, Ends, Relay, ScanEngines, Tallies, traffic};
+use crate::{
+    Argument, Element, Fold, Input, KernelCache, Lease, Recorder, Result, Slice, parameters,
+};
 
 /// Whether each result of a scan takes in its own item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,6 +24,16 @@ impl Prefix {
         (self == Self::Inclusive).into()
     }
 }
+
+/// As in scan.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct ScanParams {
+    inclusive: u32,
+    appends_total: u32,
+}
+
+parameters!(ScanParams { inclusive, appends_total });
 
 /// What one call of a [`Scan`] does. A [`Prefix`] converts into the plainest options.
 #[derive(Clone, Copy, Debug)]
@@ -135,7 +148,7 @@ impl<In: Element, Out: Element> Scan<In, Out> {
     }
 
     fn compile(kernels: &KernelCache, (fold, rising): Scans, usual: Source) -> Result<Self> {
-        let variant = |source| variants::scan(kernels.tuning(), &fold, source);
+        let variant = |source| lanework_recipes::scan::variant(kernels.tuning(), &fold, source);
         let rising = rising.map(|rising| Scan::compile(kernels, (rising, None), Source::InPlace));
         Ok(Self {
             engines: ScanEngines::new(kernels, usual, variant)?,
@@ -191,8 +204,8 @@ impl<In: Element, Out: Element> Scan<In, Out> {
         options: ScanOptions<'_, Out>,
     ) -> Result<()> {
         let (length, appended) = (input.slice.length(), usize::from(options.appends_total));
-        let arguments = Arguments::default().maps(("input", input.slice), ("output", output));
-        let arguments = arguments.extras(&input).check(rec.gpu())?;
+        let arguments = input.extras()?.maps(("input", input.slice), ("output", output));
+        let arguments = arguments.check(rec.gpu())?;
         let chunks =
             Chunks::new(rec.gpu(), length.capacity(), &[input.slice.untyped(), output.untyped()])?;
 
@@ -202,7 +215,8 @@ impl<In: Element, Out: Element> Scan<In, Out> {
             to: options.total,
         };
         let tallies = Tallies::new(rec, self.engines.variant().relayed_words, chunks.count())?;
-        let scan_params = [options.prefix.as_word(), appended as u32];
+        let scan_params =
+            ScanParams { inclusive: options.prefix.as_word(), appends_total: appended as u32 };
         rec.batch("scan", traffic(length, size_of::<In>() + size_of::<Out>()), |rec| {
             self.relay.record(
                 rec,
@@ -211,12 +225,12 @@ impl<In: Element, Out: Element> Scan<In, Out> {
                 chunks.count(),
                 |rec, index, total| {
                     let range = chunks.range(index);
-                    let chunk_params = Chunks::params(&range, 0);
+                    let chunk_params = ChunkParams::of(&range);
                     let bindings = (tallies.bind(input.bindings(), index)?)
                         .bind("initial", total.from)
                         .bind("total", total.to)
-                        .bind("chunk_params", Argument::params(&chunk_params))
-                        .bind("scan_params", Argument::params(&scan_params));
+                        .bind("chunk_params", Argument::checked_params(&chunk_params))
+                        .bind("scan_params", Argument::checked_params(&scan_params));
                     let with_total = range.start..range.end + appended;
                     let slices = (input.slice.slice(range)?, output.slice(with_total.clone())?);
                     self.engines.record(rec, bindings, slices, length.within(with_total))

@@ -2,10 +2,11 @@
 
 use std::marker::PhantomData;
 
-use lanework_shaders::variants;
+use lanework_recipes::segmented;
 
+use crate::authoring::check_room;
 use crate::fold::Scans;
-use crate::plumbing::{Engine, SegmentScans, check_room, traffic};
+use crate::plumbing::{Engine, SegmentScans, traffic};
 use crate::segments::Marker;
 use crate::{Element, Fold, Input, KernelCache, Prefix, Recorder, Result, Segments, Slice};
 
@@ -36,10 +37,8 @@ pub struct SegmentedReduce<In, Out = In> {
 impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
     /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
-        let engine = Engine::new(
-            kernels,
-            &variants::segmented_reduce(kernels.tuning(), &fold.into().resolved?),
-        )?;
+        let engine =
+            Engine::new(kernels, &segmented::reduce(kernels.tuning(), &fold.into().resolved?))?;
         Ok(Self { marker: Marker::new(kernels)?, engine, types: PhantomData })
     }
 
@@ -54,8 +53,9 @@ impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
         let input = input.into();
         let output =
             check_room("output", output.into(), segments.capacity(input.slice.capacity())?)?;
-        let arguments = segments.arguments().reads("input", input.slice).writes("output", output);
-        arguments.extras(&input).check(rec.gpu())?.check_fits_bindings(rec.gpu())?;
+        let arguments =
+            segments.among(input.extras()?).reads("input", input.slice).writes("output", output);
+        arguments.check(rec.gpu())?.check_fits_bindings(rec.gpu())?;
         rec.batch("segmented_reduce", traffic(input.slice.length(), size_of::<In>()), |rec| {
             self.marker.record(rec, input.slice.length(), segments, |rec, directory, positions| {
                 let bindings = (input.bindings().bind("directory", directory))
@@ -91,7 +91,7 @@ impl<In: Element, Out: Element> SegmentedScan<In, Out> {
     }
 
     fn compile(kernels: &KernelCache, scans: Scans) -> Result<Self> {
-        let variant = |fold: &_, source| variants::segmented_scan(kernels.tuning(), fold, source);
+        let variant = |fold: &_, source| segmented::scan(kernels.tuning(), fold, source);
         let scans = SegmentScans::new(kernels, scans, variant)?;
         Ok(Self { marker: Marker::new(kernels)?, scans, types: PhantomData })
     }
@@ -108,8 +108,9 @@ impl<In: Element, Out: Element> SegmentedScan<In, Out> {
         let input = input.into();
         let length = input.slice.length();
         let output = check_room("output", output.into(), length.capacity())?;
-        let arguments = segments.arguments().maps(("input", input.slice), ("output", output));
-        arguments.extras(&input).check(rec.gpu())?.check_fits_bindings(rec.gpu())?;
+        let arguments =
+            segments.among(input.extras()?).maps(("input", input.slice), ("output", output));
+        arguments.check(rec.gpu())?.check_fits_bindings(rec.gpu())?;
         rec.batch("segmented_scan", traffic(length, size_of::<In>() + size_of::<Out>()), |rec| {
             self.marker.record(rec, length, segments, |rec, directory, positions| {
                 let marks = [("directory", directory)];

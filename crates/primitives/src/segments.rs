@@ -1,9 +1,11 @@
 //! Cutting an input into segments.
 
-use lanework_shaders::variants;
-
-use crate::plumbing::{Arguments, compile};
-use crate::{Argument, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Slice};
+use crate::authoring::Arguments;
+use crate::plumbing::compile;
+use crate::{
+    Argument, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Slice, parameters,
+};
+use bytemuck::{Pod, Zeroable};
 
 /// How an input is cut into segments. Speed does not depend on how their sizes vary.
 #[derive(Clone, Copy, Debug)]
@@ -50,12 +52,20 @@ impl<'a> Segments<'a> {
         if let Cuts::Offsets(offsets) = self.0 { Some(offsets) } else { None }
     }
 
-    pub(crate) fn arguments(&self) -> Arguments<'a> {
-        self.as_offsets()
-            .into_iter()
-            .fold(Arguments::default(), |all, offsets| all.reads("offsets", offsets))
+    /// `arguments`, with the offsets if there are any.
+    pub(crate) fn among(&self, arguments: Arguments<'a>) -> Arguments<'a> {
+        self.as_offsets().into_iter().fold(arguments, |all, offsets| all.reads("offsets", offsets))
     }
 }
+
+/// As in mark_segments.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Rows {
+    width: u32,
+}
+
+parameters!(Rows { width });
 
 /// Merges the segments' bounds into the items; see mark_segments.wgsl.
 #[derive(Clone, Debug)]
@@ -63,7 +73,8 @@ pub(crate) struct Marker(Kernel);
 
 impl Marker {
     pub(crate) fn new(kernels: &KernelCache) -> Result<Self> {
-        compile(kernels, &variants::mark_segments(kernels.tuning()), "mark_segments").map(Self)
+        compile(kernels, &lanework_recipes::segmented::marker(kernels.tuning()), "mark_segments")
+            .map(Self)
     }
 
     /// Marks, then hands `emit` the directory and the number of positions.
@@ -85,7 +96,8 @@ impl Marker {
             (rec.scratch::<[u32; 2]>(entries + 1)?, rec.scratch::<u32>(1)?);
         // No row is wider than the input unless that is empty.
         let width = if let Cuts::Rows(width) = segments.0 { width.min(1 << 31) } else { 0 };
-        let bindings = (offsets, &directory, &positions, Argument::params(&width), items);
+        let rows = Rows { width };
+        let bindings = (offsets, &directory, &positions, Argument::checked_params(&rows), items);
         self.0.record(rec, bindings, Grid::over(entries.max(1)))?;
 
         let is_counted = items.count().is_some()

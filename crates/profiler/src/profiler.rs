@@ -1,7 +1,8 @@
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-use crate::internal::{Observation, lock};
+use crate::authoring::Observation;
+use crate::internal::lock;
 #[cfg(not(target_family = "wasm"))]
 use crate::late::LateQueue;
 use crate::pending::Sampled;

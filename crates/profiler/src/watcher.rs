@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::internal::{DebugGroups, Observation, lock};
+use crate::authoring::{DebugGroups, Observation};
+use crate::internal::lock;
 use crate::pending::{Sampled, Ticks};
 use crate::profile::Sample;
 use crate::profiler::Shared;

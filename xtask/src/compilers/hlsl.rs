@@ -1,8 +1,8 @@
 //! The HLSL that wgpu's DirectX 12 back end makes of a program: one text for each entry point.
 
 use anyhow::{Context, Result};
-use lanework_shaders::link::{CALL_VARIABLE, Target};
-use lanework_shaders::variants::Sample;
+use lanework_shaders::link::{Parsed, Target};
+use lanework_testkit::census::Sample;
 use naga::back::hlsl::{self, BindTarget, ShaderModel};
 use naga::back::pipeline_constants::process_overrides;
 use naga::valid::{FunctionInfo, ModuleInfo};
@@ -44,40 +44,27 @@ pub fn translate(
     setting: Setting,
     compiler: Compiler,
 ) -> Result<Option<Vec<Hlsl>>> {
-    let parse = |immediates| validate::parse(sample, Target { immediates, naga30: false });
+    let parse =
+        |immediates| validate::parse(sample, Target { immediates, hides_indirect_grids: true });
     let mut parsed = parse(false)?;
     let missing: &[Scalar] = match compiler {
         Compiler::Dxc => &[Scalar::F64],
         Compiler::Fxc => &[Scalar::F64, Scalar::F16, Scalar::U64, Scalar::I64],
     };
-    if missing.iter().any(|&scalar| validate::has_scalar(&parsed.module, scalar)) {
+    if missing.iter().any(|&scalar| Parsed::has_scalar(&parsed.ir, scalar)) {
         return Ok(None);
     }
-    let is_call =
-        |variable: &&naga::GlobalVariable| variable.name.as_deref() == Some(CALL_VARIABLE);
-    let call = parsed.module.global_variables.iter().map(|(_, variable)| variable).find(is_call);
-    if setting.has_immediates && call.is_some_and(|call| suits_immediates(&parsed.module, call.ty))
-    {
+    if setting.has_immediates && parsed.fits_immediates(u32::MAX) {
         parsed = parse(true)?;
     }
 
     let of_entry = |entry: &naga::EntryPoint| {
         let chosen = Some((entry.stage, entry.name.as_str()));
         let (module, info) =
-            process_overrides(&parsed.module, &parsed.info, chosen, &Default::default())?;
+            process_overrides(&parsed.ir, &parsed.info, chosen, &Default::default())?;
         write(&sample.name, &module, &info, setting, compiler).with_context(|| entry.name.clone())
     };
-    parsed.module.entry_points.iter().map(of_entry).collect::<Result<_>>().map(Some)
-}
-
-/// As the kernel layer decides it.
-fn suits_immediates(module: &Module, ty: naga::Handle<naga::Type>) -> bool {
-    match &module.types[ty].inner {
-        TypeInner::Struct { members, .. } => {
-            members.iter().all(|member| suits_immediates(module, member.ty))
-        }
-        other => other.scalar().is_some_and(|scalar| scalar.width == 4),
-    }
+    parsed.ir.entry_points.iter().map(of_entry).collect::<Result<_>>().map(Some)
 }
 
 /// Writes the module's only entry point.

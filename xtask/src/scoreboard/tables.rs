@@ -1,5 +1,7 @@
 use super::{HEADLINES, Scoreboard, size_name};
 
+const MATMUL: &str = "matmul_4096";
+
 fn time(microseconds: Option<f64>) -> String {
     microseconds.map_or("–".into(), |time| format!("{time:.*}", usize::from(time < 100.0)))
 }
@@ -40,7 +42,7 @@ pub(super) fn render(board: &Scoreboard) -> String {
     let others = board
         .rows
         .iter()
-        .filter(|row| row.n == largest && !HEADLINES.contains(&&*row.case))
+        .filter(|row| row.n == largest && !HEADLINES.contains(&&*row.case) && row.case != MATMUL)
         .map(|row| {
             let plain = plain_case(&row.case);
             let relative = plain.map_or("–".into(), |plain| {
@@ -50,11 +52,16 @@ pub(super) fn render(board: &Scoreboard) -> String {
         });
     let others = table(&["case", "GPU time", "ratio"].map(Into::into), others);
 
+    let [ours, cublas] = ["lanework", "cublas"].map(|library| board.gpu(library, MATMUL, largest));
+    let row = vec![format!("`{MATMUL}`"), time(ours), time(cublas), ratio(ours, cublas)];
+    let matmul = table(&["case", "example", "cuBLAS", "ratio"].map(Into::into), [row].into_iter());
+
     format!(
         "# Scoreboard\n\n{}. Microseconds a call, all from one run; [performance.md](performance.md) gives the \
          method. `cargo xtask scoreboard --publish` writes this page.\n\n![Speed against CUB and lampshade](scoreboard.svg)\n\n\
          ## GPU time against CUB\n\n{against_cub}\n## GPU time by size: lanework / CUB\n\n{gpu}\n\
-         ## Wall time by size: lanework / lampshade\n\n{wall}\n## Other cases, on {} words\n\n{others}",
+         ## Wall time by size: lanework / lampshade\n\n{wall}\n## Other cases, on {} words\n\n{others}\n\
+         ## GPU time of the matrix product, against cuBLAS with TF32 off\n\n{matmul}",
         board.adapter,
         size_name(largest)
     )

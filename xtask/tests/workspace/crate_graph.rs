@@ -22,14 +22,19 @@ fn dependencies() -> Vec<(String, Vec<String>)> {
 #[test]
 fn each_layer_depends_only_on_those_below_that_it_needs() {
     let expected = [
-        ("lanework-core", ""),
+        // Only to choose the linker's naga, and only for the kernel layer.
+        ("lanework-core", "shaders"),
         ("lanework-shaders", ""),
+        ("lanework-recipes", "shaders"),
         ("lanework-kernel", "core shaders"),
         ("lanework-profiler", "core"),
-        ("lanework-primitives", "core kernel profiler shaders"),
-        ("lanework-benches", "primitives"),
+        ("lanework-primitives", "core kernel profiler recipes"),
+        ("lanework-testkit", "recipes shaders"),
+        ("lanework-benches", "primitives recipes testkit"),
         ("lanework-manual", ""),
-        ("xtask", "shaders"),
+        ("matmul", "kernel"),
+        ("softmax", "kernel"),
+        ("xtask", "shaders testkit"),
     ];
     let found = dependencies();
     assert_eq!(found.len(), expected.len());

@@ -1,4 +1,5 @@
 //! The shape of the workspace itself.
 
 mod crate_graph;
+mod hidden_items;
 mod manual;

@@ -1,33 +1,41 @@
 //! Matching a call's arguments to what the entry point takes.
 
+use lanework_shaders::link::Name;
+
 use super::{Call, Resource};
 use crate::bindings::{Key, Value};
 use crate::buffer_slot::{BufferSlot, Window};
 use crate::grid::Extent;
-use crate::interface::{Interface, Slot, SlotKind};
+use crate::interface::{Slot, SlotKind};
 use crate::pipeline::Pipeline;
 use crate::wgpu::BindingResource;
 use crate::{Bindings, Grid, Result, binding_error};
 
 impl<'a> Call<'a> {
     pub(super) fn bind_all(&mut self, bindings: &Bindings<'a>, grid: Grid<'a>) -> Result<()> {
-        let interface = &self.pipeline().interface;
-        check_keys(interface, bindings)?;
-        for (position, slot) in interface.slots.iter().enumerate() {
-            let is_for_slot =
-                |key: &Key<'_>| *key == Key::Position(position) || *key == Key::Name(&slot.name);
-            let mut values = bindings.arguments.iter().filter(|(key, _)| is_for_slot(key));
-            match (values.next(), values.next()) {
-                (Some((_, value)), None) => self.bind(slot, *value, grid)?,
-                (None, _) => return Err(binding_error(&slot.name, missing(slot))),
-                _ => return Err(binding_error(&slot.name, "it was given twice")),
-            }
+        let pipeline = self.pipeline();
+        check_keys(pipeline, bindings)?;
+        for (position, slot) in pipeline.interface.slots.iter().enumerate() {
+            let Name { module, name } = &slot.name;
+            let given = |module| {
+                let keys = [Key::Position(position), Key::Name { module, name }];
+                bindings.arguments.iter().filter(move |(key, _)| keys.contains(key))
+            };
+            let mut values = given(module);
+            let value = match (values.next(), values.next(), &slot.kind) {
+                (Some(only), None, _) => Some(only),
+                (None, _, SlotKind::Length) => given("").next(),
+                (None, ..) => None,
+                _ => return Err(binding_error(name, "it was given twice")),
+            };
+            let (_, value) = value.ok_or_else(|| binding_error(name, missing(slot)))?;
+            self.bind(slot, *value, grid)?;
         }
         Ok(())
     }
 
     fn bind(&mut self, slot: &'a Slot, value: Value<'a>, grid: Grid<'a>) -> Result<()> {
-        let name = slot.name.as_str();
+        let name = slot.name.name.as_str();
         let (at, resource, is_written) = match (&slot.kind, value) {
             (SlotKind::Buffer(at, buffer), Value::Slice(_) | Value::Raw(_) | Value::Absent) => {
                 (at, self.bind_buffer(slot, buffer, value, grid)?.resource(), buffer.is_written)
@@ -89,7 +97,7 @@ impl<'a> Call<'a> {
         value: Value<'a>,
         grid: Grid<'a>,
     ) -> Result<Window<'a>> {
-        let (Pipeline { gpu, interface, .. }, name) = (self.pipeline(), slot.name.as_str());
+        let (Pipeline { gpu, interface, .. }, name) = (self.pipeline(), slot.name.name.as_str());
         let slice = match value {
             Value::Slice(slice) => Some(slice),
             Value::Raw(raw) => Some(buffer.view(name, raw)?),
@@ -121,10 +129,10 @@ impl<'a> Call<'a> {
 }
 
 fn missing(slot: &Slot) -> String {
-    let (name, nothing) = (&slot.name, "nothing was given for it");
+    let (name, nothing) = (&slot.name.name, "nothing was given for it");
     match slot.kind {
         SlotKind::Params(_) => {
-            format!("{nothing}; pass `Argument::params`, or for a primitive, `Input::params`")
+            format!("{nothing}; pass its struct by `params` or `checked_params`")
         }
         SlotKind::Length => {
             format!("{nothing}; `{name}_len()` is of no variable, so it takes a `Length`")
@@ -134,24 +142,22 @@ fn missing(slot: &Slot) -> String {
 }
 
 /// Refuses an argument that nothing in the program takes.
-fn check_keys(interface: &Interface, bindings: &Bindings<'_>) -> Result<()> {
-    let names = || interface.slots.iter().map(|slot| slot.name.as_str());
-    let stray = bindings.arguments.iter().find_map(|(key, _)| match *key {
-        Key::Position(position) => {
-            (position >= interface.slots.len()).then(|| format!("argument {}", position + 1))
+fn check_keys(pipeline: &Pipeline, bindings: &Bindings<'_>) -> Result<()> {
+    let (slots, known) =
+        (&pipeline.interface.slots, pipeline.recipe.module.parsed.linked.arguments());
+    let is_stray = |key: &&Key<'_>| match **key {
+        Key::Position(position) => position >= slots.len(),
+        Key::Name { module, name } => {
+            !known.iter().any(|it| it.name == name && it.module == module)
         }
-        Key::Name(name) => (!names().any(|known| known == name)
-            && !interface.unused.contains(name))
-        .then(|| name.to_owned()),
-    });
-    match stray {
-        Some(stray) if interface.is_primitive => {
-            Err(binding_error(&stray, "the primitive and your WGSL use nothing of that name"))
-        }
-        Some(stray) => Err(binding_error(
-            &stray,
-            format!("the kernel takes {:?}", names().collect::<Vec<_>>()),
-        )),
-        None => Ok(()),
-    }
+    };
+    let (stray, module) = match bindings.arguments.iter().map(|(key, _)| key).find(is_stray) {
+        Some(Key::Position(position)) => (format!("argument {}", position + 1), ""),
+        Some(Key::Name { module, name }) => ((*name).to_owned(), *module),
+        None => return Ok(()),
+    };
+    let taken = slots.iter().filter(|slot| slot.name.module == module).map(|slot| &slot.name.name);
+    let taker =
+        if module.is_empty() { "the kernel".to_owned() } else { format!("the WGSL of `{module}`") };
+    Err(binding_error(&stray, format!("{taker} takes {:?}", taken.collect::<Vec<_>>())))
 }

@@ -1,12 +1,14 @@
 //! From a grid to a number of workgroups.
 
-use lanework_shaders::tuning::MOST_IDLE_WORKGROUPS;
-
 use super::{Call, checked_length};
+use crate::authoring::UntypedSlice;
 use crate::grid::{Extent, fold};
-use crate::internal::{UntypedSlice, Workgroups};
+use crate::internal::Workgroups;
 use crate::pipeline::Pipeline;
 use crate::{Error, Grid, Length, Result, Tiling, wgpu};
+
+/// Launching this many idle workgroups costs less than an indirect dispatch and its validation.
+const MOST_IDLE_WORKGROUPS: u32 = 4096;
 
 impl<'a> Call<'a> {
     pub(super) fn launch(&mut self, grid: Grid<'a>) -> Result<()> {

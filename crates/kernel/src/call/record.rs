@@ -1,6 +1,7 @@
 //! From a checked call to bind groups and dispatches.
 
-use lanework_shaders::link::FIRST_LENGTH_WORD;
+use bytemuck::{Pod, Zeroable};
+use lanework_shaders::link::{FIRST_LENGTH_WORD, GRID_IS_RESOLVED};
 
 use super::{Call, GpuLength, RESOLVED_WORDS, Resource};
 use crate::buffer_slot::Window;
@@ -8,7 +9,36 @@ use crate::internal::{Dispatch, Workgroups};
 use crate::pipeline::{Compiled, Pipeline};
 use crate::wgpu::naga::ResourceBinding;
 use crate::wgpu::{self, BindingResource};
-use crate::{Argument, Error, Grid, Lease, Recorder, Result, Tiling, binding_error};
+use crate::{Argument, Error, Grid, Lease, Recorder, Result, Tiling, binding_error, parameters};
+
+/// `Params` in resolve_length.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Resolution {
+    times: u32,
+    per: u32,
+    skip: u32,
+    extra: u32,
+    capacity: u32,
+    slots: u32,
+    per_workgroup: u32,
+    most_workgroups: u32,
+    extra_workgroups: u32,
+    per_dimension: u32,
+}
+
+parameters!(Resolution {
+    times,
+    per,
+    skip,
+    extra,
+    capacity,
+    slots,
+    per_workgroup,
+    most_workgroups,
+    extra_workgroups,
+    per_dimension
+});
 
 impl<'a> Call<'a> {
     pub fn record(self, rec: &mut Recorder<'_>) -> Result<()> {
@@ -39,19 +69,19 @@ impl<'a> Call<'a> {
         let resolver = self.kernel.lengths.as_ref().expect("the resolver takes no GPU length");
         let Tiling { per_workgroup, most, extra } = wanted.tiling.unwrap_or(Tiling::of(0));
         let scaling = wanted.length.scaling();
-        let params = [
-            scaling.times,
-            scaling.per,
-            u32::try_from(scaling.skip).unwrap_or(u32::MAX),
-            scaling.extra as u32,
-            wanted.length.capacity() as u32,
-            wanted.words,
+        let params = Resolution {
+            times: scaling.times,
+            per: scaling.per,
+            skip: u32::try_from(scaling.skip).unwrap_or(u32::MAX),
+            extra: scaling.extra as u32,
+            capacity: wanted.length.capacity() as u32,
+            slots: wanted.words,
             per_workgroup,
-            most,
-            extra,
-            rec.gpu().limits().max_compute_workgroups_per_dimension,
-        ];
-        let bindings = (wanted.length.count(), resolved, Argument::params(&params)).into();
+            most_workgroups: most,
+            extra_workgroups: extra,
+            per_dimension: rec.gpu().limits().max_compute_workgroups_per_dimension,
+        };
+        let bindings = (wanted.length.count(), resolved, Argument::checked_params(&params)).into();
         Call::new(&resolver.kernel, &bindings, Grid::workgroups([1; 3]))?.into_dispatch(rec, None)
     }
 
@@ -61,9 +91,10 @@ impl<'a> Call<'a> {
         resolved: Option<&Lease<u32>>,
     ) -> Result<Dispatch> {
         let Pipeline { gpu, interface, recipe, compiled, .. } = self.pipeline();
-        let uses_immediates = recipe.module.uses_immediates;
+        let uses_immediates = recipe.module.target.immediates;
         let counted =
             self.gpu_lengths.iter().fold(0, |all, length| all | length.words) >> FIRST_LENGTH_WORD;
+        let counted = counted | if self.workgroups.is_none() { GRID_IS_RESOLVED } else { 0 };
         self.set_word(interface.call.as_ref().map(|layout| layout.counted_at), counted);
 
         let call_binding =

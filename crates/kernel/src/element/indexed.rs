@@ -1,9 +1,9 @@
 use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
-use lanework_shaders::types::Type;
 
 use super::{Element, Kind, Scalar, WgslType};
+use crate::authoring::ElementType;
 
 /// An element and where it was: the result of argmin and argmax.
 ///
@@ -47,7 +47,7 @@ impl<T: Scalar> Indexed<T> {
 
 impl<T: Scalar> Element for Indexed<T> {
     fn wgsl_type() -> WgslType {
-        WgslType(Kind::BuiltIn(Type::indexed(T::KIND)))
+        WgslType(Kind::BuiltIn(ElementType::indexed(T::TYPE)))
     }
 }
 

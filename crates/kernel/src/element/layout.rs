@@ -1,9 +1,10 @@
 //! Compares a user's Rust struct with its WGSL definition.
 
-use lanework_shaders::types::{Leaf, Scalar, Type, WideInteger};
-use lanework_shaders::variants::LARGEST_ELEMENT;
+use lanework_shaders::library::element::{Leaf, WideInteger};
+use lanework_shaders::link::{Parsed, Target};
 
-use crate::module::Parsed;
+use crate::authoring::{ElementType, LARGEST_ELEMENT, ScalarType};
+use crate::module::parse;
 use crate::wgpu::naga::{self, ArraySize, Handle, ScalarKind, TypeInner};
 use crate::{Error, Fragment, Program, Result};
 
@@ -48,22 +49,25 @@ impl Field {
     }
 }
 
-pub(super) fn check_size(ty: &Type, rust_size: usize) -> Result<()> {
-    let reason = if ty.size as usize != rust_size {
-        format!("it is {} bytes in WGSL and {rust_size} in Rust; pad the Rust struct", ty.size)
-    } else if !ty.size.is_multiple_of(4) && ty.number.is_none() {
-        format!("its {} bytes are not a multiple of 4; pad both structs", ty.size)
+pub(super) fn check_size(ty: &ElementType, rust_size: usize) -> Result<()> {
+    let reason = if ty.size() as usize != rust_size {
+        format!("it is {} bytes in WGSL and {rust_size} in Rust; pad the Rust struct", ty.size())
+    } else if !ty.size().is_multiple_of(4) && ty.scalar().is_none() {
+        format!("its {} bytes are not a multiple of 4; pad both structs", ty.size())
     } else {
         return Ok(());
     };
-    Err(Error::Layout { type_name: ty.name.clone(), reason })
+    Err(Error::Layout { type_name: ty.name().to_owned(), reason })
 }
 
-pub(super) fn reflect(name: String, definition: Fragment, fields: &Fields) -> Result<Type> {
-    let parsed = Parsed::new(&Program::new(definition.clone()))?;
+pub(super) fn reflect(name: String, definition: Fragment, fields: &Fields) -> Result<ElementType> {
+    let parsed = parse(&Program::new(definition.clone()), Target::default())?;
     let refuse = |reason| Error::Layout { type_name: name.clone(), reason };
+    let declared =
+        parsed.linked.declarations().iter().find(|it| it.is_users() && it.name.name == name);
     let is_it = |ty: &naga::Type| {
-        ty.name.as_ref() == Some(&name) && matches!(ty.inner, TypeInner::Struct { .. })
+        declared.is_some_and(|it| ty.name.as_ref() == Some(&it.linked))
+            && matches!(ty.inner, TypeInner::Struct { .. })
     };
     let Some((handle, _)) = parsed.ir.types.iter().find(|(_, ty)| is_it(ty)) else {
         return Err(refuse(format!("the WGSL declares no `struct {name}`")));
@@ -80,7 +84,7 @@ pub(super) fn reflect(name: String, definition: Fragment, fields: &Fields) -> Re
     let mut layouter = naga::proc::Layouter::default();
     layouter.update(parsed.ir.to_ctx()).map_err(|error| refuse(error.to_string()))?;
     let (align, wide) = (layouter[handle].alignment * 1, fields.wide_integers(&leaves));
-    Ok(Type { name, definition: Some(definition), size, align, leaves, number: None, wide })
+    Ok(ElementType::structure((name, definition), (size, align), leaves, wide))
 }
 
 /// Checks that the struct `ty` has each member where Rust does. Returns its scalars.
@@ -93,7 +97,9 @@ pub(crate) fn compare_fields(
     let compared = add_leaves(parsed, ty, String::new(), 0, &mut leaves)
         .and_then(|()| compare_members(parsed, ty, "", 0, fields))
         .and_then(|()| compare_scalars(&leaves, fields));
-    let type_name = parsed.ir.types[ty].name.clone().unwrap_or_default();
+    let type_name = parsed.ir.types[ty].name.as_deref().unwrap_or_default();
+    let type_name =
+        parsed.linked.declared(type_name).map_or(type_name, |it| &it.name.name).to_owned();
     compared.map(|()| leaves).map_err(|reason| Error::Layout { type_name, reason })
 }
 
@@ -138,9 +144,9 @@ fn compare_members(
 fn compare_scalars(leaves: &[Leaf], fields: &[Field]) -> Result<(), String> {
     for field in fields {
         let rust = match field.scalar() {
-            "u32" => Scalar::U32,
-            "i32" => Scalar::I32,
-            "f32" => Scalar::F32,
+            "u32" => ScalarType::U32,
+            "i32" => ScalarType::I32,
+            "f32" => ScalarType::F32,
             _ => continue,
         };
         let bytes = field.offset..field.offset + field.size;
@@ -180,13 +186,13 @@ fn add_leaves(
 ) -> Result<(), String> {
     let mut add = |scalar: naga::Scalar, suffix: String, index: u32| {
         let leaf_scalar = match (scalar.kind, scalar.width) {
-            (ScalarKind::Uint, 4) => Scalar::U32,
-            (ScalarKind::Sint, 4) => Scalar::I32,
-            (ScalarKind::Uint, 8) => Scalar::U64,
-            (ScalarKind::Sint, 8) => Scalar::I64,
-            (ScalarKind::Float, 2) => Scalar::F16,
-            (ScalarKind::Float, 4) => Scalar::F32,
-            (ScalarKind::Float, 8) => Scalar::F64,
+            (ScalarKind::Uint, 4) => ScalarType::U32,
+            (ScalarKind::Sint, 4) => ScalarType::I32,
+            (ScalarKind::Uint, 8) => ScalarType::U64,
+            (ScalarKind::Sint, 8) => ScalarType::I64,
+            (ScalarKind::Float, 2) => ScalarType::F16,
+            (ScalarKind::Float, 4) => ScalarType::F32,
+            (ScalarKind::Float, 8) => ScalarType::F64,
             _ => return Err(format!("`{}` has a type that buffers cannot hold", &path[1..])),
         };
         let offset = offset + index * leaf_scalar.size();

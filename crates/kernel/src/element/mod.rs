@@ -5,13 +5,13 @@ mod layout;
 mod number;
 
 use bytemuck::Pod;
-use lanework_shaders::types::Type;
 
 pub use indexed::Indexed;
 pub use layout::Fields;
 pub(crate) use layout::compare_fields;
 pub use number::{Integer, Number, Scalar};
 
+use crate::authoring::ElementType;
 use crate::deep_stack::on_deep_stack;
 use crate::{Fragment, Result};
 
@@ -36,7 +36,7 @@ pub struct WgslType(Kind);
 
 #[derive(Clone, Debug)]
 enum Kind {
-    BuiltIn(Type),
+    BuiltIn(ElementType),
     Struct { name: String, definition: Fragment, fields: Fields },
 }
 
@@ -46,26 +46,26 @@ impl WgslType {
     pub fn structure(name: &str, definition: impl Into<Fragment>, fields: Fields) -> Self {
         Self(Kind::Struct { name: name.to_owned(), definition: definition.into(), fields })
     }
+}
 
-    /// The type as the shader library takes it, once it is known to be laid out as `T` is.
-    #[doc(hidden)]
-    pub fn resolve<T>(self) -> Result<Type> {
-        let ty = match self.0 {
-            Kind::BuiltIn(ty) => ty,
-            Kind::Struct { name, definition, fields } => {
-                on_deep_stack(|| layout::reflect(name, definition, &fields))?
-            }
-        };
-        layout::check_size(&ty, size_of::<T>())?;
-        Ok(ty)
-    }
+/// What `T` is in WGSL, for a primitive that is generic over its element. It is an
+/// [`Error::Layout`](crate::Error::Layout) if Rust and WGSL lay `T` out differently.
+pub fn element_type<T: Element>() -> Result<ElementType> {
+    let ty = match T::wgsl_type().0 {
+        Kind::BuiltIn(ty) => ty,
+        Kind::Struct { name, definition, fields } => {
+            on_deep_stack(|| layout::reflect(name, definition, &fields))?
+        }
+    };
+    layout::check_size(&ty, size_of::<T>())?;
+    Ok(ty)
 }
 
 /// A struct's definition, to link into a kernel of your own: `program.with(Particle::wgsl_type())`.
 impl From<WgslType> for Fragment {
     fn from(ty: WgslType) -> Self {
         match ty.0 {
-            Kind::BuiltIn(ty) => ty.definition.unwrap_or_else(|| "".into()),
+            Kind::BuiltIn(ty) => ty.definition().cloned().unwrap_or_else(|| "".into()),
             Kind::Struct { definition, .. } => definition,
         }
     }

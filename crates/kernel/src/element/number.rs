@@ -1,8 +1,8 @@
 use bytemuck::Pod;
 use half::f16;
-use lanework_shaders::types::{self, Type};
 
 use super::{Element, Kind, WgslType};
+use crate::authoring::{ElementType, ScalarType};
 
 /// A scalar, or a vector of 2 or 4 32-bit scalars: what the built-in arithmetic operators take.
 pub trait Number: Element + sealed::Sealed {}
@@ -12,8 +12,8 @@ pub trait Integer: Number {}
 
 /// A [`Number`] that is not a vector: what argmin and argmax take.
 pub trait Scalar: Number {
-    #[doc(hidden)]
-    const KIND: types::Scalar;
+    /// Which it is.
+    const TYPE: ScalarType;
     /// The unsigned integer that the scalar is padded to in an `Indexed`.
     #[doc(hidden)]
     type Word: Pod;
@@ -27,7 +27,7 @@ macro_rules! number {
     ($($ty:ty: $kind:ident x $components:literal),+) => {$(
         impl Element for $ty {
             fn wgsl_type() -> WgslType {
-                WgslType(Kind::BuiltIn(Type::number(types::Scalar::$kind, $components)))
+                WgslType(Kind::BuiltIn(ElementType::number(ScalarType::$kind, $components)))
             }
         }
         impl sealed::Sealed for $ty {}
@@ -39,7 +39,7 @@ macro_rules! scalar {
     ($($ty:ty: $kind:ident in $word:ty),+) => {$(
         number!($ty: $kind x 1);
         impl Scalar for $ty {
-            const KIND: types::Scalar = types::Scalar::$kind;
+            const TYPE: ScalarType = ScalarType::$kind;
             type Word = $word;
         }
     )+};

@@ -8,12 +8,14 @@ mod device;
 #[path = "../../../core/tests/support/process.rs"]
 mod process;
 
+mod authoring;
 mod bindings;
 mod cache;
 mod collectives;
 mod disk;
 mod grids;
 mod long_source;
+mod modules;
 mod params;
 mod source;
 mod textures;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use lanework_shaders::variants::Variant;
+use lanework_recipes::Variant;
 
 use crate::{KernelCache, Result};
 

@@ -1,12 +1,14 @@
-//! Driving the kernels of `wgsl/engine`.
+//! Driving the kernels of the engine.
 
-use bytemuck::Pod;
-use lanework_shaders::variants::{Shape, Source, Variant};
+use bytemuck::{Pod, Zeroable};
+use lanework_recipes::engine::Source;
+use lanework_recipes::{Shape, Variant};
 
-use super::{Deferred, compile, is_in_place};
+use super::{Deferred, compile};
+use crate::authoring::is_in_place;
 use crate::{
     Argument, Bindings, Grid, Iota, Kernel, KernelCache, Lease, Length, Recorder, Result, Slice,
-    Tiling,
+    Tiling, parameters,
 };
 
 /// The first of two passes: the total of each span of the input.
@@ -57,11 +59,20 @@ pub(crate) struct Engine {
     tree: Option<Deferred<Tree>>,
 }
 
+/// As in tree.wgsl.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct TreeParams {
+    stalled_blocks: u32,
+}
+
+parameters!(TreeParams { stalled_blocks });
+
 #[derive(Clone, Debug)]
 struct Tree {
     single_pass: Kernel,
     clear: Iota,
-    stalled_blocks: u32,
+    params: TreeParams,
 }
 
 impl Tree {
@@ -69,7 +80,9 @@ impl Tree {
         Ok(Self {
             single_pass: compile(kernels, variant, "single_pass")?,
             clear: Iota::new(kernels)?,
-            stalled_blocks: kernels.tuning().stalled_blocks,
+            params: TreeParams {
+                stalled_blocks: variant.single_pass.map_or(0, |pass| pass.stalled_blocks),
+            },
         })
     }
 }
@@ -99,7 +112,7 @@ impl Engine {
                 rec,
                 bindings
                     .bind("tree", &state)
-                    .bind("tree_params", Argument::params(&tree.stalled_blocks)),
+                    .bind("tree_params", Argument::checked_params(&tree.params)),
                 Grid::tiled(length, tiling),
             );
         }

@@ -1,10 +1,11 @@
 //! Moving elements of any size, bit for bit.
 
 use bytemuck::Pod;
-use lanework_shaders::variants::{self, LARGEST_ELEMENT, Route, Variant};
+use lanework_recipes::Variant;
+use lanework_recipes::moves::{self, Route};
 
 use super::{Deferred, compile};
-use crate::internal::UntypedSlice;
+use crate::authoring::{LARGEST_ELEMENT, UntypedSlice};
 use crate::{
     Bindings, Element, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Slice, Tiling,
     f16,
@@ -36,13 +37,13 @@ impl Mover {
             LARGEST_ELEMENT.into(),
             "lanework's largest element",
         )?;
-        Ok(Self::of(kernels, variants::mover(kernels.tuning(), size as u32, route), false))
+        Ok(Self::of(kernels, moves::variant(kernels.tuning(), size as u32, route), false))
     }
 
     /// A deferred copier of an [`Element`], which may lie anywhere.
     pub fn element_copier<T: Element>(kernels: &KernelCache) -> Result<Self> {
         match size_of::<T>() == size_of::<f16>() {
-            true => Ok(Self::of(kernels, variants::half_copier(kernels.tuning()), true)),
+            true => Ok(Self::of(kernels, moves::half_copier(kernels.tuning()), true)),
             false => Self::deferred::<T>(kernels, Route::Copy),
         }
     }
@@ -86,7 +87,7 @@ impl Mover {
     }
 }
 
-/// A slice as `wgsl/move` binds it: as its elements if they are whole words, and otherwise as words.
+/// A slice as moves/elements.wgsl binds it: as its elements if they are whole words, and otherwise as words.
 pub(crate) fn movable<'a, T: Pod>(name: &str, slice: Slice<'a, T>) -> Result<UntypedSlice<'a>> {
     if size_of::<T>().is_multiple_of(4) {
         return Ok(slice.uncounted().untyped());

@@ -2,7 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::{Arguments, Mover};
+use super::Mover;
+use crate::authoring::Arguments;
 use crate::{Bindings, Element, KernelCache, Lease, Recorder, Result, Slice, wgpu};
 
 #[derive(Clone, Debug)]
@@ -75,7 +76,7 @@ impl<'a, T> Ends<'a, T> {
 }
 
 /// The running total after each chunk, for an operator whose stored values would lose some of it; see
-/// input/relay_exact.wgsl.
+/// engine/values.wgsl.
 pub(crate) struct Tallies {
     /// Those of one tally, or `None` if the variant relays none.
     words: Option<usize>,
@@ -92,6 +93,6 @@ impl Tallies {
     pub fn bind<'a>(&'a self, bindings: Bindings<'a>, chunk: usize) -> Result<Bindings<'a>> {
         let Some(words) = self.words else { return Ok(bindings) };
         let so_far = self.lease.as_ref().map(|all| all.as_slice().slice(..words * (chunk + 1)));
-        Ok(bindings.bind("lanework_tallies", so_far.transpose()?))
+        Ok(bindings.bind("relayed", so_far.transpose()?))
     }
 }

@@ -1,12 +1,23 @@
 //! What the scans by key and by segment share.
 
-use bytemuck::Pod;
-use lanework_shaders::operation::Fold;
-use lanework_shaders::variants::{Source, Variant};
+use bytemuck::{Pod, Zeroable};
+use lanework_recipes::Variant;
+use lanework_recipes::engine::{Fold, Source};
 
 use super::ScanEngines;
 use crate::fold::Scans;
-use crate::{Argument, Bindings, Input, KernelCache, Length, Prefix, Recorder, Result, Slice};
+use crate::{
+    Argument, Bindings, Input, KernelCache, Length, Prefix, Recorder, Result, Slice, parameters,
+};
+
+/// As in scan_by_key.wgsl and segmented_scan.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct ScanParams {
+    inclusive: u32,
+}
+
+parameters!(ScanParams { inclusive });
 
 /// A scan that starts afresh in each segment.
 #[derive(Clone, Debug)]
@@ -38,10 +49,11 @@ impl SegmentScans {
         (input, output): (&Input<'_, '_, In>, Slice<'_, Out>),
         (prefix, length): (Prefix, Length<'_>),
     ) -> Result<()> {
-        let (asked, inclusive) = (prefix.as_word(), Prefix::Inclusive.as_word());
+        let [asked, inclusive] =
+            [prefix, Prefix::Inclusive].map(|it| ScanParams { inclusive: it.as_word() });
         let completed = |users, prefix| {
             let all = segments.iter().fold(users, |all, &(name, of)| Bindings::bind(all, name, of));
-            all.bind("scan_params", Argument::params(prefix))
+            all.bind("scan_params", Argument::checked_params(prefix))
         };
         let first =
             completed(input.bindings(), if self.rising.is_some() { &inclusive } else { &asked });

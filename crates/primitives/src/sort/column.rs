@@ -1,6 +1,7 @@
 use bytemuck::Pod;
 
-use crate::plumbing::{Mover, is_in_place, movable};
+use crate::authoring::is_in_place;
+use crate::plumbing::{Mover, movable};
 use crate::{Bindings, Lease, Length, Recorder, Result, Slice};
 
 /// The keys or the values of one call. Indices have no input.

@@ -6,9 +6,11 @@ mod passes;
 use std::marker::PhantomData;
 
 use bytemuck::Pod;
-use lanework_shaders::variants::{self, DIGITS, Route};
+use lanework_recipes::moves::Route;
+use lanework_recipes::sort::{self, DIGITS};
 
-use crate::plumbing::{Arguments, Deferred, Mover, check_companion, check_room, compile, renamed};
+use crate::authoring::{Arguments, check_companion, check_room};
+use crate::plumbing::{Deferred, Mover, compile};
 use crate::{Bindings, Error, Kernel, KernelCache, Recorder, Result, Scalar, Slice, Tiling};
 use column::Column;
 use job::Job;
@@ -62,13 +64,13 @@ impl<K: SortKey, V: Pod> Sort<K, V> {
         let copy_values =
             (size_of::<V>() > 0).then(|| Mover::deferred::<V>(kernels, Route::Copy)).transpose()?;
         let (tuning, value_size) = (kernels.tuning(), size_of::<V>() as u32);
-        let variant = variants::sort(tuning, K::KIND, value_size);
-        let long = variants::long_sort(tuning, K::KIND, value_size);
+        let variant = sort::variant(tuning, K::TYPE, value_size);
+        let long = sort::long_variant(tuning, K::TYPE, value_size);
         let long = long.map(|long| Deferred::new(kernels, long, Passes::new));
         Ok(Self {
             one_tile: compile(kernels, &variant, "sort_one_tile")?,
             passes: Passes::new(kernels, &variant)?,
-            long_passes: long.map(|long| (long, tuning.long_sort_keys as usize)),
+            long_passes: long.map(|long| (long, tuning.get(&sort::LONG_KEYS) as usize)),
             copy_keys: Mover::deferred::<K>(kernels, Route::Copy)?,
             copy_values,
             types: PhantomData,
@@ -93,7 +95,7 @@ impl<K: SortKey, V: Pod> Sort<K, V> {
             ));
         }
         let sorted_keys = check_room("sorted_keys", sorted_keys.into(), length.capacity())?;
-        let mut arguments = Arguments::default().maps(("keys", keys), ("sorted_keys", sorted_keys));
+        let mut arguments = Arguments::new().maps(("keys", keys), ("sorted_keys", sorted_keys));
         let mut values = None;
         let values_output = if options.values.is_some() { "sorted_values" } else { "indices" };
         if let Some(output) = options.sorted_values.filter(|_| size_of::<V>() > 0) {
@@ -149,4 +151,21 @@ impl<K: SortKey, V: Pod> Sort<K, V> {
             digit.record(rec, &kernels.in_order(), Bindings::new().bind("digit_counts", &counts))
         })
     }
+}
+
+/// `error`, with each of the shader's variables called by the name of the argument that it stands for.
+fn renamed(mut error: Error, names: [(&str, &str); 2]) -> Error {
+    let rename = |name: &mut String| {
+        if let Some((_, argument)) = names.iter().find(|(variable, _)| variable == name) {
+            *name = (*argument).to_owned();
+        }
+    };
+    match &mut error {
+        Error::Aliased { first, second, .. } => [first, second].into_iter().for_each(rename),
+        Error::Misaligned { argument, .. } | Error::Binding { variable: argument, .. } => {
+            rename(argument);
+        }
+        _ => {}
+    }
+    error
 }

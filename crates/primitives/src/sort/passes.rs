@@ -1,5 +1,5 @@
-use lanework_shaders::tuning::SORT_BLOCKS_PER_SPAN;
-use lanework_shaders::variants::{DIGITS, Shape, Variant};
+use lanework_recipes::sort::{BLOCKS_PER_SPAN, DIGITS};
+use lanework_recipes::{Shape, Variant};
 
 use crate::plumbing::compile;
 use crate::{Kernel, KernelCache, Length, Result, Tiling};
@@ -30,12 +30,12 @@ impl Passes {
     /// The size of `digit_counts`.
     pub fn count_words(&self, keys: Length<'_>) -> usize {
         let blocks = keys.capacity().div_ceil(self.shape.block() as usize);
-        DIGITS as usize * (1 + blocks.div_ceil(SORT_BLOCKS_PER_SPAN as usize) + blocks)
+        DIGITS as usize * (1 + blocks.div_ceil(BLOCKS_PER_SPAN as usize) + blocks)
     }
 
     pub fn in_order(&self) -> [(&Kernel, Tiling); 3] {
         [
-            (&self.count_digits, Tiling::of(self.shape.block() * SORT_BLOCKS_PER_SPAN)),
+            (&self.count_digits, Tiling::of(self.shape.block() * BLOCKS_PER_SPAN)),
             (&self.scan_digits, Tiling::fixed(DIGITS)),
             (&self.move_keys, Tiling::of(self.shape.block())),
         ]

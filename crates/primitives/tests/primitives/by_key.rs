@@ -3,7 +3,9 @@
 use std::fmt::Debug;
 
 use fastrand::Rng;
+use lanework_primitives::authoring::element_type;
 use lanework_primitives::*;
+use lanework_recipes::{by_key, run_length};
 
 use crate::support::*;
 
@@ -18,10 +20,6 @@ fn keys_in_runs<K: Element>(rng: &mut Rng, len: usize) -> Vec<K> {
     (0..len).map(|_| next()).collect()
 }
 
-fn runs<K: Element>(keys: &[K]) -> impl Iterator<Item = &[K]> {
-    keys.chunk_by(|a, b| bytemuck::bytes_of(a) == bytemuck::bytes_of(b))
-}
-
 /// Room for every run, or one time in four, for half of them.
 fn room_for(rng: &mut Rng, runs: usize) -> usize {
     if rng.u8(..4) == 0 { runs / 2 } else { runs + 3 }
@@ -30,12 +28,11 @@ fn room_for(rng: &mut Rng, runs: usize) -> usize {
 fn check_run_length<K: Element + Debug>(rigs: &[KernelCache]) {
     for (seed, kernels) in (0..).zip(rigs) {
         let (encoder, rng) = (RunLength::<K>::new(kernels).unwrap(), &mut Rng::with_seed(seed));
-        for len in
-            [lengths(kernels, rng, size_of::<K>()), lengths(kernels, rng, size_of::<K>())].concat()
-        {
+        let variant = [run_length::variant(kernels.tuning(), &element_type::<K>().unwrap())];
+        for len in [(); 2].map(|()| lengths(kernels, rng, size_of::<K>(), &variant)).concat() {
             let keys = keys_in_runs::<K>(rng, len);
             let (heads, sizes): (Vec<_>, Vec<_>) =
-                runs(&keys).map(|run| (run[0], run.len() as u32)).unzip();
+                reference::run_keys(&keys).zip(reference::run_lengths(&keys)).unzip();
             let room = room_for(rng, heads.len());
             let (input, values) = (Placed::input(rng, &keys), Placed::output(rng, room));
             let (lengths, count) = (Placed::output(rng, room), Placed::output(rng, 1));
@@ -72,20 +69,14 @@ fn check_by_key<K: Element + Debug>(rigs: &[KernelCache]) {
             ScanByKey::<K, _>::new(kernels, Affine::operator()).unwrap(),
             &mut Rng::with_seed(seed),
         );
-        for len in [lengths(kernels, rng, 8), lengths(kernels, rng, 8)].concat() {
+        let fold = recipe_fold::<Affine, _, _>(&Affine::operator());
+        let variant = [by_key::reduce(kernels.tuning(), &element_type::<K>().unwrap(), &fold)];
+        for len in [(); 2].map(|()| lengths(kernels, rng, 8, &variant)).concat() {
             let (keys, prefix) = (keys_in_runs::<K>(rng, len), either_prefix(rng));
             let items: Vec<_> = (0..len).map(|_| Affine::random(rng)).collect();
-            let (mut heads, mut totals, mut scans) = (Vec::new(), Vec::new(), Vec::new());
-            for run in runs(&keys) {
-                let all = prefixes(
-                    Affine::IDENTITY,
-                    items[scans.len()..][..run.len()].iter().copied(),
-                    Affine::then,
-                );
-                heads.push(run[0]);
-                totals.push(all[run.len()]);
-                scans.extend(scanned(&all, prefix));
-            }
+            let (heads, offsets) =
+                (Vec::from_iter(reference::run_keys(&keys)), reference::run_offsets(&keys));
+            let (totals, scans) = Affine::by_segment(&items, &offsets, prefix);
 
             // Either of the two may carry the GPU length.
             let (keys, input) = if rng.bool() {

@@ -1,7 +1,9 @@
 use std::fmt::Debug;
 
 use fastrand::Rng;
+use lanework_primitives::authoring::element_type;
 use lanework_primitives::*;
+use lanework_recipes::compact::{Selection, variant};
 
 use crate::support::*;
 
@@ -80,12 +82,14 @@ impl<T: Element + Debug> Case<T> {
     }
 
     fn those<U: Copy>(&self, kept: bool, of: &[U]) -> Vec<U> {
-        of.iter()
-            .zip(&self.is_kept)
-            .filter(|(_, is_kept)| **is_kept == kept)
-            .map(|(item, _)| *item)
-            .collect()
+        reference::compact(of, |_, index| self.is_kept[index] == kept).collect()
     }
+}
+
+fn compact_lengths<T: Element>(kernels: &KernelCache, rng: &mut Rng) -> Vec<usize> {
+    let variant =
+        variant(kernels.tuning(), &element_type::<T>().unwrap(), &Selection::Flags, false);
+    lengths(kernels, rng, size_of::<T>(), &[variant])
 }
 
 fn check_compact<T: Element + Debug>(rigs: &[KernelCache], by: By, needs: wgpu::Features) {
@@ -95,7 +99,7 @@ fn check_compact<T: Element + Debug>(rigs: &[KernelCache], by: By, needs: wgpu::
         };
         let (partition, rng) =
             (Partition::<T>::new(kernels, by.keep()).unwrap(), &mut Rng::with_seed(seed));
-        for len in lengths(kernels, rng, size_of::<T>()) {
+        for len in compact_lengths::<T>(kernels, rng) {
             let case = Case::<T>::new(rng, by, len);
             let (kept, others) = (case.those(true, &case.items), case.those(false, &case.items));
             let room = if rng.u8(..4) == 0 { kept.len() / 2 } else { case.input.capacity };
@@ -139,7 +143,7 @@ fn indices_are_those_of_the_kept_items() {
             Compact::<u64, u32>::indices(&kernels, Keep::masked()).unwrap(),
             &mut Rng::with_seed(seed),
         );
-        for len in lengths(&kernels, rng, 8) {
+        for len in compact_lengths::<u64>(&kernels, rng) {
             let case = Case::<u64>::new(rng, By::Mask, len);
             let (output, count) = (Placed::output(rng, len), Placed::output(rng, 1));
             gpu()

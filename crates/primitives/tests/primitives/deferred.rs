@@ -30,7 +30,7 @@ fn a_scan_in_place_is_compiled_by_its_first_call_or_rehearsal() {
 fn long_sorts_and_many_bins_are_left_for_later() {
     let kernels = retuned(&KernelCache::new(gpu()), |tuning| {
         shrink(tuning);
-        tuning.long_sort_items = 4;
+        tuning.set(&lanework_recipes::sort::LONG_ITEMS, 4);
     });
     assert_eq!(compiled(&kernels, || Sort::<u32, u32>::new(&kernels)).0, 4);
     // The counting, and the clearing.

@@ -32,6 +32,7 @@ fn a_struct_maps_to_another() {
          fn combine(a: Aabb, b: Aabb) -> Aabb { return Aabb(min(a.low, b.low), max(a.high, b.high)); }",
     );
     let bounds = Reference {
+        recipe: recipe_fold::<Particle, _, _>(&union.clone().commutative()),
         fold: Map::<Particle, Aabb>::wgsl("Aabb(item.position, item.position)")
             .then(union.commutative()),
         sample: |rng| Particle { position: [(); 3].map(|()| rng.f32() + 1.0), ..random(rng) },
@@ -113,7 +114,9 @@ fn the_largest_struct_scans_in_order() {
         a
     };
     let identity = Largest { first: Affine::IDENTITY, ..Largest::zeroed() };
-    Reference::plain(operator, sample, identity, combine).check(&[kernels()], Features::empty());
+    // Under a slow compiler, one thread scans each tile.
+    let rigs = [kernels(), retuned(&kernels(), |tuning| tuning.has_slow_compiler = true)];
+    Reference::plain(operator, sample, identity, combine).check(&rigs, Features::empty());
 }
 
 fn refusal<T: Element>() -> String {

@@ -75,7 +75,7 @@ fn gather_stops_at_the_inputs_gpu_length() {
 #[test]
 fn iota_counts_and_wraps() {
     let (iota, rng) = (Iota::new(&kernels()).unwrap(), &mut Rng::with_seed(0));
-    for len in lengths(&kernels(), rng, 4) {
+    for len in lengths(&kernels(), rng, 4, &[lanework_recipes::iota::variant(kernels().tuning())]) {
         let output = Placed::input(rng, &vec![0; len]);
         gpu().run(|rec| iota.record(rec, output.slice(), u32::MAX - 1)).unwrap();
         output.assert_holds(&(0..len as u32).map(|at| at.wrapping_sub(2)).collect::<Vec<_>>(), len);

@@ -59,7 +59,9 @@ fn a_total_is_the_last_sum_bit_for_bit() {
     for (seed, kernels) in (0..).zip(all_rigs()) {
         let (scan, rng) =
             (Scan::new(&kernels, Operator::sum()).unwrap(), &mut Rng::with_seed(seed));
-        for len in lengths(&kernels, rng, 4).into_iter().filter(|&len| len > 0) {
+        for len in
+            fold_lengths(&kernels, rng, &Operator::<f32>::sum()).into_iter().filter(|&len| len > 0)
+        {
             let input = Placed::input(rng, &mixed_magnitudes(len));
             let (sums, total) = (gpu().zeroed(input.capacity).unwrap(), gpu().zeroed(1).unwrap());
             let options = ScanOptions::inclusive().initial(0.3).total(&total);

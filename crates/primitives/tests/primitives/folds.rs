@@ -11,6 +11,8 @@ use crate::support::*;
 /// A fold, and the same thing on the CPU.
 pub struct Reference<In, Out> {
     pub fold: Fold<In, Out>,
+    /// The same as the recipes take it, for its tile sizes.
+    pub recipe: lanework_recipes::engine::Fold,
     pub sample: fn(&mut Rng) -> In,
     pub lift: fn(In, u32) -> Out,
     pub identity: Out,
@@ -24,7 +26,8 @@ impl<T: Element> Reference<T, T> {
         identity: T,
         combine: fn(T, T) -> T,
     ) -> Self {
-        Self { fold: operator.into(), sample, lift: |item, _| item, identity, combine }
+        let recipe = recipe_fold::<T, T, T>(&operator);
+        Self { fold: operator.into(), recipe, sample, lift: |item, _| item, identity, combine }
     }
 }
 
@@ -34,8 +37,8 @@ impl<In: Element + Debug, Out: Element + Debug> Reference<In, Out> {
             let built = Scan::new(kernels, self.fold.clone())
                 .and_then(|scan| Ok((scan, Reduce::new(kernels, self.fold.clone())?)));
             let Some((scan, reduce)) = if_supported(built, needs) else { continue };
-            let rng = &mut Rng::with_seed(seed);
-            for len in lengths(kernels, rng, size_of::<In>().max(size_of::<Out>())) {
+            let (rng, size) = (&mut Rng::with_seed(seed), size_of::<In>().max(size_of::<Out>()));
+            for len in lengths(kernels, rng, size, &fold_variants(kernels, &self.recipe)) {
                 let items: Vec<In> = (0..len).map(|_| (self.sample)(rng)).collect();
                 let lifted = items.iter().zip(0..).map(|(&item, index)| (self.lift)(item, index));
                 let expected = prefixes(self.identity, lifted, self.combine);
@@ -172,7 +175,8 @@ fn check_arg<T: Scalar + PartialOrd + Debug, const LEAST: bool>(
     let identity = Indexed::new(worst, u32::MAX);
     let rigs = small_rigs();
     let rig = &rigs[usize::from(LEAST) % rigs.len()..][..1];
-    Reference { fold: operator.into(), sample, lift: Indexed::new, identity, combine }
+    let recipe = recipe_fold::<T, _, _>(&operator);
+    Reference { fold: operator.into(), recipe, sample, lift: Indexed::new, identity, combine }
         .check(rig, needs);
 }
 
@@ -200,6 +204,7 @@ fn maps_widen_and_see_the_index() {
     ) -> Reference<In, Out> {
         let fold = Map::widen().then(Operator::sum());
         Reference {
+            recipe: recipe_fold::<In, _, _>(&Operator::<Out>::sum()),
             fold,
             sample,
             lift: |item, _| item.into(),
@@ -215,6 +220,7 @@ fn maps_widen_and_see_the_index() {
 
     let fold = Map::<u32, u32>::wgsl("item ^ index").then(Operator::sum());
     Reference {
+        recipe: recipe_fold::<u32, _, _>(&Operator::<u32>::sum()),
         fold,
         sample: random,
         lift: |item, index| item ^ index,

@@ -2,7 +2,9 @@ use std::fmt::Debug;
 use std::ops::Range;
 
 use fastrand::Rng;
+use lanework_primitives::authoring::element_type;
 use lanework_primitives::*;
+use lanework_recipes::histogram::{Binning, variant};
 use num_bigint::BigInt;
 
 use crate::support::*;
@@ -21,15 +23,17 @@ fn check<K: BinKey + Debug>(
 ) {
     for (seed, kernels) in (0..).zip(rigs) {
         let (histogram, rng) = (Histogram::<K>::new(kernels).unwrap(), &mut Rng::with_seed(seed));
+        let key = element_type::<K>().unwrap();
+        let variant = variant(kernels.tuning(), &Binning { item: key.clone(), map: None, key }, 1);
         for (len, count) in
-            lengths(kernels, rng, 4).into_iter().zip(bin_counts().into_iter().cycle())
+            lengths(kernels, rng, 4, &[variant]).into_iter().zip(bin_counts().into_iter().cycle())
         {
             let mut keys: Vec<_> = (0..len).map(|_| sample(rng, count)).collect();
             if rng.u8(..4) == 0 {
                 keys.fill(sample(rng, count));
             }
-            let mut expected = vec![0; count];
-            keys.iter().filter_map(|&key| bin_of(key, count)).for_each(|bin| expected[bin] += 1);
+            let expected =
+                reference::histogram(count, keys.iter().filter_map(|&key| bin_of(key, count)));
 
             let (input, counts) = (Placed::input(rng, &keys), Placed::output(rng, count));
             gpu().run(|rec| histogram.record(rec, input.slice(), counts.slice(), bins)).unwrap();

@@ -121,10 +121,8 @@ fn past_a_limit_the_refusal_names_it() {
     let error = gpu.run(|rec| sum.record(rec, &big, &total)).unwrap_err();
     assert!(matches!(error, Error::Limit { limit: 253_952, .. }), "{error}");
 
-    let sort = Sort::<u32>::new(&retuned(&kernels, |tuning| {
-        (tuning.threads, tuning.sort_items) = (64, 16)
-    }))
-    .unwrap();
+    let knobs = [(lanework_recipes::THREADS, 64), (lanework_recipes::sort::ITEMS, 16)];
+    let sort = Sort::<u32>::new(&with_knobs(&kernels, &knobs)).unwrap();
     let sorting = |len| {
         gpu.run(|rec| {
             sort.record(rec, big.slice(..len)?, big.slice(..len)?, SortOptions::ascending())

@@ -18,6 +18,7 @@ mod histogram;
 mod large;
 mod low_limits;
 mod monotonic;
+mod names;
 mod recording;
 mod refusals;
 mod scan;

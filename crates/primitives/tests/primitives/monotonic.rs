@@ -70,7 +70,7 @@ fn sums_never_fall_and_a_zero_changes_nothing() {
     for (seed, kernels) in (0..).zip([small_rigs(), vec![kernels()]].concat()) {
         let rng = &mut Rng::with_seed(seed);
         check(&kernels, &[0.1f32, 0.0].repeat(1000), 0.0, 1e-5);
-        for len in lengths(&kernels, rng, 4) {
+        for len in fold_lengths(&kernels, rng, &Operator::<f32>::sum()) {
             check(&kernels, &weights(rng, len), rng.f32(), 1e-5);
         }
     }

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use lanework_primitives::*;
+use lanework_recipes::engine::LOOK_AHEAD_BYTES;
 
 use crate::support::*;
 
@@ -10,9 +11,7 @@ fn options_combine_freely() {
     for (seed, kernels) in (0..).zip(small_rigs()) {
         let (scan, rng) =
             (Scan::new(&kernels, Affine::operator()).unwrap(), &mut Rng::with_seed(seed));
-        for len in [lengths(&kernels, rng, 8), lengths(&kernels, rng, 8), lengths(&kernels, rng, 8)]
-            .concat()
-        {
+        for len in [(); 3].map(|()| fold_lengths(&kernels, rng, &Affine::operator())).concat() {
             let items: Vec<_> = (0..len).map(|_| Affine::random(rng)).collect();
             let (mode, start, in_place) = (rng.usize(..3), rng.usize(..3), rng.bool());
             let initial = if start == 0 { Affine::IDENTITY } else { Affine::random(rng) };
@@ -93,7 +92,7 @@ fn known_faults_of_other_libraries() {
 
 #[test]
 fn stale_state_never_shows() {
-    let kernels = retuned(&kernels(), |tuning| tuning.look_ahead_bytes = 256 << 10);
+    let kernels = with_knobs(&kernels(), &[(LOOK_AHEAD_BYTES, 256 << 10)]);
     let (scan, differing) = (
         Scan::new(&kernels, Operator::sum()).unwrap(),
         Reduce::new(
@@ -121,29 +120,49 @@ fn stale_state_never_shows() {
     assert_same(&read(&wrong), &vec![0; runs], "wrong sums in each run");
 }
 
+/// A map that notes, for each thread, the blocks that it has mapped as bits, and the last of them.
+const TRAILING_MAP: &str = "
+    struct Params { block: u32 }
+    @group(1) @binding(0) var<storage, read_write> trails: array<atomic<u32>>;
+    var<private> own = 0u;
+    fn map(item: Affine, index: u32) -> Affine {
+        if own == 0u { own = 2u * (atomicAdd(&trails[0], 1u) + 1u); }
+        atomicOr(&trails[own], 1u << (index / params().block));
+        atomicStore(&trails[own + 1u], index / params().block);
+        return item;
+    }";
+
 #[test]
 fn a_stalled_block_is_rebuilt_from_the_input() {
-    const COUNTING_MAP: &str = "
-        @group(1) @binding(0) var<storage, read_write> loads: array<atomic<u32>>;
-        fn map(item: Affine, index: u32) -> Affine { atomicAdd(&loads[index], 1u); return item; }";
     let rng = &mut Rng::with_seed(1);
-    let items: Vec<_> = (0..16_000).map(|_| Affine::random(rng)).collect();
-    let expected = prefixes(Affine::IDENTITY, items.iter().copied(), Affine::then);
-
-    for kernels in default_rigs(gpu()) {
-        let kernels = retuned(&kernels, stall);
-        let scan = Scan::new(&kernels, Map::wgsl(COUNTING_MAP).then(Affine::operator())).unwrap();
+    for kernels in default_rigs(gpu()).iter().map(|kernels| retuned(kernels, stall)) {
+        let [variant, _] =
+            fold_variants(&kernels, &recipe_fold::<Affine, _, _>(&Affine::operator()));
+        let block = variant.shape.block();
+        let items: Vec<_> = (0..30 * block).map(|_| Affine::random(rng)).collect();
+        let scan = Scan::new(&kernels, Map::wgsl(TRAILING_MAP).then(Affine::operator())).unwrap();
         let (input, output) = (gpu().upload(&items).unwrap(), gpu().zeroed(items.len()).unwrap());
-        let loads = gpu().zeroed::<u32>(items.len()).unwrap();
-        let input = Input::new(&input).bind("loads", &loads);
+        let trails = gpu().zeroed::<u32>(4096).unwrap();
+        let input = Input::new(&input).bind("trails", &trails).params(&block);
         gpu().run(|rec| scan.record(rec, input, &output, Prefix::Inclusive)).unwrap();
-        assert_same(&read(&output), &expected[1..], kernels.tuning());
+        assert_same(
+            &read(&output),
+            &prefixes(Affine::IDENTITY, items, Affine::then)[1..],
+            kernels.tuning(),
+        );
 
-        // A stalled block is loaded once to be emitted, and never totalled by its own workgroup. So
-        // any further load of it was the fallback's. The portable path loads everything twice.
-        let (loads, block) = (read(&loads), (kernels.tuning().threads * 2) as usize);
-        let stalled = &loads[block..2 * block];
-        assert!(stalled.iter().all(|&loads| loads >= 2), "{stalled:?}");
+        assert_eq!(variant.single_pass.is_some(), kernels.code_path() == CodePath::Tuned);
+        let Some(ahead) = variant.single_pass.map(|pass| pass.look_ahead) else { continue };
+        // A workgroup ends on the block that it emits, and begins on the one `ahead` of that.
+        let trails = read(&trails);
+        let emitters_that_mapped = |block: u32| {
+            let trails = trails[2..].chunks(2).filter(move |trail| trail[0] >> block & 1 == 1);
+            trails.map(|trail| trail[1]).collect::<Vec<_>>()
+        };
+        let (steady, stalled) = (14, 15);
+        assert!(emitters_that_mapped(steady).contains(&(steady - ahead)));
+        assert!(!emitters_that_mapped(stalled).contains(&(stalled - ahead)), "it did not stall");
+        assert!(emitters_that_mapped(stalled).iter().any(|&emitter| emitter > stalled));
     }
 }
 

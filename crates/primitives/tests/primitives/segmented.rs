@@ -24,7 +24,9 @@ fn offsets_and_rows_keep_the_order() {
         let reduce = SegmentedReduce::new(&kernels, Affine::operator()).unwrap();
         let (scan, rng) =
             (SegmentedScan::new(&kernels, Affine::operator()).unwrap(), &mut Rng::with_seed(seed));
-        for len in [lengths(&kernels, rng, 16), lengths(&kernels, rng, 16)].concat() {
+        let fold = recipe_fold::<Affine, _, _>(&Affine::operator());
+        let variant = [lanework_recipes::segmented::reduce(kernels.tuning(), &fold)];
+        for len in [(); 2].map(|()| lengths(&kernels, rng, 16, &variant)).concat() {
             let items: Vec<_> = (0..len).map(|_| Affine::random(rng)).collect();
             let (input, prefix) = (Placed::input(rng, &items), either_prefix(rng));
             let widths = (1..=input.capacity.clamp(1, 5000))
@@ -48,14 +50,10 @@ fn offsets_and_rows_keep_the_order() {
             };
             gpu().run(record).unwrap();
 
-            let (mut totals, mut scans) = (Vec::new(), output.original().to_vec());
-            for bounds in offsets.windows(2) {
-                let range = len.min(bounds[0] as usize)..len.min(bounds[1] as usize);
-                let all =
-                    prefixes(Affine::IDENTITY, items[range.clone()].iter().copied(), Affine::then);
-                totals.push(all[range.len()]);
-                scans[range].copy_from_slice(scanned(&all, prefix));
-            }
+            // Items before the first offset are in no segment.
+            let (totals, scans) = Affine::by_segment(&items, &offsets, prefix);
+            let first = len.min(offsets.first().map_or(0, |&first| first as usize));
+            let scans = [&output.original()[..first], &scans].concat();
             let context = (len, width, offsets.len(), prefix, kernels.tuning());
             reduced.assert_holds(&totals, context);
             output.assert_holds(&scans, context);

@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use bytemuck::Pod;
 use fastrand::Rng;
 use lanework_primitives::*;
+use lanework_recipes::{THREADS, sort as recipe};
 
 use crate::support::*;
 
@@ -37,9 +38,15 @@ fn check_sort<K: SortKey + Debug, V: Pod + Debug>(
 ) {
     for (seed, kernels) in (0..).zip(rigs) {
         let (sort, rng) = (Sort::<K, V>::new(kernels).unwrap(), &mut Rng::with_seed(seed));
-        let mut lengths = lengths(kernels, rng, size_of::<K>().max(size_of::<V>()));
-        let tile = (kernels.tuning().threads * kernels.tuning().sort_items) as usize;
-        lengths.extend([tile - 1, tile, tile + 1, 3 * tile]);
+        let (tuning, value_size) = (kernels.tuning(), size_of::<V>() as u32);
+        let variant = recipe::variant(tuning, K::TYPE, value_size);
+        let tile = variant.shape.tile() as usize;
+        let variants = Vec::from_iter([variant].into_iter().chain(recipe::long_variant(
+            tuning,
+            K::TYPE,
+            value_size,
+        )));
+        let lengths = lengths(kernels, rng, size_of::<K>().max(size_of::<V>()), &variants);
         // Small tiles make many counts, which must fit a binding too.
         let most =
             kernels.gpu().limits().max_storage_buffer_binding_size as usize / 1024 * tile - 1800;
@@ -47,16 +54,15 @@ fn check_sort<K: SortKey + Debug, V: Pod + Debug>(
             let (keys, values) =
                 (keys_shaped(rng, len, shape + seed as usize, compare), random_vec::<V>(rng, len));
             let descending = rng.bool();
-            let mut order: Vec<_> = (0..len).collect();
-            order.sort_by(|&a, &b| {
-                if descending { compare(&keys[b], &keys[a]) } else { compare(&keys[a], &keys[b]) }
+            let mut order = reference::stable_order(&keys, |a, b| {
+                if descending { compare(b, a) } else { compare(a, b) }
             });
 
             // Values that are not whole words end on one.
             let keys_in = Placed::input(rng, &keys);
             let capacity = keys_in.capacity
                 - if size_of::<V>().is_multiple_of(4) { 0 } else { keys_in.capacity % 4 };
-            order.retain(|&at| at < capacity);
+            order.retain(|&at| (at as usize) < capacity);
             let values_in = Placed::exact(rng, &values[..len.min(capacity)], capacity);
             let (spare_keys, spare_values) =
                 (Placed::output(rng, capacity), Placed::output(rng, capacity));
@@ -72,16 +78,15 @@ fn check_sort<K: SortKey + Debug, V: Pod + Debug>(
                 .unwrap();
 
             let context = (len, shape, descending, kernels.tuning());
-            keys_out.assert_holds(&order.iter().map(|&at| keys[at]).collect::<Vec<_>>(), context);
-            values_out
-                .assert_holds(&order.iter().map(|&at| values[at]).collect::<Vec<_>>(), context);
+            keys_out.assert_holds(&reference::gather(&keys, &order), context);
+            values_out.assert_holds(&reference::gather(&values, &order), context);
         }
     }
 }
 
 /// A sort's cost to compile grows with the digits that each thread looks after.
 fn sort_rigs() -> Vec<KernelCache> {
-    small_rigs().iter().map(|kernels| retuned(kernels, |tuning| tuning.threads = 64)).collect()
+    small_rigs().iter().map(|kernels| with_knobs(kernels, &[(THREADS, 64)])).collect()
 }
 
 #[test]
@@ -90,11 +95,18 @@ fn pairs_are_stable_with_the_default_tuning() {
 }
 
 #[test]
+fn the_short_code_for_a_slow_compiler_sorts_too() {
+    let kernels = retuned(&sort_rigs()[0], |tuning| tuning.has_slow_compiler = true);
+    check_sort::<u32, u32>(&[kernels], u32::cmp);
+}
+
+#[test]
 fn long_tiles_are_exchanged_in_halves() {
     let of_items = |items| {
-        let lengthen =
-            |tuning: &mut Tuning| (tuning.long_sort_items, tuning.long_sort_keys) = (items, 0);
-        [retuned(&sort_rigs().pop().unwrap(), lengthen)]
+        [with_knobs(
+            &sort_rigs().pop().unwrap(),
+            &[(recipe::LONG_ITEMS, items), (recipe::LONG_KEYS, 0)],
+        )]
     };
     // Each half of the longest fills the stage.
     check_sort::<i32, ()>(&of_items(32), i32::cmp);

@@ -5,7 +5,12 @@ use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
+use lanework_primitives::authoring::{Knob, Tuning, element_type};
 use lanework_primitives::*;
+use lanework_recipes::engine::{self, Source};
+use lanework_recipes::{Shape, Variant};
+pub use lanework_testkit::reference::{self, prefixes};
+pub use lanework_testkit::tunings::{shrink, stall};
 
 pub use crate::device::gpu;
 
@@ -34,31 +39,19 @@ pub fn default_rigs(gpu: &Gpu) -> Vec<KernelCache> {
     paths[..available].iter().map(|&path| kernels.with_code_path(path).unwrap()).collect()
 }
 
-/// The same with tiles so small that a few thousand items reach several levels of the tree, spans of
-/// many blocks, and sorts of many tiles.
+/// The same with small tiles.
 pub fn small_rigs() -> Vec<KernelCache> {
     default_rigs(gpu()).iter().map(|kernels| retuned(kernels, shrink)).collect()
-}
-
-pub fn shrink(tuning: &mut Tuning) {
-    tuning.threads = if tuning.path == CodePath::Tuned { 32 } else { 16 };
-    (tuning.scan_items, tuning.stream_items, tuning.sort_items) = (3, 3, 3);
-    (tuning.spans, tuning.look_ahead_bytes) = (19, 1600);
-    // Every device then runs both kinds of histogram. Only the tests of long sorts compile those.
-    (tuning.merges_runs, tuning.long_sort_items) = (!tuning.merges_runs, 0);
-}
-
-/// Small tiles, of which four in every 32 never publish their total. Three of those are last children,
-/// so parents and grandparents go missing too.
-pub fn stall(tuning: &mut Tuning) {
-    shrink(tuning);
-    tuning.stalled_blocks = 1 << 1 | 1 << 7 | 1 << 15 | 1 << 31;
 }
 
 pub fn retuned(kernels: &KernelCache, change: impl FnOnce(&mut Tuning)) -> KernelCache {
     let mut tuning = kernels.tuning().clone();
     change(&mut tuning);
     kernels.with_tuning(tuning).unwrap()
+}
+
+pub fn with_knobs(kernels: &KernelCache, values: &[(Knob, u32)]) -> KernelCache {
+    retuned(kernels, |tuning| values.iter().for_each(|(knob, value)| _ = tuning.set(knob, *value)))
 }
 
 pub fn all_rigs() -> Vec<KernelCache> {
@@ -70,27 +63,56 @@ pub fn kernels() -> KernelCache {
     default_rigs(gpu()).pop().unwrap()
 }
 
-/// Lengths on either side of a tile and a block, and some at random, that fit a binding as `size`-byte items.
-pub fn lengths(kernels: &KernelCache, rng: &mut Rng, size: usize) -> Vec<usize> {
-    let tuning = kernels.tuning();
-    let tiles =
-        [tuning.scan_items, tuning.stream_items].map(|items| (tuning.threads * items) as usize);
-    let most = (2 * tuning.look_ahead_bytes as usize / size).max(14_000);
+/// Lengths on either side of a tile and a block of each of `variants`, and some at random, that fit a
+/// binding as `size`-byte items.
+pub fn lengths(
+    kernels: &KernelCache,
+    rng: &mut Rng,
+    size: usize,
+    variants: &[Variant],
+) -> Vec<usize> {
+    let most = (2 * kernels.tuning().get(&engine::LOOK_AHEAD_BYTES) as usize / size).max(14_000);
     let most =
         most.min(kernels.gpu().limits().max_storage_buffer_binding_size as usize / size.max(8) / 2);
     let mut lengths = vec![0, 1, 2, most];
-    lengths.extend([
-        tiles[0] - 1,
-        tiles[0],
-        tiles[0] + 1,
-        2 * tiles[0],
-        2 * tiles[0] + 1,
-        tiles[1],
-        tiles[1] + 1,
-    ]);
+    for shape in variants.iter().map(|variant| variant.shape) {
+        let [tile, block] = [Shape::tile, Shape::block].map(|size| size(&shape) as usize);
+        for len in [tile - 1, tile, tile + 1, block, block + 1, 2 * tile + 1] {
+            lengths.extend((!lengths.contains(&len)).then_some(len));
+        }
+    }
     lengths.extend([rng.usize(3..100), rng.usize(..most / 4), rng.usize(most / 2..most)]);
     lengths.retain(|&len| len <= most);
     lengths
+}
+
+/// `operator` as the recipes take it, on items of type `In`.
+pub fn recipe_fold<In: Element, Operand: Element, Out: Element>(
+    operator: &Operator<Operand, Out>,
+) -> engine::Fold {
+    let (item, operation) = (element_type::<In>().unwrap(), operator.operation().unwrap());
+    let is_mapped = std::any::TypeId::of::<In>() != std::any::TypeId::of::<Operand>();
+    engine::Fold { item, map: is_mapped.then(|| "item".into()), operation }
+}
+
+/// The scan and the reduction of `fold`.
+pub fn fold_variants(kernels: &KernelCache, fold: &engine::Fold) -> [Variant; 2] {
+    let scan = lanework_recipes::scan::variant(kernels.tuning(), fold, Source::Separate);
+    [scan, lanework_recipes::reduce::variant(kernels.tuning(), fold)]
+}
+
+/// [`lengths`] for a scan or a reduction of `T`s.
+pub fn fold_lengths<T: Element>(
+    kernels: &KernelCache,
+    rng: &mut Rng,
+    operator: &Operator<T>,
+) -> Vec<usize> {
+    lengths(
+        kernels,
+        rng,
+        size_of::<T>(),
+        &fold_variants(kernels, &recipe_fold::<T, T, T>(operator)),
+    )
 }
 
 pub fn random<T: Pod>(rng: &mut Rng) -> T {
@@ -214,23 +236,19 @@ impl Affine {
         Self { scale: self.scale.wrapping_mul(next.scale), shift }
     }
 
+    /// The total and the scan of each segment.
+    pub fn by_segment(items: &[Self], offsets: &[u32], prefix: Prefix) -> (Vec<Self>, Vec<Self>) {
+        let is_inclusive = prefix == Prefix::Inclusive;
+        (
+            reference::segment_totals(items, offsets, Self::IDENTITY, Self::then),
+            reference::segment_scans((items, offsets), Self::IDENTITY, Self::then, is_inclusive),
+        )
+    }
+
     /// An odd scale loses nothing, so a swap anywhere shows in every later result.
     pub fn random(rng: &mut Rng) -> Self {
         Self { scale: rng.u32(..) | 1, shift: rng.u32(..) }
     }
-}
-
-/// The n + 1 prefixes of `values`, from `initial` to the total.
-pub fn prefixes<T: Copy>(
-    initial: T,
-    values: impl IntoIterator<Item = T>,
-    combine: impl Fn(T, T) -> T,
-) -> Vec<T> {
-    let mut all = vec![initial];
-    for value in values {
-        all.push(combine(all[all.len() - 1], value));
-    }
-    all
 }
 
 /// The results of a scan, from its n + 1 prefixes.
@@ -245,7 +263,8 @@ pub fn either_prefix(rng: &mut Rng) -> Prefix {
     if rng.bool() { Prefix::Inclusive } else { Prefix::Exclusive }
 }
 
-/// Whether `built` exists. It may be missing only for want of `features`, which the error must say.
+/// Whether `built` exists. It may be missing only for want of `features`, or as an f64 on DirectX 12,
+/// which the error must say.
 #[track_caller]
 pub fn if_supported<P>(built: Result<P>, features: wgpu::Features) -> Option<P> {
     match built {
@@ -254,6 +273,13 @@ pub fn if_supported<P>(built: Result<P>, features: wgpu::Features) -> Option<P> 
             if !gpu().features().contains(features) =>
         {
             assert!(features.contains(missing) && !missing.is_empty());
+            None
+        }
+        Err(Error::Device { reason })
+            if gpu().info().backend == wgpu::Backend::Dx12
+                && features.contains(wgpu::Features::SHADER_F64) =>
+        {
+            assert!(reason.starts_with("f64 elements need Vulkan"), "{reason}");
             None
         }
         Err(error) => panic!("{error}"),

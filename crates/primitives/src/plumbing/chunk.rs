@@ -1,0 +1,40 @@
+//! Work on one chunk of a slice that is larger than a binding.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::traffic;
+use crate::authoring::{Arguments, Chunks};
+use crate::{Recorder, Result, Slice, parameters};
+
+/// As in engine/input.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct ChunkParams {
+    origin: u32,
+    capacity: u32,
+    pub lead: u32,
+}
+
+parameters!(ChunkParams { origin, capacity, lead });
+
+impl ChunkParams {
+    pub fn of(range: &Range<usize>) -> Self {
+        Self { origin: range.start as u32, capacity: range.len() as u32, lead: 0 }
+    }
+}
+
+/// Records a job that only writes. `write` gets the index of each chunk's first element, and the chunk.
+pub(crate) fn for_each_chunk<T: Pod>(
+    rec: &mut Recorder<'_>,
+    label: &'static str,
+    output: Slice<'_, T>,
+    mut write: impl FnMut(&mut Recorder<'_>, u32, Slice<'_, T>) -> Result<()>,
+) -> Result<()> {
+    Arguments::new().maps(("output", output), ("output", output)).check(rec.gpu())?;
+    let chunks = Chunks::new(rec.gpu(), output.capacity(), &[output.untyped()])?;
+    rec.batch(label, traffic(output.length(), size_of::<T>()), |rec| {
+        chunks.ranges().try_for_each(|range| write(rec, range.start as u32, output.slice(range)?))
+    })
+}

@@ -1,0 +1,172 @@
+//! Every variant of every shader, for the validator, the compilers' check and the browser to compile.
+
+use lanework_recipes::engine::{Fold, Source};
+use lanework_recipes::{PRIMITIVES, SHADERS, Survey, scan, segmented};
+use lanework_shaders::authoring::ScalarType::*;
+use lanework_shaders::authoring::{
+    DeviceClass, ElementType, LARGEST_ELEMENT, Operation, ScalarType, Tuning, Workgroup,
+};
+use lanework_shaders::library::element::Leaf;
+use lanework_shaders::library::operation::{Kind, Origin};
+use lanework_shaders::library::{self, LIBRARY};
+use lanework_shaders::{CodePath, Fragment, Program};
+
+/// One variant to check.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    /// What it is, and in brackets, its device.
+    pub name: String,
+    /// The WGSL.
+    pub program: Program,
+    /// The tuning that it was made for, and must keep within.
+    pub tuning: Tuning,
+}
+
+/// Every WGSL file of the published crates.
+pub fn library_files() -> impl Iterator<Item = &'static Fragment> {
+    LIBRARY.files().iter().chain(SHADERS.files())
+}
+
+/// Every module-scope name in those files: declared, imported or a hook.
+pub fn library_names() -> impl Iterator<Item = &'static str> {
+    library_files().flat_map(library::names_in)
+}
+
+/// A tuning for each kind of device, by name.
+pub fn devices() -> [(&'static str, Tuning); 6] {
+    let device = |class, path, kibibytes: u32| {
+        let mut tuning = Tuning::new(class, path);
+        tuning.workgroup_bytes = kibibytes << 10;
+        tuning
+    };
+    let mut fxc = device(DeviceClass::Gpu, CodePath::Portable, 16);
+    fxc.has_slow_compiler = true;
+    [
+        ("fxc", fxc),
+        ("gpu-portable", device(DeviceClass::Gpu, CodePath::Portable, 16)),
+        ("gpu", device(DeviceClass::Gpu, CodePath::Tuned, 16)),
+        ("nvidia", device(DeviceClass::Nvidia, CodePath::Tuned, 48)),
+        ("cpu-portable", device(DeviceClass::Cpu, CodePath::Portable, 16)),
+        ("cpu", device(DeviceClass::Cpu, CodePath::Tuned, 32)),
+    ]
+}
+
+/// Every primitive in every mode, for each device and elements of each size class; and every built-in
+/// operator on every type that it takes.
+pub fn census() -> Vec<Sample> {
+    let mut samples = Vec::new();
+    for (device, tuning) in devices() {
+        let mut programs = programs_for(&tuning);
+        // Operators link the same way under every tuning.
+        if device == "cpu" {
+            programs.extend(built_in_operations().into_iter().map(|(name, operation)| {
+                let variant = scan::variant(&tuning, &Fold::of(operation), Source::Separate);
+                (format!("scan, {name}"), variant.program)
+            }));
+        }
+        samples.extend(programs.into_iter().map(|(name, program)| Sample {
+            name: format!("{name} [{device}]"),
+            program,
+            tuning: tuning.clone(),
+        }));
+    }
+    samples
+}
+
+/// Every primitive in every mode on one device, by name.
+pub fn programs_for(tuning: &Tuning) -> Vec<(String, Program)> {
+    let sum = |scalar, components| on_numbers(Kind::Sum, scalar, components);
+    let operations = &[sum(U32, 1), sum(F16, 1), sum(F32, 4), largest_operation()];
+    let mut survey = Survey { tuning, operations, programs: Vec::new() };
+    PRIMITIVES.iter().for_each(|add| add(&mut survey));
+
+    let mut programs = survey.programs;
+    for scalar in [F32, I64] {
+        let argmax = Fold::of(on_numbers(Kind::ArgMax(Origin::Segment), scalar, 1));
+        let name = format!("segmented_reduce, argmax of {} within segments", scalar.name());
+        programs.push((name, segmented::reduce(tuning, &argmax).program));
+    }
+    let marked = Fold::of(on_numbers(Kind::MarkedSum, F32, 1));
+    programs
+        .push(("monotonic scan".into(), scan::variant(tuning, &marked, Source::Separate).program));
+    programs.push(("resolve_length".into(), library::resolve_length()));
+    programs.push(("kernel with collectives".into(), users_kernel(tuning)));
+    programs
+}
+
+/// A built-in operator on a number or a vector.
+pub fn on_numbers(kind: Kind, scalar: ScalarType, components: u32) -> Operation {
+    Operation::of_kind(kind, ElementType::number(scalar, components))
+}
+
+/// A user's kernel that calls two collectives, and every function on 64-bit integers.
+fn users_kernel(tuning: &Tuning) -> Program {
+    let call = |line: &str| {
+        let (name, parameters) =
+            line.strip_prefix("public fn ")?.split_once(')')?.0.split_once('(')?;
+        let argument = |parameter: &str| match parameter.rsplit(' ').next() {
+            Some("Wide") => "data[i]".to_owned(),
+            ty => format!("{}(data[i].x)", ty.unwrap_or_default()),
+        };
+        let arguments = parameters.split(", ").map(argument).collect::<Vec<_>>().join(", ");
+        Some(format!("data[i] ^= vec2<u32>(vec2(lanework::lib::wide::{name}({arguments})));\n"))
+    };
+    let wide = LIBRARY.file("lib/wide").expect("the library has it");
+    let calls: String = wide.text().lines().filter_map(call).collect();
+    let kernel = format!(
+        "@group(0) @binding(0) var<storage, read_write> data: array<vec2<u32>>;
+         @compute @workgroup_size(THREADS)
+         fn main(thread: Thread, at: Invocation) {{
+             let i = thread_index(at);
+             let most = workgroup_reduce(thread, combine(identity(), f32(thread_rank(thread))));
+             data[i].x = sum::scan(thread, u32(most)).before;
+             {calls}
+         }}"
+    );
+    let workgroup = Workgroup::new(tuning, 64).expect("64 threads are a workgroup");
+    (workgroup.sole_collective(&on_numbers(Kind::Max, F32, 1)))
+        .with_all(workgroup.collective("sum", &on_numbers(Kind::Sum, U32, 1)))
+        .with(kernel)
+}
+
+fn built_in_operations() -> Vec<(String, Operation)> {
+    use Kind::*;
+    let mut operations = Vec::new();
+    for scalar in [U32, I32, F32, U64, I64, F64, F16] {
+        let bitwise = [And, Or, Xor].into_iter().filter(|_| !scalar.is_float());
+        let monotonic = [MarkedSum, Rising].into_iter().filter(|_| scalar.is_float());
+        let indexed = [ArgMin(Origin::Input), ArgMax(Origin::Input)];
+        for kind in
+            [Sum, Product, Min, Max].into_iter().chain(bitwise).chain(monotonic).chain(indexed)
+        {
+            let has_vectors = scalar.size() == 4 && !matches!(kind, ArgMin(_) | ArgMax(_));
+            for width in [1, 2, 4].into_iter().filter(|&width| width == 1 || has_vectors) {
+                let name = format!("{kind:?} of {width} {}", scalar.name());
+                operations.push((name, on_numbers(kind.clone(), scalar, width)));
+            }
+        }
+    }
+    operations
+}
+
+/// A user's operator that does not commute, on the largest struct allowed.
+fn largest_operation() -> Operation {
+    let rows = LARGEST_ELEMENT / 16;
+    let definition = format!("struct Largest {{ rows: array<vec4<f32>, {rows}> }}");
+    let leaf = |at: u32| Leaf {
+        path: format!(".rows[{}][{}]", at / 4, at % 4),
+        scalar: F32,
+        offset: at * 4,
+    };
+    let (named, leaves) =
+        (("Largest".into(), definition.into()), (0..rows * 4).map(leaf).collect());
+    let source = Fragment::from(
+        "fn identity() -> Largest { return Largest(); }
+         fn combine(a: Largest, b: Largest) -> Largest {
+             if b.rows[0].x == 0.0 { return a; }
+             return b;
+         }",
+    );
+    let largest = ElementType::structure(named, (LARGEST_ELEMENT, 16), leaves, Vec::new());
+    Operation::of_kind(Kind::Custom { source, commutes: false }, largest)
+}

@@ -1,0 +1,5 @@
+//! What lanework's tests, benchmarks, browser page and tools share. None of it needs a device.
+
+pub mod census;
+pub mod reference;
+pub mod tunings;

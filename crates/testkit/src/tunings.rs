@@ -1,0 +1,27 @@
+//! Tunings under which small inputs reach every branch.
+
+use lanework_recipes::{THREADS, compact, engine, histogram, iota, moves, reduce, sort};
+use lanework_shaders::CodePath;
+use lanework_shaders::authoring::Tuning;
+
+/// Tiles so small that a few thousand items reach several levels of the tree, spans of many blocks, and
+/// sorts of many tiles.
+pub fn shrink(tuning: &mut Tuning) {
+    tuning.set(&THREADS, if tuning.path == CodePath::Tuned { 32 } else { 16 });
+    for items in [engine::SCAN_ITEMS, reduce::ITEMS, compact::ITEMS, histogram::ITEMS, sort::ITEMS]
+    {
+        tuning.set(&items, 3);
+    }
+    tuning.set(&moves::ITEMS, 2).set(&iota::ITEMS, 2);
+    tuning.set(&engine::SPANS, 19).set(&engine::LOOK_AHEAD_BYTES, 1600);
+    // Every device then runs both kinds of histogram. Only the tests of long sorts compile those.
+    let merges_runs = tuning.get(&histogram::MERGES_RUNS);
+    tuning.set(&histogram::MERGES_RUNS, 1 - merges_runs).set(&sort::LONG_ITEMS, 0);
+}
+
+/// Small tiles, of which four blocks in every 32 never publish their total. Three of those are last
+/// children, so parents and grandparents go missing too.
+pub fn stall(tuning: &mut Tuning) {
+    shrink(tuning);
+    tuning.set(&engine::STALLED_BLOCKS, 1 << 1 | 1 << 7 | 1 << 15 | 1 << 31);
+}

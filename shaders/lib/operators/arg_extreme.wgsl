@@ -1,0 +1,35 @@
+// Argmin or argmax. NaN beats every number, and the lower index wins a tie.
+
+import value::Type as Value;
+import package::lib::operators::order::is_nan;
+import package::lib::operators::tally::{Tally, join_origins};
+
+@hook alias Operand;
+@hook alias Scalar;
+// `less` or `greater`.
+@hook fn beats(a: Scalar, b: Scalar) -> bool;
+// What beats nothing.
+@hook fn worst() -> Scalar;
+
+fn lift(operand: Operand, index: u32) -> Value {
+    return Value(operand, index);
+}
+
+fn empty() -> Tally {
+    var none: Tally;
+    none.value = worst();
+    none.index = 0xffffffffu;
+    return none;
+}
+
+fn wins(a: Scalar, b: Scalar) -> bool {
+    return !is_nan(b) & (is_nan(a) | beats(a, b));
+}
+
+fn join(a: Tally, b: Tally) -> Tally {
+    let second = wins(b.value, a.value) | (!wins(a.value, b.value) & (b.index < a.index));
+    var best = join_origins(a, b);
+    best.value = select(a.value, b.value, second);
+    best.index = select(a.index, b.index, second);
+    return best;
+}

@@ -1,0 +1,50 @@
+// Copies a GPU length to where a kernel's accessors read it, and sizes a grid from it. Working from
+// a copy lets that kernel write to the buffer that the length came from.
+
+import linker::{count_start, params};
+
+struct Params {
+    // As `Scaling` in lanework-core has them.
+    times: u32,
+    per: u32,
+    skip: u32,
+    extra: u32,
+    capacity: u32,
+    // Bit n is set if word n of `resolved` gets this length.
+    slots: u32,
+    // Zero if no grid depends on this length.
+    per_workgroup: u32,
+    most_workgroups: u32,
+    extra_workgroups: u32,
+    per_dimension: u32,
+}
+
+@group(0) @binding(0) var<storage> count: array<u32>;
+// Indirect arguments in words 0 to 2, then the lengths.
+@group(0) @binding(1) var<storage, read_write> resolved: array<u32>;
+
+fn divide_up(a: u32, b: u32) -> u32 {
+    return a / b + u32(a % b != 0u);
+}
+
+@compute @workgroup_size(1)
+fn resolve_length() {
+    let p = params();
+    let counted = count[count_start()];
+    let whole = counted / p.per;
+    let part = divide_up(counted % p.per * p.times, p.per);
+    let scaled = select(whole * p.times + part, 0xffffffffu, whole > ~part / p.times);
+    let len = min(max(scaled, p.skip) - p.skip, p.capacity - p.extra) + p.extra;
+    for (var slots = p.slots; slots != 0u; slots &= slots - 1u) {
+        resolved[countTrailingZeros(slots)] = len;
+    }
+    if p.per_workgroup != 0u {
+        let groups = min(divide_up(len, p.per_workgroup), p.most_workgroups) + p.extra_workgroups;
+        let rows = max(divide_up(groups, p.per_dimension), 1u);
+        let z = divide_up(rows, p.per_dimension);
+        let y = divide_up(rows, z);
+        resolved[0] = divide_up(groups, y * z);
+        resolved[1] = y;
+        resolved[2] = z;
+    }
+}

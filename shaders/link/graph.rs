@@ -1,0 +1,277 @@
+//! The instances of modules in one program.
+//!
+//! Each [`Program`] in the tree is a *scope*, whose fragments are one module, its *body*. A package's
+//! file gets an instance in each scope that imports it, and takes its hooks from that scope's body. A
+//! file that needs nothing from a scope has one instance for all.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+use super::accessors::Wanted;
+use super::resolve::Meaning;
+use super::{Diagnostic, Result};
+use crate::library::LIBRARY;
+use crate::program::{Role, Unrolling};
+use crate::syntax::limits::{MOST_DECLARATIONS, exceeded};
+use crate::syntax::{File, Form, Item, Span, token};
+use crate::{Fragment, Program, naga};
+
+pub type ScopeId = usize;
+pub type ModuleId = usize;
+pub type Id = usize;
+
+pub const ROOT: ScopeId = 0;
+/// The roots of paths that name no module of the program's.
+const KEPT_ROOTS: [&str; 5] = ["package", "lanework", "linker", "super", "definition"];
+
+#[derive(Default)]
+pub struct Graph<'a> {
+    pub scopes: Vec<Scope<'a>>,
+    pub modules: Vec<Module<'a>>,
+    pub declarations: Vec<Declaration<'a>>,
+    pub accessors: Vec<Wanted>,
+    pub extensions: BTreeSet<&'a str>,
+    pub directives: BTreeSet<&'a str>,
+    pub unrolling: Unrolling,
+    /// What naga made of each program that was put to it.
+    pub evaluated: HashMap<String, Option<naga::Literal>>,
+    instances: HashMap<(ScopeId, *const File), ModuleId>,
+    needs_scope: HashMap<*const File, bool>,
+    users_declarations: usize,
+}
+
+pub struct Scope<'a> {
+    pub program: &'a Program,
+    /// The names that lead to it from the root, as `a::b`.
+    pub path: String,
+    pub parent: Option<ScopeId>,
+    pub children: Vec<(&'a str, ScopeId)>,
+    pub body: ModuleId,
+    pub prelude: ModuleId,
+}
+
+pub struct Module<'a> {
+    pub scope: ScopeId,
+    pub ids: Range<Id>,
+    pub by_name: HashMap<&'a str, Vec<Id>>,
+    /// The names that have been looked up. `None` while one is being.
+    pub meanings: HashMap<&'a str, Option<Option<Meaning>>>,
+    /// Its imports are followed only when they are used.
+    pub is_prelude: bool,
+}
+
+/// An item of a fragment, in one instance.
+#[derive(Clone, Copy)]
+pub struct Declaration<'a> {
+    pub module: ModuleId,
+    pub fragment: &'a Fragment,
+    pub item: &'a Item,
+}
+
+impl<'a> Declaration<'a> {
+    pub fn text(self, span: Span) -> &'a str {
+        span.within(self.fragment.text())
+    }
+
+    pub fn name(self) -> &'a str {
+        self.text(self.item.name)
+    }
+
+    /// As `file:line`.
+    pub fn place(self) -> String {
+        format!("{}:{}", self.fragment.name(), self.fragment.line_at(self.item.name.start))
+    }
+
+    pub fn mistake(self, message: &str) -> Diagnostic {
+        Diagnostic::at(self.fragment, self.item.name.start, message)
+    }
+}
+
+impl<'a> Graph<'a> {
+    /// With `portable` workgroups in place of those that use subgroups, or not.
+    pub fn new(program: &'a Program, portable: bool) -> Result<Self> {
+        let mut graph = Self::default();
+        graph.add_scope(program, String::new(), None, portable)?;
+        Ok(graph)
+    }
+
+    fn add_scope(
+        &mut self,
+        program: &'a Program,
+        path: String,
+        parent: Option<ScopeId>,
+        portable: bool,
+    ) -> Result<ScopeId> {
+        let program = match &program.role {
+            Role::Workgroup { portable: Some(other), .. } if portable => other,
+            _ => program,
+        };
+        let id = self.scopes.len();
+        let body = self.add_module(id, &program.fragments, false)?;
+        let prelude = self.add_module(id, &program.prelude, true)?;
+        self.scopes.push(Scope { program, path, parent, children: Vec::new(), body, prelude });
+        self.unrolling = self.unrolling.max(program.unrolling);
+        for (name, module) in &program.modules {
+            let Scope { path, children, .. } = &self.scopes[id];
+            check_module_name(name, module, children)?;
+            let path = if path.is_empty() { name.clone() } else { format!("{path}::{name}") };
+            let child = self.add_scope(module, path, Some(id), portable)?;
+            self.scopes[id].children.push((name, child));
+        }
+        Ok(id)
+    }
+
+    fn add_module(
+        &mut self,
+        scope: ScopeId,
+        fragments: &'a [Fragment],
+        is_prelude: bool,
+    ) -> Result<ModuleId> {
+        let (module, first) = (self.modules.len(), self.declarations.len());
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for fragment in fragments {
+            let (file, text) = (parsed(fragment)?, fragment.text());
+            self.extensions.extend(file.extensions.iter().map(|span| span.within(text)));
+            self.directives.extend(file.directives.iter().map(|span| span.within(text)));
+            by_name.reserve(file.items.len());
+            for item in &file.items {
+                let declaration = Declaration { module, fragment, item };
+                self.users_declarations += usize::from(fragment.is_users());
+                if self.users_declarations > MOST_DECLARATIONS {
+                    let what = "declarations in a program";
+                    return Err(declaration.mistake(&exceeded(MOST_DECLARATIONS, what)));
+                }
+                if !declaration.name().is_empty() {
+                    by_name.entry(declaration.name()).or_default().push(self.declarations.len());
+                }
+                self.declarations.push(declaration);
+            }
+        }
+        let ids = first..self.declarations.len();
+        self.modules.push(Module { scope, ids, by_name, meanings: HashMap::new(), is_prelude });
+        Ok(module)
+    }
+
+    /// The instance of a package's `file` that `scope` imports from.
+    pub fn instance(&mut self, scope: ScopeId, file: &'a Fragment) -> Result<ModuleId> {
+        let scope = if self.needs_scope(file)? { scope } else { ROOT };
+        self.module_of(scope, file, false)
+    }
+
+    /// The names that every program may use with no import.
+    pub fn standard_prelude(&mut self) -> Result<ModuleId> {
+        self.module_of(ROOT, crate::library::file("lib/prelude"), true)
+    }
+
+    /// The module that an element's struct is in: the first that the user has added it to, or else
+    /// one of its own.
+    pub fn home_of(&mut self, definition: &'a Fragment) -> Result<ModuleId> {
+        let is_it = |fragment: &Fragment| fragment.text() == definition.text();
+        if let Some(scope) = self.scopes.iter().find(|it| it.program.fragments.iter().any(is_it)) {
+            return Ok(scope.body);
+        }
+        let mut all = self.scopes.iter().flat_map(|scope| &scope.program.definitions);
+        self.module_of(ROOT, all.find(|other| is_it(other)).unwrap_or(definition), false)
+    }
+
+    fn module_of(
+        &mut self,
+        scope: ScopeId,
+        file: &'a Fragment,
+        is_prelude: bool,
+    ) -> Result<ModuleId> {
+        let key = (scope, std::ptr::from_ref(parsed(file)?));
+        if let Some(&module) = self.instances.get(&key) {
+            return Ok(module);
+        }
+        let module = self.add_module(scope, std::slice::from_ref(file), is_prelude)?;
+        self.instances.insert(key, module);
+        Ok(module)
+    }
+
+    /// Whether a file has hooks, or names a module of the program's, or imports a file that does.
+    fn needs_scope(&mut self, fragment: &'a Fragment) -> Result<bool> {
+        let (file, text) = (parsed(fragment)?, fragment.text());
+        if let Some(&is_needed) = self.needs_scope.get(&std::ptr::from_ref(file)) {
+            return Ok(is_needed);
+        }
+        // Files that import each other are taken to need one.
+        self.needs_scope.insert(file, true);
+        if file.items.iter().any(|item| item.marks.is_hook) {
+            return Ok(true);
+        }
+        for item in &file.items {
+            let inline = item.uses.iter().map(|used| used.path.within(text));
+            let inline = inline.filter(|path| path.contains(':')).map(steps_of);
+            let imported = match &item.form {
+                Form::Import(path) => Some(path.iter().map(|step| step.within(text)).collect()),
+                _ => None,
+            };
+            for path in inline.chain(imported) {
+                let is_needed = match package_file(fragment, &path[..path.len() - 1]) {
+                    Some(other) => self.needs_scope(other)?,
+                    None => path[0] != "linker",
+                };
+                if is_needed {
+                    return Ok(true);
+                }
+            }
+        }
+        self.needs_scope.insert(file, false);
+        Ok(false)
+    }
+
+    pub fn scope_of(&self, id: Id) -> &Scope<'a> {
+        &self.scopes[self.modules[self.declarations[id].module].scope]
+    }
+
+    /// `scope` and those around it, innermost first.
+    pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = &Scope<'a>> {
+        let parent = |scope: &&Scope<'a>| Some(&self.scopes[scope.parent?]);
+        std::iter::successors(Some(&self.scopes[scope]), parent)
+    }
+
+    /// The nearest module that is linked as `name`.
+    pub fn module_named(&self, scope: ScopeId, name: &str) -> Option<ScopeId> {
+        self.outwards(scope).find_map(|scope| scope.child(name))
+    }
+}
+
+impl Scope<'_> {
+    pub fn child(&self, name: &str) -> Option<ScopeId> {
+        self.children.iter().find(|(known, _)| *known == name).map(|(_, child)| *child)
+    }
+}
+
+pub fn steps_of(path: &str) -> Vec<&str> {
+    token::tokens(path).iter().step_by(2).map(|step| step.text).collect()
+}
+
+/// The file that `importer` means by `package::a::b` or `lanework::a::b`.
+pub fn package_file(importer: &Fragment, path: &[&str]) -> Option<&'static Fragment> {
+    let package = match path[0] {
+        "package" => importer.package()?,
+        "lanework" => &LIBRARY,
+        _ => return None,
+    };
+    package.file(&path[1..].join("/"))
+}
+
+pub fn parsed(fragment: &Fragment) -> Result<&File> {
+    fragment.parsed().map_err(|mistake| Diagnostic::at(fragment, mistake.offset, &mistake.message))
+}
+
+fn check_module_name(name: &str, module: &Program, siblings: &[(&str, ScopeId)]) -> Result<()> {
+    let is_a_name =
+        matches!(token::tokens(name)[..], [only] if only.is_name() && only.text == name);
+    let message = if !is_a_name || KEPT_ROOTS.contains(&name) {
+        format!(
+            "a module cannot be called {name:?}; its name is a WGSL name, and none of {KEPT_ROOTS:?}"
+        )
+    } else if siblings.iter().any(|(known, _)| *known == name) {
+        format!("two different modules are linked as `{name}`; this is the second")
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::at(module.fragments.first().unwrap_or(&"".into()), 0, &message))
+}

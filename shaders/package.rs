@@ -1,0 +1,59 @@
+use std::fmt;
+use std::sync::OnceLock;
+
+use crate::Fragment;
+
+/// WGSL files that import from each other, from [`include_package!`](crate::include_package!).
+///
+/// In each of them, `import package::tiles::stage::load;` means `load` in `tiles/stage.wgsl`. They
+/// have no prelude, only what they use is compiled, and only what they mark `public` can be imported
+/// from outside.
+pub struct Package {
+    folder: &'static str,
+    sources: &'static [(&'static str, &'static str)],
+    files: OnceLock<Vec<Fragment>>,
+}
+
+/// A [`Package`](crate::authoring::Package) of `.wgsl` files, found as [`include_str!`] would find them, to keep in a
+/// `static`. Errors name them as if they lay in the folder that is given first.
+///
+/// ```
+/// # use lanework_shaders::{authoring::Package, include_package};
+/// static SHADERS: Package = include_package!("my_crate/shaders": "lib/grid", "lib/wide");
+/// assert_eq!(SHADERS.file("lib/grid").unwrap().name(), "my_crate/shaders/lib/grid.wgsl");
+/// ```
+#[macro_export]
+macro_rules! include_package {
+    ($folder:literal: $($path:literal),+ $(,)?) => {
+        $crate::authoring::Package::new($folder, &[$(($path, include_str!(concat!($path, ".wgsl")))),+])
+    };
+}
+
+impl Package {
+    /// Each of `sources` is a path with no extension, and its text.
+    pub const fn new(
+        folder: &'static str,
+        sources: &'static [(&'static str, &'static str)],
+    ) -> Self {
+        Self { folder, sources, files: OnceLock::new() }
+    }
+
+    /// The file at `path`, to start a [`Program`](crate::Program) with.
+    pub fn file(&'static self, path: &str) -> Option<&'static Fragment> {
+        self.sources.iter().position(|(known, _)| *known == path).map(|index| &self.files()[index])
+    }
+
+    /// Every file.
+    pub fn files(&'static self) -> &'static [Fragment] {
+        let file = |(path, text): &(&str, &str)| {
+            Fragment::in_package(self, &format!("{}/{path}.wgsl", self.folder), text)
+        };
+        self.files.get_or_init(|| self.sources.iter().map(file).collect())
+    }
+}
+
+impl fmt::Debug for Package {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Package").field(&self.folder).finish()
+    }
+}

@@ -1,0 +1,68 @@
+//! Copy, fill, gather and scatter.
+
+use lanework_shaders::Program;
+use lanework_shaders::authoring::{
+    DeviceClass, ElementType, Knob, LARGEST_ELEMENT, ScalarType, Tuning,
+};
+
+use crate::variant::items_of_size;
+use crate::{Shape, Survey, Variant};
+
+/// Elements of 4 bytes that a thread moves.
+pub const ITEMS: Knob = Knob::new("move_items", 8, |n| (1..=16).contains(&n))
+    .on(DeviceClass::Cpu, 2)
+    .at_most_for_slow_compiler(4);
+
+/// Which element goes where.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// `output[i] = input[i]`
+    Copy,
+    /// `output[i] = input[0]`
+    Fill,
+    /// `output[i] = input[indices[i]]`
+    Gather,
+    /// `output[indices[i]] = input[i]`
+    Scatter,
+}
+
+/// Entry point `move_elements`, for elements of `size` bytes.
+pub fn variant(tuning: &Tuning, size: u32, route: Route) -> Variant {
+    routed(elements(size), route, Shape::plain(tuning, items_of_size(tuning.get(&ITEMS), size)))
+}
+
+/// The same, to copy `f16`s as such. They can then start and end anywhere.
+pub fn half_copier(tuning: &Tuning) -> Variant {
+    routed(bindable(&ElementType::of(ScalarType::F16)), Route::Copy, Shape::plain(tuning, 1))
+}
+
+/// What elements.wgsl needs for elements of `size` bytes.
+pub(crate) fn elements(size: u32) -> Program {
+    match ElementType::opaque(size) {
+        Some(words) => bindable(&words),
+        None => {
+            Program::default().with_flag("IS_BINDABLE", false).with_constant("ELEMENT_BYTES", size)
+        }
+    }
+}
+
+fn bindable(element: &ElementType) -> Program {
+    Program::default().with_flag("IS_BINDABLE", true).with_element("moved", element)
+}
+
+fn routed(elements: Program, route: Route, shape: Shape) -> Variant {
+    let hooks = (elements.with_flag("FILLS", route == Route::Fill))
+        .with_flag("GATHERS", route == Route::Gather)
+        .with_flag("SCATTERS", route == Route::Scatter);
+    Variant::new("moves/moves", hooks, shape)
+}
+
+pub(crate) fn survey(survey: &mut Survey<'_>) {
+    for size in [4, 2, 12, LARGEST_ELEMENT] {
+        for route in [Route::Copy, Route::Fill, Route::Gather, Route::Scatter] {
+            let name = format!("{route:?}, {size} bytes").to_lowercase();
+            survey.add(name, variant(survey.tuning, size, route));
+        }
+    }
+    survey.add("half_copier", half_copier(survey.tuning));
+}

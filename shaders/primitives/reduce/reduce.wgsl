@@ -1,0 +1,32 @@
+// Combines all the items: each span by `total_spans`, and then the spans.
+
+// The first entry point.
+import package::engine::spans::total_spans;
+
+// What fills the engine's hooks.
+import operator::{
+    TALLY_WORDS as CARRY_WORDS, Tally as Carry, empty as carry_none, join as carry_join,
+    tally_from_words as carry_from_words, tally_to_words as carry_to_words,
+};
+import package::engine::input::read_input as load;
+import package::engine::values::{Loaded, carry_of, input_length, seed};
+
+import package::engine::spans::{span_count, total_before};
+import package::engine::{output::write_output, totals::total_of, values::relay};
+import workgroup::{THREADS, Thread, thread_rank};
+
+// One workgroup. An input of one span needs no pass before this one.
+@compute @workgroup_size(THREADS)
+fn finish_reduce(thread: Thread) {
+    var total: Carry;
+    if span_count() == 1u {
+        total = total_of(thread, 0u, input_length());
+        total = carry_join(seed(), total);
+    } else {
+        total = total_before(thread, span_count());
+    }
+    if thread_rank(thread) == 0u {
+        write_output(0u, total);
+        relay(total);
+    }
+}

@@ -1,0 +1,108 @@
+//! What every recipe gives.
+
+use lanework_shaders::Program;
+use lanework_shaders::authoring::{DeviceClass, Knob, Tuning, Unrolling, Workgroup};
+
+use crate::SHADERS;
+use crate::engine::SinglePass;
+
+/// Threads in a workgroup, where the device and the element allow as many.
+pub const THREADS: Knob =
+    Knob::new("threads", 256, |n| n.is_power_of_two() && (16..=256).contains(&n))
+        .on(DeviceClass::Cpu, 128);
+
+/// Workgroup memory past this leaves too few workgroups resident, even where it is allowed.
+pub const RESIDENT_BYTES: u32 = 16 << 10;
+/// A larger carry does not stay in registers anyway, and unrolled it takes minutes to compile.
+pub const MOST_UNROLLED_WORDS: u32 = 17;
+
+/// A primitive's program, with what the host needs to size its grids and scratch.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    /// The WGSL.
+    pub program: Program,
+    /// How work is dealt to workgroups.
+    pub shape: Shape,
+    /// Set if the program has the entry point `single_pass`.
+    pub single_pass: Option<SinglePass>,
+    /// Whether it also binds its input as `quads`.
+    pub has_quads: bool,
+    /// If it binds `relayed`, the words of that for each chunk.
+    pub relayed_words: Option<u32>,
+}
+
+impl Variant {
+    /// The file at `path`, with `hooks` and the constants of `shape`.
+    pub(crate) fn new(path: &str, hooks: Program, shape: Shape) -> Self {
+        let file = SHADERS.file(path).expect("the package lists each of its files");
+        let program = (Program::new(file.clone()).with_all(hooks))
+            .with_constant("ITEMS", shape.items)
+            .with_constant("ROUNDS", shape.rounds)
+            .with_all(shape.workgroup.program())
+            .with_unrolling(shape.unrolling);
+        Self { program, shape, single_pass: None, has_quads: false, relayed_words: None }
+    }
+}
+
+/// How a variant deals its input to workgroups.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    /// Items that a thread holds at a time.
+    pub items: u32,
+    /// Tiles in a block.
+    pub rounds: u32,
+    /// The size of what is carried from tile to tile.
+    pub carry_words: u32,
+    /// The most workgroups that total the input.
+    pub spans: u32,
+    pub(crate) workgroup: Workgroup,
+    unrolling: Unrolling,
+}
+
+impl Shape {
+    /// One tile a workgroup, with nothing carried.
+    pub(crate) fn plain(tuning: &Tuning, items: u32) -> Self {
+        let shape = Self::carrying(tuning, threads(tuning), items, 1);
+        Self { workgroup: shape.workgroup.without_subgroups(), ..shape }
+    }
+
+    /// One tile a workgroup, with the collectives that suit a carry of this size.
+    pub(crate) fn carrying(tuning: &Tuning, threads: u32, items: u32, carry_words: u32) -> Self {
+        let workgroup = Workgroup::new(tuning, threads).expect("the knob's values are all sound");
+        let workgroup =
+            if workgroup.shuffles(carry_words) { workgroup } else { workgroup.without_subgroups() };
+        // FXC unrolls such loops anyway, and far more slowly than the linker.
+        let keeps_loops = carry_words > MOST_UNROLLED_WORDS && !tuning.has_slow_compiler;
+        let unrolling = if keeps_loops { Unrolling::None } else { Unrolling::All };
+        Self { items, rounds: 1, carry_words, spans: 1, workgroup, unrolling }
+    }
+
+    /// Threads in a workgroup.
+    pub fn threads(&self) -> u32 {
+        self.workgroup.threads()
+    }
+
+    /// The items that a workgroup holds at a time.
+    pub fn tile(&self) -> u32 {
+        self.threads() * self.items
+    }
+
+    /// The items that a workgroup takes together.
+    pub fn block(&self) -> u32 {
+        self.tile() * self.rounds
+    }
+
+    /// How many carries the workgroup's scan keeps in workgroup memory.
+    pub(crate) fn scan_cells(&self) -> u32 {
+        self.workgroup.scan_cells(self.carry_words)
+    }
+}
+
+pub fn threads(tuning: &Tuning) -> u32 {
+    tuning.get(&THREADS).min(1 << tuning.most_threads.max(16).ilog2())
+}
+
+/// `items` scaled down so that a thread holds as many bytes as it would of 4-byte elements.
+pub fn items_of_size(items: u32, size: u32) -> u32 {
+    (items * 4).div_ceil(size.max(4))
+}

@@ -1,3 +1,0 @@
-fn map(item: Item, index: u32) -> Operand {
-    return item;
-}
