@@ -5,14 +5,14 @@ mod pages {
     #[doc = include_str!("../README.md")]
     struct Readme;
 
-    #[doc = include_str!("../CONTRIBUTING.md")]
-    struct Contributing;
-
     #[doc = include_str!("guide.md")]
     struct Guide;
 
     #[doc = include_str!("kernels.md")]
     struct Kernels;
+
+    #[doc = include_str!("authoring.md")]
+    struct Authoring;
 
     #[doc = include_str!("profiling.md")]
     struct Profiling;

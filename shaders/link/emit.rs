@@ -1,7 +1,8 @@
 //! Writes the needed declarations under their new names.
 
-use std::collections::HashMap;
 use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
 
 use super::accessors::{self, Accessor, AccessorKind, IN_IMMEDIATES, IN_UNIFORM};
 use super::graph::{Graph, Id};
@@ -27,11 +28,11 @@ pub struct Writer<'g, 'a> {
     pub out: String,
     /// The value of each counter of the loops that are being unrolled.
     pub counters: Vec<(Span, u32)>,
-    pub bounds: HashMap<(Id, Span), u32>,
+    pub bounds: FxHashMap<(Id, Span), u32>,
     pub copies: usize,
     pub reads_grid: bool,
     reached: &'g Reached<'a>,
-    names: &'g HashMap<Meaning, String>,
+    names: &'g FxHashMap<Meaning, String>,
     origins: Vec<Origin>,
     /// The index in `reached.order` of the declaration that is being written.
     position: usize,
@@ -50,7 +51,7 @@ pub fn write<'a>(
         style,
         target,
         counters: Vec::new(),
-        bounds: HashMap::new(),
+        bounds: FxHashMap::default(),
         copies: 0,
         reads_grid: false,
         reached,

@@ -13,8 +13,9 @@
 //! fn main(@builtin(workgroup_id) a: vec3u, @builtin(num_workgroups) b: vec3u) { let group = Workgroup(a, b);
 //! ```
 
-use std::collections::HashMap;
 use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
 
 use super::Result;
 use super::accessors::GRID_FUNCTION;
@@ -32,7 +33,7 @@ impl<'a> Writer<'_, 'a> {
     ) -> Result<usize> {
         let function = self.graph.declarations[id];
         self.plain(id, Span { start: function.item.name.end, end: entry.parameter_list.start })?;
-        let (mut direct, mut structs) = (HashMap::new(), Vec::new());
+        let (mut direct, mut structs) = (FxHashMap::default(), Vec::new());
         for parameter in parameters {
             if let Some(members) = self.builtins_in(id, parameter.ty)? {
                 structs.push((parameter, members));

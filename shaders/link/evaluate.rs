@@ -9,6 +9,8 @@ use super::resolve::Meaning;
 use crate::naga::{self, Expression, Literal};
 use crate::syntax::{Form, Span};
 
+const PLAIN_DEPTH: u32 = 8;
+
 /// A local that an expression depends on.
 pub enum Local {
     Statement(Span),
@@ -45,7 +47,7 @@ impl Graph<'_> {
         expression: Span,
         locals: &[Local],
     ) -> Result<Option<Literal>> {
-        if let Some(plain) = self.plain_value(id, expression)? {
+        if let Some(plain) = self.plain_value(id, expression, PLAIN_DEPTH)? {
             return Ok(Some(plain));
         }
         let (mut needed, mut body) = (Vec::new(), String::new());
@@ -59,8 +61,9 @@ impl Graph<'_> {
         }
         let expression = self.numbered(id, expression, &mut needed)?;
         let ends = "}".repeat(locals.len());
-        let mut source =
-            format!("enable f16; fn evaluate() {{ {body} var value = {expression}; {ends} }}\n");
+        let mut source = format!(
+            "enable f16; fn evaluate() {{ {body} const lanework_value = {expression}; var value = lanework_value; {ends} }}\n"
+        );
         let mut next = 0;
         while let Some(&dependency) = needed.get(next) {
             let item = self.declarations[dependency].item;
@@ -89,17 +92,45 @@ impl Graph<'_> {
         })
     }
 
-    /// A literal, or a constant that is set to one.
-    fn plain_value(&mut self, id: Id, expression: Span) -> Result<Option<Literal>> {
-        let mut text = self.declarations[id].text(expression);
-        if let Some(named) = self.named_by(id, expression)?
-            && let Form::Constant { ty: None, value: Some(value) } =
-                self.declarations[named].item.form
-        {
-            text = self.declarations[named].text(value);
+    /// A literal, a constant, or `a * b` and the like of two `u32`s, no more than `depth` deep. Most
+    /// are, and asking naga about each would be a fifth of the time to link.
+    fn plain_value(&mut self, id: Id, expression: Span, depth: u32) -> Result<Option<Literal>> {
+        let (text, Some(depth)) = (self.declarations[id].text(expression), depth.checked_sub(1))
+        else {
+            return Ok(None);
+        };
+        if let Some(named) = self.named_by(id, expression)? {
+            return match self.declarations[named].item.form {
+                Form::Constant { ty: None, value: Some(value) } => {
+                    self.plain_value(named, value, depth)
+                }
+                _ => Ok(None),
+            };
         }
-        let number = text.strip_suffix('u').and_then(|digits| digits.parse().ok());
-        Ok(number.map(Literal::U32).or_else(|| text.parse().ok().map(Literal::Bool)))
+        let mut words = text.split(' ');
+        let [Some(left), Some(operator), Some(right), None] = [(); 4].map(|()| words.next()) else {
+            let digits = text.strip_suffix('u').filter(|it| it.bytes().all(|b| b.is_ascii_digit()));
+            let number = digits.and_then(|digits| digits.parse().ok()).map(Literal::U32);
+            return Ok(number.or_else(|| text.parse().ok().map(Literal::Bool)));
+        };
+        let left =
+            self.plain_value(id, Span { end: expression.start + left.len(), ..expression }, depth)?;
+        let right = self.plain_value(
+            id,
+            Span { start: expression.end - right.len(), ..expression },
+            depth,
+        )?;
+        let (Some(Literal::U32(left)), Some(Literal::U32(right))) = (left, right) else {
+            return Ok(None);
+        };
+        let value = match operator {
+            "+" => left.checked_add(right),
+            "-" => left.checked_sub(right),
+            "*" => left.checked_mul(right),
+            "/" => left.checked_div(right),
+            _ => None,
+        };
+        Ok(value.map(Literal::U32))
     }
 
     /// A condition such as `A && !B`, where each is a plain flag.
@@ -107,7 +138,11 @@ impl Graph<'_> {
         let (mut holds, mut start) = (true, condition.start);
         for term in self.declarations[id].text(condition).split(" && ") {
             let (is_negated, end) = (term.starts_with('!'), start + term.len());
-            match self.plain_value(id, Span { start: start + usize::from(is_negated), end })? {
+            match self.plain_value(
+                id,
+                Span { start: start + usize::from(is_negated), end },
+                PLAIN_DEPTH,
+            )? {
                 Some(Literal::Bool(flag)) => holds &= flag != is_negated,
                 _ => return Ok(None),
             }

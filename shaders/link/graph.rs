@@ -4,8 +4,10 @@
 //! file gets an instance in each scope that imports it, and takes its hooks from that scope's body. A
 //! file that needs nothing from a scope has one instance for all.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use super::accessors::Wanted;
 use super::resolve::Meaning;
@@ -34,9 +36,9 @@ pub struct Graph<'a> {
     pub directives: BTreeSet<&'a str>,
     pub unrolling: Unrolling,
     /// What naga made of each program that was put to it.
-    pub evaluated: HashMap<String, Option<naga::Literal>>,
-    instances: HashMap<(ScopeId, *const File), ModuleId>,
-    needs_scope: HashMap<*const File, bool>,
+    pub evaluated: FxHashMap<String, Option<naga::Literal>>,
+    instances: FxHashMap<(ScopeId, *const File), ModuleId>,
+    needs_scope: FxHashMap<*const File, bool>,
     users_declarations: usize,
 }
 
@@ -53,9 +55,10 @@ pub struct Scope<'a> {
 pub struct Module<'a> {
     pub scope: ScopeId,
     pub ids: Range<Id>,
-    pub by_name: HashMap<&'a str, Vec<Id>>,
+    /// The first item of each name.
+    pub by_name: FxHashMap<&'a str, Id>,
     /// The names that have been looked up. `None` while one is being.
-    pub meanings: HashMap<&'a str, Option<Option<Meaning>>>,
+    pub meanings: FxHashMap<&'a str, Option<Option<Meaning>>>,
     /// Its imports are followed only when they are used.
     pub is_prelude: bool,
 }
@@ -66,6 +69,8 @@ pub struct Declaration<'a> {
     pub module: ModuleId,
     pub fragment: &'a Fragment,
     pub item: &'a Item,
+    /// The next item of its name in the module.
+    pub namesake: Option<Id>,
 }
 
 impl<'a> Declaration<'a> {
@@ -128,27 +133,28 @@ impl<'a> Graph<'a> {
         is_prelude: bool,
     ) -> Result<ModuleId> {
         let (module, first) = (self.modules.len(), self.declarations.len());
-        let mut by_name = HashMap::<_, Vec<_>>::new();
         for fragment in fragments {
             let (file, text) = (parsed(fragment)?, fragment.text());
             self.extensions.extend(file.extensions.iter().map(|span| span.within(text)));
             self.directives.extend(file.directives.iter().map(|span| span.within(text)));
-            by_name.reserve(file.items.len());
             for item in &file.items {
-                let declaration = Declaration { module, fragment, item };
+                let declaration = Declaration { module, fragment, item, namesake: None };
                 self.users_declarations += usize::from(fragment.is_users());
                 if self.users_declarations > MOST_DECLARATIONS {
                     let what = "declarations in a program";
                     return Err(declaration.mistake(&exceeded(MOST_DECLARATIONS, what)));
                 }
-                if !declaration.name().is_empty() {
-                    by_name.entry(declaration.name()).or_default().push(self.declarations.len());
-                }
                 self.declarations.push(declaration);
             }
         }
         let ids = first..self.declarations.len();
-        self.modules.push(Module { scope, ids, by_name, meanings: HashMap::new(), is_prelude });
+        let mut by_name = FxHashMap::with_capacity_and_hasher(ids.len(), Default::default());
+        for id in ids.clone().rev() {
+            let name = Some(self.declarations[id].name()).filter(|name| !name.is_empty());
+            self.declarations[id].namesake = name.and_then(|name| by_name.insert(name, id));
+        }
+        let meanings = FxHashMap::with_capacity_and_hasher(ids.len(), Default::default());
+        self.modules.push(Module { scope, ids, by_name, meanings, is_prelude });
         Ok(module)
     }
 
@@ -219,6 +225,12 @@ impl<'a> Graph<'a> {
         }
         self.needs_scope.insert(file, false);
         Ok(false)
+    }
+
+    /// The items of `module` that have this name.
+    pub fn named(&self, module: ModuleId, name: &str) -> impl Iterator<Item = Id> {
+        let first = self.modules[module].by_name.get(name).copied();
+        std::iter::successors(first, |&id| self.declarations[id].namesake)
     }
 
     pub fn scope_of(&self, id: Id) -> &Scope<'a> {

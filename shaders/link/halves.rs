@@ -4,7 +4,9 @@
 //! through the user's functions. A program that reads a word of one, or adds a pair of words that it
 //! spells out, knows what they are and is left alone: carries are written that way.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use super::hooks::WideParameter;
 use super::{Declared, Parsed, statements};
@@ -31,8 +33,8 @@ enum Place<'a> {
 
 struct Flow<'a> {
     parsed: &'a Parsed,
-    declared: HashMap<&'a str, &'a Declared>,
-    places: HashMap<Place<'a>, Integers>,
+    declared: FxHashMap<&'a str, &'a Declared>,
+    places: FxHashMap<Place<'a>, Integers>,
     has_grown: bool,
     reads_words: bool,
     /// The first, by its offset in the linked source.

@@ -3,7 +3,7 @@
 //! A name stays as it was written unless that would change a meaning. Then it gains its module's name,
 //! so `item::unpack` becomes `item_unpack`. The user's names have the first claim.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::accessors::{CALL_STRUCT, GRID_FUNCTION};
 use super::graph::{Graph, Id};
@@ -35,7 +35,7 @@ const KEPT: [&str; 18] = [
     "workgroup",
 ];
 
-pub fn name_all(graph: &Graph<'_>, reached: &Reached<'_>) -> HashMap<Meaning, String> {
+pub fn name_all(graph: &Graph<'_>, reached: &Reached<'_>) -> FxHashMap<Meaning, String> {
     let users = users_of_each(graph, reached);
     let mut accessors: Vec<_> = reached.accessors.iter().copied().collect();
     accessors.sort_unstable();
@@ -45,12 +45,12 @@ pub fn name_all(graph: &Graph<'_>, reached: &Reached<'_>) -> HashMap<Meaning, St
         .chain(accessors.into_iter().map(|index| Claim::of_accessor(graph, index)))
         .collect();
     claims.sort_by_key(|claim| !claim.is_users);
-    let mut claimants = HashMap::<_, u32>::new();
+    let mut claimants = FxHashMap::<_, u32>::default();
     claims.iter().for_each(|claim| *claimants.entry(&*claim.spelling).or_default() += 1);
 
-    let mut taken: HashSet<String> =
+    let mut taken: FxHashSet<String> =
         KEPT.iter().chain(&reached.built_ins).map(|&name| name.to_owned()).collect();
-    let mut names = HashMap::with_capacity(claims.len());
+    let mut names = FxHashMap::with_capacity_and_hasher(claims.len(), Default::default());
     for Claim { meaning, spelling, module, is_users } in &claims {
         let is_free = |name: &String| {
             let hides_it = |&user: &Id| {
@@ -109,8 +109,8 @@ impl<'a> Claim<'a> {
 
 /// The functions that use each thing, whose locals must not hide it. An alias may be written out
 /// where it is used, so what it uses counts too.
-fn users_of_each(graph: &Graph<'_>, reached: &Reached<'_>) -> HashMap<Meaning, Vec<Id>> {
-    let mut users = HashMap::<_, Vec<Id>>::new();
+fn users_of_each(graph: &Graph<'_>, reached: &Reached<'_>) -> FxHashMap<Meaning, Vec<Id>> {
+    let mut users = FxHashMap::<_, Vec<Id>>::default();
     for &user in reached.order.iter().filter(|&&id| !graph.declarations[id].item.locals.is_empty())
     {
         let mut unread = vec![(user, 0)];

@@ -1,6 +1,6 @@
 //! Checks every module's imports and hooks, and finds the declarations that the program needs.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Result;
 use super::graph::{Graph, Id, ModuleId, ROOT};
@@ -14,10 +14,10 @@ pub struct Reached<'a> {
     /// The needed declarations, module by module.
     pub order: Vec<Id>,
     /// For each of those, the meaning of each of its uses.
-    pub meanings: HashMap<Id, Vec<Option<Meaning>>>,
-    pub accessors: HashSet<usize>,
+    pub meanings: FxHashMap<Id, Vec<Option<Meaning>>>,
+    pub accessors: FxHashSet<usize>,
     /// The names that are used and that no module declares.
-    pub built_ins: HashSet<&'a str>,
+    pub built_ins: FxHashSet<&'a str>,
     /// By the names that the root gives them.
     pub entry_points: Vec<(&'a str, Id)>,
     pub wide_parameters: Vec<WideParameter<Id>>,
@@ -54,7 +54,7 @@ impl<'a> Graph<'a> {
             let declaration = self.declarations[id];
             let (item, name) = (declaration.item, declaration.name());
             let is_kept = declaration.fragment.is_users() || matches!(item.form, Form::Other);
-            let is_alone = self.modules[module].by_name.get(name).is_none_or(|all| all.len() == 1);
+            let is_alone = declaration.namesake.is_none();
             if (item.is_code() && is_alone && !is_kept && !is_root) || !self.is_active(id)? {
                 continue;
             }
@@ -107,7 +107,7 @@ impl<'a> Graph<'a> {
         }
         // The outermost module keeps its group.
         groups.sort_by_key(|&(id, _)| self.modules[self.declarations[id].module].scope);
-        let mut owners = HashMap::new();
+        let mut owners = FxHashMap::default();
         for &(id, group) in &groups {
             let owner = *owners.entry(group).or_insert(id);
             if self.scope_of(owner).path != self.scope_of(id).path {

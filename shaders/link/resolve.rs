@@ -37,7 +37,7 @@ impl<'a> Graph<'a> {
         name: &'a str,
         hook: Option<Id>,
     ) -> Result<Option<Meaning>> {
-        let Some(&[first, ..]) = self.modules[module].by_name.get(name).map(Vec::as_slice) else {
+        let Some(&first) = self.modules[module].by_name.get(name) else {
             return Ok(None);
         };
         match self.modules[module].meanings.get(name) {
@@ -50,7 +50,12 @@ impl<'a> Graph<'a> {
         };
 
         let (mut found, mut own_hook) = (None, None);
-        for id in self.active(module, name)? {
+        let mut next = Some(first);
+        while let Some(id) = next {
+            next = self.declarations[id].namesake;
+            if !self.is_active(id)? {
+                continue;
+            }
             let declaration = self.declarations[id];
             let meaning = match &declaration.item.form {
                 _ if declaration.item.marks.is_hook => match own_hook.replace(id) {
@@ -77,18 +82,8 @@ impl<'a> Graph<'a> {
         Ok(meaning)
     }
 
-    /// The items of this name whose conditions hold.
-    fn active(&mut self, module: ModuleId, name: &str) -> Result<Vec<Id>> {
-        let mut active = Vec::new();
-        for id in self.modules[module].by_name.get(name).cloned().unwrap_or_default() {
-            active.extend(self.is_active(id)?.then_some(id));
-        }
-        Ok(active)
-    }
-
     fn hook_named(&self, module: ModuleId, name: &str) -> Option<Id> {
-        let mut named = self.modules[module].by_name.get(name)?.iter().copied();
-        named.find(|&id| self.declarations[id].item.marks.is_hook)
+        self.named(module, name).find(|&id| self.declarations[id].item.marks.is_hook)
     }
 
     fn fill(&mut self, hook: Id) -> Result<Meaning> {
@@ -172,7 +167,7 @@ impl<'a> Graph<'a> {
 
     fn is_visible(&self, module: ModuleId, name: &str, importer: Declaration<'_>) -> bool {
         let place = |of: Declaration<'_>| of.fragment.package().map(std::ptr::from_ref);
-        let mut named = self.modules[module].by_name[name].iter().map(|&id| self.declarations[id]);
+        let mut named = self.named(module, name).map(|id| self.declarations[id]);
         named.any(|it| {
             it.item.marks.is_public || place(it).is_none() || place(it) == place(importer)
         })

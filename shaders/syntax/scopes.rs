@@ -1,6 +1,6 @@
 //! Tells a declaration's local names from those of the module, and finds its marked loops.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::token::{self, Token, UNROLL, UNROLL_FOR_SPEED};
 use super::{Mistake, Span};
@@ -48,7 +48,7 @@ struct Walk<'a> {
     names: Names,
     visible: Vec<Local<'a>>,
     /// How many of those have each name.
-    shadowed: HashMap<&'a str, u32>,
+    shadowed: FxHashMap<&'a str, u32>,
     /// Locals that are declared, and not yet in scope.
     pending: Vec<Local<'a>>,
     /// How many were visible where each open block began, and whether it is a `for` statement.
@@ -185,7 +185,7 @@ impl<'a> Walk<'a> {
     fn constants_for(&self, expression: &'a [Token<'a>]) -> Option<Vec<LocalConstant>> {
         let locals_among = |tokens| names_among(tokens).filter(|name| self.is_local(name));
         let (mut wanted, mut found) =
-            (HashSet::<_>::from_iter(locals_among(expression)), Vec::new());
+            (FxHashSet::<_>::from_iter(locals_among(expression)), Vec::new());
         for local in self.visible.iter().rev() {
             if wanted.is_empty() {
                 break;

@@ -114,6 +114,8 @@ impl Workgroup {
             .with_constant("THREADS", threads)
             .with_flag("HAS_SUBGROUPS", has_subgroups)
             .with_constant("FIXED_LANES", fixed_lanes)
+            .with_constant("FIXED_LANE_BITS", fixed_lanes.checked_ilog2().unwrap_or(0))
+            .with_constant("FIXED_SUBGROUPS", threads.checked_div(fixed_lanes).unwrap_or(0))
             .with_constant("MOST_SHUFFLED_WORDS", MOST_SHUFFLED_WORDS);
         Program { role: Role::Workgroup { threads, portable }, ..module }
     }

@@ -3,7 +3,10 @@
 // Every thread must call these, in uniform control flow. Each begins with a barrier, so calls can
 // follow one another.
 
-import workgroup::{FIXED_LANES, HAS_SUBGROUPS, MOST_SHUFFLED_WORDS, THREADS, Thread, thread_rank};
+import workgroup::{
+    FIXED_LANES, FIXED_LANE_BITS, FIXED_SUBGROUPS, HAS_SUBGROUPS, MOST_SHUFFLED_WORDS, THREADS, Thread,
+    thread_rank,
+};
 @if(HAS_SUBGROUPS) import workgroup::lane_count;
 import package::workgroup::carry::{
     CARRY_WORDS, Carry, carry_from_words, carry_join, carry_none, carry_to_words,
@@ -58,9 +61,6 @@ var<workgroup> rows: array<Carry, ROWS * 17u>;
     return Scanned(carry_join(rows_before, rows[own_cell]), total);
 }
 
-// 0 unless the subgroup size is known.
-const FIXED_SUBGROUPS = select(THREADS / max(FIXED_LANES, 1u), 0u, FIXED_LANES == 0u);
-
 var<workgroup> subgroup_totals: array<Carry, select(FIXED_SUBGROUPS, THREADS / 4u, FIXED_LANES == 0u)>;
 
 // Shuffles within each subgroup, and one exchange between them. Each loop comes twice: unrolled for a
@@ -68,7 +68,7 @@ var<workgroup> subgroup_totals: array<Carry, select(FIXED_SUBGROUPS, THREADS / 4
 @if(SHUFFLES) public fn scan(thread: Thread, carry: Carry) -> Scanned {
     let lanes = lane_count(thread);
     var through = carry;
-    /* @unroll */ for (var step = 0u; step < firstLeadingBit(FIXED_LANES | 1u); step++) {
+    /* @unroll */ for (var step = 0u; step < FIXED_LANE_BITS; step++) {
         through = scan_lanes_step(thread, through, 1u << step);
     }
     if FIXED_LANES == 0u {

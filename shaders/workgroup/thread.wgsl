@@ -3,8 +3,10 @@
 
 @hook public const THREADS: u32;
 @hook public const HAS_SUBGROUPS: bool;
-// The subgroup size if it is known, and otherwise 0.
+// The subgroup size, its logarithm and the number of subgroups if they are known, and otherwise 0.
 @hook public const FIXED_LANES: u32;
+@hook const FIXED_LANE_BITS: u32;
+@hook const FIXED_SUBGROUPS: u32;
 // Past this, a carry goes through workgroup memory and is not shuffled.
 @hook const MOST_SHUFFLED_WORDS: u32;
 

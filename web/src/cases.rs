@@ -1,7 +1,9 @@
 //! Each primitive, beside its sequential reference.
 
 use lanework_primitives::*;
-use lanework_testkit::reference::{self, inclusive_sums, run_keys, run_lengths, run_offsets, runs, segments, sum};
+use lanework_testkit::reference::{
+    self, inclusive_sums, run_keys, run_lengths, run_offsets, runs, segments, sum,
+};
 
 use crate::job::{Case, Commands, Data};
 

@@ -51,14 +51,17 @@ fn listing(name: &str) -> Result<String> {
     Ok(api.items().map(|item| without_modules(&format!("{item}\n"))).filter(is_promised).collect())
 }
 
-/// `lanework_core::slice::Slice` becomes `lanework_core::Slice`, since our modules are private and may move.
+/// `lanework_core::slice::Slice` becomes `lanework_core::Slice`, since all our modules but `authoring` are
+/// private and may move.
 fn without_modules(line: &str) -> String {
-    let is_module = |segment: &str| segment.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+    let is_module = |segment: &str| {
+        segment != "authoring" && segment.chars().all(|c| c.is_ascii_lowercase() || c == '_')
+    };
     let (mut segments, mut is_in_ours): (Vec<&str>, _) = (Vec::new(), false);
     for segment in line.split("::") {
         if !(is_in_ours && is_module(segment)) {
-            is_in_ours =
-                PUBLISHED.iter().any(|name| segment.ends_with(&format!("lanework_{name}")));
+            let is_crate = |name| segment.ends_with(&format!("lanework_{name}"));
+            is_in_ours = (is_in_ours && segment == "authoring") || PUBLISHED.iter().any(is_crate);
             segments.push(segment);
         }
     }

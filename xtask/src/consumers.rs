@@ -53,7 +53,7 @@ fn unpack_packages(folder: &Path) -> Result<String> {
         }
         Ok(format!("lanework-{name} = {{ path = '{}' }}\n", unpacked.display()))
     };
-    PUBLISHED.into_iter().map(unpack).collect()
+    PUBLISHED.into_iter().chain(["recipes"]).map(unpack).collect()
 }
 
 /// Commits the working tree, as it is, to a repository of its own.

@@ -28,7 +28,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
-/// The crates that users get, each named `lanework-` and this.
+/// The crates whose API users get, each named `lanework-` and this.
 const PUBLISHED: [&str; 5] = ["shaders", "core", "kernel", "profiler", "primitives"];
 
 #[derive(Parser)]

@@ -52,15 +52,9 @@ fn primitives_name_no_hidden_item() {
     for (file, code) in read(&authors) {
         assert!(!code.contains("doc(hidden)"), "{file} hides an item");
         for name in &hidden {
-            let is_used = |prefix| {
-                let mut rests =
-                    code.split(&format!("{prefix}{name}")).skip(1).collect::<Vec<_>>().into_iter();
-                rests.any(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
-            };
-            assert!(
-                !["::", ".", "::{"].into_iter().any(is_used),
-                "{file} uses the hidden `{name}`"
-            );
+            let is_in_path = code.split("::").skip(1).any(|rest| words(rest).next() == Some(name));
+            let is_called = code.contains(&format!(".{name}("));
+            assert!(!is_in_path && !is_called, "{file} uses the hidden `{name}`");
         }
     }
 }

@@ -25,9 +25,9 @@ fn a_mistake_is_placed_in_its_own_file_and_line() {
 }
 
 #[test]
-fn a_name_that_clashes_with_ours_is_blamed() {
+fn a_name_that_is_declared_twice_is_blamed() {
     assert_refused!(
-        KERNELS.kernel(Program::new(INCREMENT).with("const lanework_call = 1;"), "main"),
+        KERNELS.kernel(Program::new(INCREMENT).with("const data = 1;"), "main"),
         Error::Shader { line: 1, message, .. } if message.contains("rename this one")
     );
 }

@@ -101,7 +101,7 @@ fn a_raw_uniform_buffer_needs_no_storage_usage() {
     assert_eq!(message(source, &short), "cannot bind `range`: it needs 16 bytes, and has 8");
     let as_storage = source.replace("uniform", "storage");
     assert!(message(&as_storage, &range).contains("created with the usage STORAGE;"));
-    assert!(message("item > 1u", &range).ends_with("your WGSL use nothing of that name"));
+    assert!(message("item > 1u", &range).ends_with("the WGSL of `user` takes []"));
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn mistakes_point_at_the_users_line() {
     // A file of the user's may be named as ours are.
     let in_group_0 = "@group(0) @binding(9) var<uniform> x: u32; fn keep(item: u32, index: u32) -> bool { return x > 0u; }";
     assert!(
-        mistake(Keep::wgsl(Fragment::new("shaders/wgsl/cull.wgsl", in_group_0)))
+        mistake(Keep::wgsl(Fragment::new("shaders/lib/cull.wgsl", in_group_0)))
             .2
             .ends_with("`@group(1)`")
     );
@@ -161,7 +161,7 @@ fn mistakes_point_at_the_users_line() {
     let (file, line, _) = mistake(named("item > 0u &&\n item.x > 0u"));
     assert_eq!((&*file, line), ("cull.wgsl", 2));
 
-    // The compiler finds these at our call of the function, which is of no use to the user.
+    // A compiler would find these at our call of the function, which is of no use to the user.
     for wrong in [
         "\nfn keep(item: f32, index: u32) -> bool { return true; }",
         "\nfn keep(item: u32) -> bool { return true; }",
@@ -169,7 +169,7 @@ fn mistakes_point_at_the_users_line() {
         let (file, line, message) = mistake(named(wrong));
         assert_eq!((&*file, line), ("cull.wgsl", 2), "{wrong}");
         assert!(
-            message.starts_with("lanework calls `fn keep(item: T, index: u32) -> bool`"),
+            message.starts_with("this must be `fn keep(item: u32, index: u32) -> bool`"),
             "{message}"
         );
     }
@@ -183,15 +183,5 @@ fn mistakes_point_at_the_users_line() {
     ));
     assert!(
         matches!(Reduce::new(&kernels(), operator), Err(Error::Shader { file, line: 2, .. }) if file == "op.wgsl")
-    );
-}
-
-#[test]
-fn a_name_that_clashes_with_ours_is_named() {
-    let clash = "fn keep(item: u32, index: u32) -> bool { return load(item); }\nfn load(x: u32) -> bool { return x > 0u; }";
-    let (file, line, message) = mistake(Keep::wgsl(Fragment::new("mine.wgsl", clash)));
-    assert!(
-        (&*file, line) == ("mine.wgsl", 2) && message.starts_with("`load` is also declared"),
-        "{message}"
     );
 }
