@@ -6,7 +6,9 @@ use crate::syntax::{File, Mistake, token};
 
 /// A piece of WGSL, with the name that errors in it are reported under.
 #[derive(Clone)]
-pub struct Fragment(Arc<Source>);
+pub struct Fragment {
+    source: Arc<Source>,
+}
 
 struct Source {
     name: Box<str>,
@@ -40,17 +42,17 @@ impl Fragment {
 
     fn by(author: Author, name: &str, text: &str) -> Self {
         let (name, text) = (name.into(), text.trim_start_matches('\u{feff}').into());
-        Self(Arc::new(Source { name, text, author, parsed: OnceLock::new() }))
+        Self { source: Arc::new(Source { name, text, author, parsed: OnceLock::new() }) }
     }
 
     /// The name that errors are reported under.
     pub fn name(&self) -> &str {
-        &self.0.name
+        &self.source.name
     }
 
     /// The WGSL.
     pub fn text(&self) -> &str {
-        &self.0.text
+        &self.source.text
     }
 
     /// This fragment if it declares functions. Otherwise it is an expression, and the result is a
@@ -67,19 +69,19 @@ impl Fragment {
     }
 
     pub(crate) fn shared_text(&self) -> Arc<str> {
-        self.0.text.clone()
+        self.source.text.clone()
     }
 
     pub(crate) fn is_users(&self) -> bool {
-        matches!(self.0.author, Author::User)
+        matches!(self.source.author, Author::User)
     }
 
     pub(crate) fn package(&self) -> Option<&'static Package> {
-        if let Author::Package(package) = self.0.author { Some(package) } else { None }
+        if let Author::Package(package) = self.source.author { Some(package) } else { None }
     }
 
     pub(crate) fn parsed(&self) -> Result<&File, &Mistake> {
-        self.0.parsed.get_or_init(|| File::parse(self.text())).as_ref()
+        self.source.parsed.get_or_init(|| File::parse(self.text())).as_ref()
     }
 
     /// The line, from 1, of the byte at `offset`.

@@ -44,7 +44,7 @@ pub fn write<'a>(
     style: Style,
     target: Target,
 ) -> Result<Linked> {
-    let names = &naming::name_all(graph, reached);
+    let names = &naming::name_all(graph, reached, style);
     let mut writer = Writer {
         out: directives(graph, reached),
         graph,

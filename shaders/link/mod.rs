@@ -1,8 +1,8 @@
 //! Joins a program's modules into the text of one WGSL module.
 //!
-//! [`graph`] makes an instance of each module, and [`resolve`] finds what each name means in it.
-//! [`reach`] checks the imports and the hooks, and finds the declarations that are needed.
-//! [`naming`] gives them names that do not clash, and [`emit`] writes them out.
+//! `graph` makes an instance of each module, and `resolve` finds what each name means in it.
+//! `reach` checks the imports and the hooks, and finds the declarations that are needed.
+//! `naming` gives them names that do not clash, and `emit` writes them out.
 
 mod accessors;
 mod diagnostic;

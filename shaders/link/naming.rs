@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::accessors::{CALL_STRUCT, GRID_FUNCTION};
+use super::emit::Style;
 use super::graph::{Graph, Id};
 use super::hooks::MOST_ALIASES;
 use super::reach::Reached;
@@ -35,7 +36,11 @@ const KEPT: [&str; 18] = [
     "workgroup",
 ];
 
-pub fn name_all(graph: &Graph<'_>, reached: &Reached<'_>) -> FxHashMap<Meaning, String> {
+pub fn name_all(
+    graph: &Graph<'_>,
+    reached: &Reached<'_>,
+    style: Style,
+) -> FxHashMap<Meaning, String> {
     let users = users_of_each(graph, reached);
     let mut accessors: Vec<_> = reached.accessors.iter().copied().collect();
     accessors.sort_unstable();
@@ -44,6 +49,13 @@ pub fn name_all(graph: &Graph<'_>, reached: &Reached<'_>) -> FxHashMap<Meaning, 
         .map(|&id| Claim::of_declaration(graph, id))
         .chain(accessors.into_iter().map(|index| Claim::of_accessor(graph, index)))
         .collect();
+    if style == Style::Listing {
+        let usual = usual_spellings(graph, reached);
+        for claim in claims.iter_mut().filter(|claim| !claim.is_users) {
+            claim.spelling =
+                usual.get(&claim.meaning).map_or(claim.spelling.clone(), |&it| it.into());
+        }
+    }
     claims.sort_by_key(|claim| !claim.is_users);
     let mut claimants = FxHashMap::<_, u32>::default();
     claims.iter().for_each(|claim| *claimants.entry(&*claim.spelling).or_default() += 1);
@@ -131,4 +143,22 @@ fn users_of_each(graph: &Graph<'_>, reached: &Reached<'_>) -> FxHashMap<Meaning,
         }
     }
     users
+}
+
+/// What each thing is most often called where it is used. A reader knows the engine's `Carry`, and not
+/// the element's `Type` that fills that hook.
+fn usual_spellings<'a>(graph: &Graph<'a>, reached: &Reached<'_>) -> FxHashMap<Meaning, &'a str> {
+    let mut counts = FxHashMap::<_, u32>::default();
+    for (&id, meanings) in &reached.meanings {
+        let user = graph.declarations[id];
+        for (meaning, used) in meanings.iter().zip(&user.item.uses) {
+            let spelling = user.text(used.path);
+            if let Some(meaning) = meaning.filter(|_| !spelling.contains(':')) {
+                *counts.entry((meaning, spelling)).or_default() += 1;
+            }
+        }
+    }
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|&((_, spelling), count)| (count, spelling));
+    counts.into_iter().map(|(pair, _)| pair).collect()
 }

@@ -15,9 +15,9 @@ static SHADERS: Package = include_package!("examples/matmul/src": "matmul");
 pub const KNOBS: [(&str, Knob); 5] = [
     ("ACROSS", Knob::new("matmul_across", 16, is_small_power).on(DeviceClass::Cpu, 8)),
     ("DOWN", Knob::new("matmul_down", 16, is_small_power).on(DeviceClass::Cpu, 8)),
-    ("ROWS", small_where_slow(Knob::new("matmul_rows", 8, is_small_power), 4)),
-    ("RUNS", small_where_slow(Knob::new("matmul_runs", 2, is_small_power), 1)),
-    ("DEPTH", small_where_slow(Knob::new("matmul_depth", 16, |n| matches!(n, 4 | 8 | 16 | 32)), 8)),
+    ("ROW_FOURS", small_where_slow(Knob::new("matmul_rows", 2, is_small_power), 1)),
+    ("COLUMN_FOURS", small_where_slow(Knob::new("matmul_columns", 2, is_small_power), 1)),
+    ("DEPTH", small_where_slow(Knob::new("matmul_depth", 16, is_small_power), 8)),
 ];
 
 fn is_small_power(n: u32) -> bool {
@@ -63,11 +63,11 @@ impl Matmul {
     /// Compiles the product for the device.
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         let tuning = kernels.tuning();
-        let [across, mut down, rows, runs, depth] = KNOBS.map(|(_, knob)| tuning.get(&knob));
+        let [across, mut down, rows, columns, depth] = KNOBS.map(|(_, knob)| tuning.get(&knob));
         down = down.min(1 << (tuning.most_threads / across).max(1).ilog2());
 
         let file = SHADERS.file("matmul").expect("the package lists it");
-        let hooks = KNOBS.iter().zip([across, down, rows, runs, depth]);
+        let hooks = KNOBS.iter().zip([across, down, rows, columns, depth]);
         let program = hooks.fold(Program::new(file.clone()), |all, ((hook, _), value)| {
             all.with_constant(hook, value)
         });
@@ -75,8 +75,8 @@ impl Matmul {
         let entry = Entry::new("multiply").zero_workgroup_memory(false);
         Ok(Self {
             kernel: kernels.kernel(program.with_unrolling(unrolling), entry)?,
-            tile_rows: down * rows,
-            tile_columns: across * runs * 4,
+            tile_rows: down * rows * 4,
+            tile_columns: across * columns * 4,
         })
     }
 

@@ -1,5 +1,8 @@
 // c = a * b, all by rows. A workgroup makes one tile of c. It passes along k in steps of `DEPTH`,
 // staging a strip of each matrix, while each thread keeps its share of the sums in registers.
+//
+// Rows and columns go in fours, so that one read of workgroup memory brings four. The members of a
+// four lie a quarter of the tile apart, so that neighbouring threads still load and store neighbours.
 
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import linker::{a_start, b_start, c_start, params};
@@ -7,11 +10,9 @@ import linker::{a_start, b_start, c_start, params};
 // The threads stand in a grid of this width and height.
 @hook const ACROSS: u32;
 @hook const DOWN: u32;
-// A thread's share: so many rows, `DOWN` apart, by so many runs of 4 columns, `ACROSS` runs apart. So
-// neighbouring threads read neighbouring banks of workgroup memory, or the very same word.
-@hook const ROWS: u32;
-@hook const RUNS: u32;
-// A multiple of 4.
+// A thread's share: so many fours of rows, by so many fours of columns.
+@hook const ROW_FOURS: u32;
+@hook const COLUMN_FOURS: u32;
 @hook const DEPTH: u32;
 
 struct Params {
@@ -25,14 +26,15 @@ struct Params {
 @group(0) @binding(2) var<storage, read_write> c: array<f32>;
 
 const THREADS = ACROSS * DOWN;
-const TILE_ROWS = DOWN * ROWS;
-const TILE_RUNS = ACROSS * RUNS;
-const DEPTH_RUNS = DEPTH / 4u;
-// The runs of each strip that a thread loads.
-const A_LOADS = (TILE_ROWS * DEPTH_RUNS + THREADS - 1u) / THREADS;
-const B_LOADS = (DEPTH * TILE_RUNS + THREADS - 1u) / THREADS;
+// A quarter of the tile's columns, and of its rows.
+const QUARTER = vec2(ACROSS * COLUMN_FOURS, DOWN * ROW_FOURS);
+// The fours of each strip that a thread loads.
+const A_LOADS = (QUARTER.y * DEPTH + THREADS - 1u) / THREADS;
+const B_LOADS = (QUARTER.x * DEPTH + THREADS - 1u) / THREADS;
 
+// By four of rows, and then by k.
 var<workgroup> a_strip: array<vec4f, A_LOADS * THREADS>;
+// By k, and then by four of columns.
 var<workgroup> b_strip: array<vec4f, B_LOADS * THREADS>;
 
 struct Fetched {
@@ -40,96 +42,89 @@ struct Fetched {
     b: array<vec4f, B_LOADS>,
 }
 
-// Zeros stand for what lies outside a matrix. `is_inside` is a literal, so the tests fold away.
-fn a_run(row: u32, column: u32, is_inside: bool) -> vec4f {
-    var run = vec4f();
-    /* @unroll */ for (var i = 0u; i < 4u; i++) {
-        let exists = is_inside | ((row < params().m) & (column + i < params().k));
-        run[i] = select(0.0, a[a_start() + select(0u, row * params().k + column + i, exists)], exists);
-    }
-    return run;
-}
-
-fn b_run(row: u32, column: u32, is_inside: bool) -> vec4f {
-    var run = vec4f();
-    /* @unroll */ for (var i = 0u; i < 4u; i++) {
-        let exists = is_inside | ((row < params().k) & (column + i < params().n));
-        run[i] = select(0.0, b[b_start() + select(0u, row * params().n + column + i, exists)], exists);
-    }
-    return run;
-}
-
-// `corner` is the tile's first column and row.
-fn fetch(rank: u32, corner: vec2u, first_k: u32, is_inside: bool) -> Fetched {
+// The strips of `depth` from `first_k`, padded with zeros. `corner` is the tile's first column and row.
+// Those past the matrices repeat the last, and their sums are never stored.
+fn fetch(rank: u32, corner: vec2u, first_k: u32, depth: u32) -> Fetched {
     var fetched: Fetched;
-    /* @unroll */ for (var i = 0u; i < A_LOADS; i++) {
-        let slot = (rank + i * THREADS) % (TILE_ROWS * DEPTH_RUNS);
-        fetched.a[i] = a_run(corner.y + slot / DEPTH_RUNS, first_k + slot % DEPTH_RUNS * 4u, is_inside);
+    /* @unroll */ for (var load = 0u; load < A_LOADS; load++) {
+        let slot = rank + load * THREADS;
+        let k = slot % DEPTH;
+        /* @unroll */ for (var i = 0u; i < 4u; i++) {
+            let row = min(corner.y + slot / DEPTH + i * QUARTER.y, params().m - 1u);
+            fetched.a[load][i] = a[a_start() + row * params().k + min(k, depth - 1u) + first_k];
+        }
+        fetched.a[load] = select(vec4f(), fetched.a[load], k < depth);
     }
-    /* @unroll */ for (var i = 0u; i < B_LOADS; i++) {
-        let slot = (rank + i * THREADS) % (DEPTH * TILE_RUNS);
-        fetched.b[i] = b_run(first_k + slot / TILE_RUNS, corner.x + slot % TILE_RUNS * 4u, is_inside);
+    /* @unroll */ for (var load = 0u; load < B_LOADS; load++) {
+        let slot = rank + load * THREADS;
+        let k = slot / QUARTER.x % DEPTH;
+        /* @unroll */ for (var i = 0u; i < 4u; i++) {
+            let column = min(corner.x + slot % QUARTER.x + i * QUARTER.x, params().n - 1u);
+            fetched.b[load][i] = b[b_start() + column + (first_k + min(k, depth - 1u)) * params().n];
+        }
+        fetched.b[load] = select(vec4f(), fetched.b[load], k < depth);
     }
     return fetched;
 }
 
 @compute @workgroup_size(THREADS)
-fn multiply(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
-    let tile_size = vec2(TILE_RUNS * 4u, TILE_ROWS);
-    let size = vec2(params().n, params().m);
-    let tiles_across = (size.x + tile_size.x - 1u) / tile_size.x;
-    let corner = vec2(workgroup_index(group) % tiles_across, workgroup_index(group) / tiles_across) * tile_size;
-    let is_whole = all(corner + tile_size <= size);
-    let own = vec2(rank % ACROSS, rank / ACROSS % DOWN);
+fn multiply(group: Workgroup, @builtin(local_invocation_index) index: u32) {
+    // The remainder shows the driver that no index into a strip needs its bounds test.
+    let rank = index % THREADS;
+    let own = vec2(rank % ACROSS, rank / ACROSS);
+    let tiles_across = (params().n - 1u) / (4u * QUARTER.x) + 1u;
+    let tile = workgroup_index(group);
+    let corner = vec2(tile % tiles_across, tile / tiles_across) * 4u * QUARTER;
 
-    var sums: array<array<vec4f, RUNS>, ROWS>;
-    var fetched = fetch(rank, corner, 0u, false);
-    for (var first_k = 0u; first_k < params().k; first_k += DEPTH) {
+    // By four of rows, row, and four of columns.
+    var sums: array<array<array<vec4f, COLUMN_FOURS>, 4>, ROW_FOURS>;
+    // The short strip comes first, so that the loop has only whole ones to fetch.
+    let first_depth = (params().k + DEPTH - 1u) % DEPTH + 1u;
+    var fetched = fetch(rank, corner, 0u, first_depth);
+    for (var next_k = first_depth; next_k <= params().k; next_k += DEPTH) {
         workgroupBarrier();
-        /* @unroll */ for (var i = 0u; i < A_LOADS; i++) {
-            a_strip[rank + i * THREADS] = fetched.a[i];
+        /* @unroll */ for (var load = 0u; load < A_LOADS; load++) {
+            a_strip[rank + load * THREADS] = fetched.a[load];
         }
-        /* @unroll */ for (var i = 0u; i < B_LOADS; i++) {
-            b_strip[rank + i * THREADS] = fetched.b[i];
+        /* @unroll */ for (var load = 0u; load < B_LOADS; load++) {
+            b_strip[rank + load * THREADS] = fetched.b[load];
+        }
+        // The next strips arrive while these are multiplied. The barrier keeps the loads from sinking.
+        if next_k < params().k {
+            fetched = fetch(rank, corner, next_k, DEPTH);
         }
         workgroupBarrier();
 
-        // The next strips arrive while these are multiplied.
-        if is_whole & (first_k + 2u * DEPTH <= params().k) {
-            fetched = fetch(rank, corner, first_k + DEPTH, true);
-        } else {
-            fetched = fetch(rank, corner, first_k + DEPTH, false);
-        }
-
-        /* @unroll for speed */ for (var step = 0u; step < DEPTH_RUNS; step++) {
-            var right: array<array<vec4f, RUNS>, 4>;
-            /* @unroll */ for (var k = 0u; k < 4u; k++) {
-                /* @unroll */ for (var run = 0u; run < RUNS; run++) {
-                    right[k][run] = b_strip[(step * 4u + k) * TILE_RUNS + run * ACROSS + own.x];
-                }
+        /* @unroll for speed */ for (var k = 0u; k < DEPTH; k++) {
+            var right: array<vec4f, COLUMN_FOURS>;
+            /* @unroll */ for (var x = 0u; x < COLUMN_FOURS; x++) {
+                right[x] = b_strip[k * QUARTER.x + x * ACROSS + own.x];
             }
-            /* @unroll */ for (var row = 0u; row < ROWS; row++) {
-                let left = a_strip[(row * DOWN + own.y) * DEPTH_RUNS + step];
-                /* @unroll */ for (var k = 0u; k < 4u; k++) {
-                    /* @unroll */ for (var run = 0u; run < RUNS; run++) {
-                        sums[row][run] = fma(vec4(left[k]), right[k][run], sums[row][run]);
+            /* @unroll */ for (var y = 0u; y < ROW_FOURS; y++) {
+                let left = a_strip[(y * DOWN + own.y) * DEPTH + k];
+                /* @unroll */ for (var i = 0u; i < 4u; i++) {
+                    /* @unroll */ for (var x = 0u; x < COLUMN_FOURS; x++) {
+                        sums[y][i][x] = fma(vec4(left[i]), right[x], sums[y][i][x]);
                     }
                 }
             }
         }
     }
 
-    /* @unroll */ for (var row = 0u; row < ROWS; row++) {
-        /* @unroll */ for (var run = 0u; run < RUNS; run++) {
-            store_run(corner + vec2((run * ACROSS + own.x) * 4u, row * DOWN + own.y), sums[row][run]);
+    /* @unroll */ for (var y = 0u; y < ROW_FOURS; y++) {
+        /* @unroll */ for (var i = 0u; i < 4u; i++) {
+            /* @unroll */ for (var x = 0u; x < COLUMN_FOURS; x++) {
+                store_four(corner + own + vec2(x * ACROSS, y * DOWN + i * QUARTER.y), sums[y][i][x]);
+            }
         }
     }
 }
 
-fn store_run(place: vec2u, sums: vec4f) {
+fn store_four(first: vec2u, sums: vec4f) {
     /* @unroll */ for (var i = 0u; i < 4u; i++) {
-        if (place.y < params().m) & (place.x + i < params().n) {
-            c[c_start() + place.y * params().n + place.x + i] = sums[i];
+        let column = first.x + i * QUARTER.x;
+        if (first.y < params().m) & (column < params().n) {
+            c[c_start() + first.y * params().n + column] = sums[i];
         }
     }
 }

@@ -45,16 +45,28 @@ fn ordinal_of(key: f32) -> i32 {
 
 @if(IS_EVEN) fn bin_of(key: f32) -> u32 {
     let bins = bin_params();
-    let ordinal = ordinal_of(key);
     // The `max` also keeps a compiler from multiplying out the difference, which would round far worse.
     let estimate = max(key * bins.scale - bins.scaled_low, 0.0) * bins.bins_per_unit;
-    let is_inside = (ordinal >= bins.first) & (ordinal <= bins.last);
-    var bin = u32(max(estimate - bins.slack, 0.0));
-    let most = min(u32(min(estimate + bins.slack, 2e9)), counts_len() - 1u);
-    if is_inside & (bin < most) {
-        bin = search(ordinal, bin, most);
+    let is_finite = (bitcast<u32>(key) << 1u) < 0xff000000u;
+    // One that is clearly past the last bin is dropped by the caller.
+    var bin = u32(estimate);
+    if !(is_finite & (abs(fract(estimate) - 0.5) < 0.5 - bins.slack)) {
+        bin = exact_bin_of(ordinal_of(key), estimate);
     }
-    return select(NO_BIN, bin, is_inside);
+    return bin;
+}
+
+fn exact_bin_of(ordinal: i32, estimate: f32) -> u32 {
+    let bins = bin_params();
+    var bin = NO_BIN;
+    if (ordinal >= bins.first) & (ordinal <= bins.last) {
+        let most = min(u32(min(estimate + bins.slack, 2e9)), counts_len() - 1u);
+        bin = min(u32(max(estimate - bins.slack, 0.0)), most);
+        if bin < most {
+            bin = search(ordinal, bin, most);
+        }
+    }
+    return bin;
 }
 
 // The last bin from `least` to `most` that starts at or before `ordinal`.

@@ -47,7 +47,7 @@ impl<T: Scalar> Indexed<T> {
 
 impl<T: Scalar> Element for Indexed<T> {
     fn wgsl_type() -> WgslType {
-        WgslType(Kind::BuiltIn(ElementType::indexed(T::TYPE)))
+        WgslType(Kind::BuiltIn(ElementType::indexed(T::KIND)))
     }
 }
 

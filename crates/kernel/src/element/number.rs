@@ -13,7 +13,7 @@ pub trait Integer: Number {}
 /// A [`Number`] that is not a vector: what argmin and argmax take.
 pub trait Scalar: Number {
     /// Which it is.
-    const TYPE: ScalarType;
+    const KIND: ScalarType;
     /// The unsigned integer that the scalar is padded to in an `Indexed`.
     #[doc(hidden)]
     type Word: Pod;
@@ -39,7 +39,7 @@ macro_rules! scalar {
     ($($ty:ty: $kind:ident in $word:ty),+) => {$(
         number!($ty: $kind x 1);
         impl Scalar for $ty {
-            const TYPE: ScalarType = ScalarType::$kind;
+            const KIND: ScalarType = ScalarType::$kind;
             type Word = $word;
         }
     )+};

@@ -45,7 +45,8 @@ fn an_observer_of_ones_own_sees_batches_and_dispatches() {
 #[test]
 fn a_tuning_that_cannot_hold_is_refused_by_name() {
     const EVEN: Knob = Knob::new("even", 2, |n| n % 2 == 0);
-    let changes: [(&str, fn(&mut Tuning)); 3] = [
+    type Change = fn(&mut Tuning);
+    let changes: [(&str, Change); 3] = [
         ("even", |tuning| _ = tuning.set(&EVEN, 3)),
         ("workgroup_bytes", |tuning| tuning.workgroup_bytes = u32::MAX),
         ("subgroup_size", |tuning| tuning.subgroup_size = Some(3)),

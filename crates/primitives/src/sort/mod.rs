@@ -64,8 +64,8 @@ impl<K: SortKey, V: Pod> Sort<K, V> {
         let copy_values =
             (size_of::<V>() > 0).then(|| Mover::deferred::<V>(kernels, Route::Copy)).transpose()?;
         let (tuning, value_size) = (kernels.tuning(), size_of::<V>() as u32);
-        let variant = sort::variant(tuning, K::TYPE, value_size);
-        let long = sort::long_variant(tuning, K::TYPE, value_size);
+        let variant = sort::variant(tuning, K::KIND, value_size);
+        let long = sort::long_variant(tuning, K::KIND, value_size);
         let long = long.map(|long| Deferred::new(kernels, long, Passes::new));
         Ok(Self {
             one_tile: compile(kernels, &variant, "sort_one_tile")?,

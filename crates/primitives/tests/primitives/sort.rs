@@ -39,11 +39,11 @@ fn check_sort<K: SortKey + Debug, V: Pod + Debug>(
     for (seed, kernels) in (0..).zip(rigs) {
         let (sort, rng) = (Sort::<K, V>::new(kernels).unwrap(), &mut Rng::with_seed(seed));
         let (tuning, value_size) = (kernels.tuning(), size_of::<V>() as u32);
-        let variant = recipe::variant(tuning, K::TYPE, value_size);
+        let variant = recipe::variant(tuning, K::KIND, value_size);
         let tile = variant.shape.tile() as usize;
         let variants = Vec::from_iter([variant].into_iter().chain(recipe::long_variant(
             tuning,
-            K::TYPE,
+            K::KIND,
             value_size,
         )));
         let lengths = lengths(kernels, rng, size_of::<K>().max(size_of::<V>()), &variants);
