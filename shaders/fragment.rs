@@ -68,8 +68,20 @@ impl Fragment {
         Self::new(self.name(), &format!("{signature} {{ return {}; }}", &self.text()[..end]))
     }
 
-    pub(crate) fn shared_text(&self) -> Arc<str> {
-        self.source.text.clone()
+    /// All that decides what it links to.
+    pub(crate) fn content(&self) -> [Arc<str>; 2] {
+        let author = match self.source.author {
+            Author::User => "user".into(),
+            Author::Generator => "generator".into(),
+            Author::Package(package) => format!("{package:p}").into(),
+        };
+        [author, self.source.text.clone()]
+    }
+
+    /// The same text means another thing in another package.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let package = |of: &Self| of.package().map(std::ptr::from_ref);
+        self.text() == other.text() && package(self) == package(other)
     }
 
     pub(crate) fn is_users(&self) -> bool {

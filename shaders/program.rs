@@ -126,10 +126,8 @@ impl Program {
         };
         let counts = [fragments.len(), prelude.len(), definitions.len(), modules.len()];
         let mut content = vec![format!("{counts:?} {unrolling:?} {role}").into()];
-        for fragment in fragments.iter().chain(prelude).chain(definitions) {
-            content.extend(fragment.package().map(|package| format!("{package:p}").into()));
-            content.push(fragment.shared_text());
-        }
+        content
+            .extend(fragments.iter().chain(prelude).chain(definitions).flat_map(Fragment::content));
         for (name, module) in modules {
             content.push(name.as_str().into());
             content.extend(module.content());
@@ -139,7 +137,7 @@ impl Program {
 }
 
 fn add_once(fragments: &mut Vec<Fragment>, fragment: Fragment) {
-    if !fragments.iter().any(|known| known.text() == fragment.text()) {
+    if !fragments.iter().any(|known| known.is_same_as(&fragment)) {
         fragments.push(fragment);
     }
 }

@@ -68,7 +68,7 @@ impl Tuning {
         };
         let most = if self.has_slow_compiler { knob.most_for_slow_compiler } else { u32::MAX };
         match self.settings.get(knob.name) {
-            Some(&(value, true)) => value,
+            Some(&(value, _)) if (knob.accepts)(value) => value,
             _ => of_class.unwrap_or(knob.value).min(most),
         }
     }

@@ -49,7 +49,7 @@ pub struct Accessor {
 }
 
 /// An accessor that a module has named.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq)]
 pub struct Wanted {
     pub kind: AccessorKind,
     pub argument: Name,

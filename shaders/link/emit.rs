@@ -184,7 +184,10 @@ impl Writer<'_, '_> {
             .iter()
             .map(|&at| (self.graph.accessors[at].clone(), at))
             .collect();
-        wanted.sort();
+        // Positional arguments are in this order.
+        wanted.sort_by_cached_key(|(it, at)| {
+            (it.kind, it.argument.module.clone(), it.spelling(), *at)
+        });
         let mut typed = Vec::new();
         for (wanted, index) in wanted {
             let start = self.out.len();

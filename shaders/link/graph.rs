@@ -160,6 +160,9 @@ impl<'a> Graph<'a> {
 
     /// The instance of a package's `file` that `scope` imports from.
     pub fn instance(&mut self, scope: ScopeId, file: &'a Fragment) -> Result<ModuleId> {
+        if self.scopes[scope].program.fragments.iter().any(|own| own.is_same_as(file)) {
+            return Ok(self.scopes[scope].body);
+        }
         let scope = if self.needs_scope(file)? { scope } else { ROOT };
         self.module_of(scope, file, false)
     }
@@ -195,7 +198,7 @@ impl<'a> Graph<'a> {
         Ok(module)
     }
 
-    /// Whether a file has hooks, or names a module of the program's, or imports a file that does.
+    /// Whether a file has hooks or variables, or names a module of the program's, or imports a file that does.
     fn needs_scope(&mut self, fragment: &'a Fragment) -> Result<bool> {
         let (file, text) = (parsed(fragment)?, fragment.text());
         if let Some(&is_needed) = self.needs_scope.get(&std::ptr::from_ref(file)) {
@@ -203,7 +206,8 @@ impl<'a> Graph<'a> {
         }
         // Files that import each other are taken to need one.
         self.needs_scope.insert(file, true);
-        if file.items.iter().any(|item| item.marks.is_hook) {
+        let is_variable = |item: &Item| matches!(item.form, Form::Variable { .. } | Form::Override);
+        if file.items.iter().any(|item| item.marks.is_hook || is_variable(item)) {
             return Ok(true);
         }
         for item in &file.items {

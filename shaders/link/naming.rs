@@ -42,6 +42,10 @@ pub fn name_all(
     style: Style,
 ) -> FxHashMap<Meaning, String> {
     let users = users_of_each(graph, reached);
+    let mut locals = FxHashSet::default();
+    for (id, function) in reached.order.iter().map(|&id| (id, graph.declarations[id])) {
+        locals.extend(function.item.locals.iter().map(|&local| (id, function.text(local))));
+    }
     let mut accessors: Vec<_> = reached.accessors.iter().copied().collect();
     accessors.sort_unstable();
 
@@ -64,11 +68,8 @@ pub fn name_all(
         KEPT.iter().chain(&reached.built_ins).map(|&name| name.to_owned()).collect();
     let mut names = FxHashMap::with_capacity_and_hasher(claims.len(), Default::default());
     for Claim { meaning, spelling, module, is_users } in &claims {
-        let is_free = |name: &String| {
-            let hides_it = |&user: &Id| {
-                let user = graph.declarations[user];
-                user.item.locals.iter().any(|&local| user.text(local) == name)
-            };
+        let is_free = |name: &str| {
+            let hides_it = |&user: &Id| locals.contains(&(user, name));
             name.is_empty()
                 || !(taken.contains(name)
                     || users.get(meaning).is_some_and(|all| all.iter().any(hides_it)))
@@ -78,7 +79,11 @@ pub fn name_all(
             let name = format!("{}_{spelling}", module.replace("::", "_"));
             if copy == 1 { name } else { format!("{name}_{copy}") }
         });
-        let name = plain.into_iter().chain(qualified).find(is_free).expect("names never run out");
+        let name = plain
+            .into_iter()
+            .chain(qualified)
+            .find(|name| is_free(name))
+            .expect("names never run out");
         taken.insert(name.clone());
         names.insert(*meaning, name);
     }

@@ -73,7 +73,7 @@ fn loops_that_cannot_unroll_are_refused() {
         ("var k = 0u; k < UNKNOWN; k++", "", "bound"),
         ("var k = 0u; k < 2000u; k++", "", "bound"),
         ("var k = 0u; k < -1; k++", "", "bound"),
-        ("var k = 0u; k < N; k++", "", "bound"),
+        ("var k = 0u; k < N + 1u; k++", "", "bound"),
         ("var k = 0u; k < k + 1u; k++", "", "bound"),
         ("var k = 0u; k < SET_LATER; k++", "", "bound"),
         ("var k = 0u; k < 2u; k++", "break;", "`break`"),
@@ -83,6 +83,59 @@ fn loops_that_cannot_unroll_are_refused() {
             format!("{declarations} fn f(N: u32) {{\n/* @unroll */ for ({header}) {{ {body} }} }}");
         assert_refused(source, "wgsl:2", complaint);
     }
+}
+
+#[test]
+fn a_loop_that_cannot_be_taken_for_a_marked_one_stays() {
+    let source = "const N = 2u; fn f(N: u32) { /* @unroll */ for (var k = 0u; k < N; k++) {}
+        /* @unroll for speed */ for (var k = 9; k > 0; k--) {} }";
+    assert_eq!(linked(source).matches("for (").count(), 2);
+}
+
+#[test]
+fn lengths_are_in_the_order_of_their_accessors_names() {
+    let source =
+        "fn f() -> u32 { return tile_len() + tile_count_len() + rows_len() + rows2_len(); }";
+    let linked = parsed(source).unwrap().linked;
+    assert!(linked.accessors().iter().map(|it| &it.argument.name).eq([
+        "rows2",
+        "rows",
+        "tile_count",
+        "tile"
+    ]));
+}
+
+#[test]
+fn a_variable_has_one_instance_in_each_module() {
+    static FILES: Package = Package::new(
+        "kit",
+        &[
+            (
+                "root",
+                "import package::add::add; var<private> total: u32; public fn run() { add(); total++; }",
+            ),
+            (
+                "add",
+                "import package::root::total; var<workgroup> own: u32; fn add() { total += own; }",
+            ),
+        ],
+    );
+    let module = || Program::new(FILES.file("root").unwrap().clone());
+    let text = linked(
+        Program::new("fn f() { a::run(); b::run(); }")
+            .with_module("a", module())
+            .with_module("b", module()),
+    );
+    assert_eq!(
+        ["var<private>", "var<workgroup>", "a_total +="].map(|part| text.matches(part).count()),
+        [2, 2, 1]
+    );
+}
+
+#[test]
+fn programs_that_link_differently_have_different_contents() {
+    let generated = Program::default().with_constant("N", 1);
+    assert_ne!(Program::new("const N = 1u;").content(), generated.content());
 }
 
 #[test]
@@ -101,6 +154,12 @@ fn an_error_is_on_its_own_line() {
     let entry = "@compute @workgroup_size(1) fn main(\r\n group:\r\n Workgroup, // which\r\n) {\r\n oops(); }";
     assert_refused(entry, "wgsl:5", "oops");
     assert_refused("\nfn f() {\n if true { }", "wgsl:2", "this `{` is never closed");
+    assert_refused(
+        "\n@compute @workgroup_size(1) fn main(at: Invocation { f(at)); }",
+        "wgsl:2",
+        "expected",
+    );
+    assert_refused("\n@if(false) enable f16;", "wgsl:2", "takes no mark");
     assert_refused("const A = 1;\n/* open", "wgsl:2", "this comment is never closed");
     assert_refused("const A = 1;\nconst B = 2", "wgsl:2", "expected `;`");
 }

@@ -21,7 +21,8 @@ use crate::syntax::limits::exceeded;
 use crate::syntax::{LocalConstant, MarkedLoop, Span};
 
 const MOST_COPIES: u32 = 1024;
-const MOST_COPIES_IN_ALL: usize = 32_768;
+const BOUNDS: &str = "an unrolled loop's bound is a constant expression from 0 to 1024";
+const MOST_COPIES_IN_ALL: usize = 131_072;
 const MOST_BYTES: usize = 16 << 20;
 
 impl Writer<'_, '_> {
@@ -58,8 +59,14 @@ impl Writer<'_, '_> {
                 Some(Local::Counter(name, *value))
             }
         };
+        let Some(constants) = &marked.constants else {
+            // A variable that hides a module's constant does not keep the program from building.
+            let declaration = self.graph.declarations[id];
+            let mut hidden = self.graph.named(declaration.module, declaration.text(marked.bound));
+            return hidden.next().map(|_| None).ok_or_else(|| self.refusal(id, marked, BOUNDS));
+        };
         // A bound cannot be known if it depends on a loop that has stayed rolled.
-        let locals: Option<Vec<_>> = marked.constants.iter().map(local).collect();
+        let locals: Option<Vec<_>> = constants.iter().map(local).collect();
         let Some(locals) = locals.filter(|_| is_unrolled && self.style == Style::Unrolled) else {
             return Ok(None);
         };
@@ -67,7 +74,7 @@ impl Writer<'_, '_> {
             return Ok(Some(known));
         }
         let copies = self.graph.count(id, marked.bound, &locals)?.filter(|&it| it <= MOST_COPIES);
-        let copies = copies.ok_or_else(|| self.refusal(id, marked, MarkedLoop::BOUNDS))?;
+        let copies = copies.ok_or_else(|| self.refusal(id, marked, BOUNDS))?;
         if !locals.iter().any(|local| matches!(local, Local::Counter(..))) {
             self.bounds.insert((id, marked.bound), copies);
         }

@@ -82,6 +82,7 @@ impl Form {
     fn function(attributes: &[Token<'_>], rest: &[Token<'_>]) -> Option<Self> {
         let list = token::enclosed(rest, "(", ")")?;
         let end = token::position(rest, "{").unwrap_or(rest.len() - 1);
+        (end >= list.len() + 2).then_some(())?;
         let result = rest.get(list.len() + 4..end).and_then(Span::of);
         let entry = token::attribute(attributes, "compute").map(|_| EntryPoint {
             sides: token::list(token::attribute(attributes, "workgroup_size").unwrap_or_default())

@@ -100,6 +100,12 @@ impl File {
             };
             match code[0].text {
                 ";" => {}
+                "enable" | "requires" | "diagnostic" if first.start != whole.start => {
+                    return Err(Mistake::at(
+                        first,
+                        "a directive holds for the whole program, and takes no mark",
+                    ));
+                }
                 "enable" => {
                     file.extensions
                         .extend(code[1..].iter().filter(|t| t.is_name()).map(Span::from));

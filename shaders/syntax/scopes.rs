@@ -26,8 +26,8 @@ pub struct MarkedLoop {
     pub bound: Span,
     pub body: Span,
     pub is_for_speed: bool,
-    /// The locals that the bound depends on, outermost first.
-    pub constants: Vec<LocalConstant>,
+    /// The locals that the bound depends on, outermost first. `None` if one is no constant.
+    pub constants: Option<Vec<LocalConstant>>,
 }
 
 #[derive(Clone, Copy)]
@@ -73,7 +73,9 @@ impl<'a> Walk<'a> {
             token::enclosed(&tokens[at..], open, close).map_or(0, |inner| inner.len() + 2)
         };
         match first.text {
-            UNROLL | UNROLL_FOR_SPEED => self.add_loop(tokens)?,
+            UNROLL => self.add_loop(tokens)?,
+            // Before anything else it is only a comment.
+            UNROLL_FOR_SPEED if split_loop(tokens).is_some() => self.add_loop(tokens)?,
             "@" if matches!(second, "builtin" | "interpolate" | "diagnostic") => {
                 return Ok(2 + enclosed_len(2, "(", ")"));
             }
@@ -167,9 +169,8 @@ impl<'a> Walk<'a> {
         if body.iter().any(|token| matches!(token.text, "break" | "continue")) {
             return Err(refuse("an unrolled loop cannot hold `break` or `continue`"));
         }
-        let constants = (self.constants_for(bound))
-            .filter(|_| names_among(bound).all(|name| name != counter.text))
-            .ok_or_else(|| refuse(MarkedLoop::BOUNDS))?;
+        let is_fixed = names_among(bound).all(|name| name != counter.text);
+        let constants = self.constants_for(bound).filter(|_| is_fixed);
         self.names.loops.push(MarkedLoop {
             whole: Span { start: tokens[0].start, end: close.end() },
             counter: counter.into(),
@@ -199,10 +200,6 @@ impl<'a> Walk<'a> {
         found.reverse();
         Some(found)
     }
-}
-
-impl MarkedLoop {
-    pub const BOUNDS: &str = "an unrolled loop's bound is a constant expression from 0 to 1024";
 }
 
 /// The names that are not members.

@@ -122,7 +122,13 @@ impl<In: Element, Out: Element> Compact<In, Out> {
         };
         let slices =
             [items.untyped(), output.untyped(), flags.map_or(items.untyped(), Slice::untyped)];
-        Ok(Job { input, flags, output, chunks: Chunks::new(rec.gpu(), len, &slices)?, arguments })
+        Ok(Job {
+            input,
+            flags,
+            output,
+            chunks: Chunks::new(rec.gpu(), "input", len, &slices)?,
+            arguments,
+        })
     }
 
     /// Appends the kept items, or if `inverted` the others, after `count.from` earlier ones.

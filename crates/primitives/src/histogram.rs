@@ -105,7 +105,7 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
             return Err(Error::Length { argument: "counts".into(), len: 0, needed: 1 });
         }
         let (len, even) = (input.slice.capacity(), bins.even_bins(counts.capacity())?);
-        let chunks = Chunks::new(rec.gpu(), len, &[input.slice.untyped()])?;
+        let chunks = Chunks::new(rec.gpu(), "input", len, &[input.slice.untyped()])?;
 
         let mut local =
             self.count_locally.iter().map(|(kernel, most)| (kernel, most / counts.capacity()));

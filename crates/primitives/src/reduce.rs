@@ -45,7 +45,8 @@ impl<In: Element, Out: Element> Reduce<In, Out> {
     ) -> Result<()> {
         let (input, output) = (input.into(), ("output", Ends::to(output.into())));
         let arguments = input.extras()?.reads("input", input.slice).check(rec.gpu())?;
-        let chunks = Chunks::new(rec.gpu(), input.slice.capacity(), &[input.slice.untyped()])?;
+        let chunks =
+            Chunks::new(rec.gpu(), "input", input.slice.capacity(), &[input.slice.untyped()])?;
         let tallies = Tallies::new(rec, self.relayed_words, chunks.count())?;
 
         rec.batch("reduce", traffic(input.slice.length(), size_of::<In>()), |rec| {

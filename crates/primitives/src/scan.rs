@@ -206,8 +206,12 @@ impl<In: Element, Out: Element> Scan<In, Out> {
         let (length, appended) = (input.slice.length(), usize::from(options.appends_total));
         let arguments = input.extras()?.maps(("input", input.slice), ("output", output));
         let arguments = arguments.check(rec.gpu())?;
-        let chunks =
-            Chunks::new(rec.gpu(), length.capacity(), &[input.slice.untyped(), output.untyped()])?;
+        let chunks = Chunks::new(
+            rec.gpu(),
+            "input",
+            length.capacity(),
+            &[input.slice.untyped(), output.untyped()],
+        )?;
 
         let initial = options.initial_value.map(|value| rec.constant(&[value])).transpose()?;
         let ends = Ends {

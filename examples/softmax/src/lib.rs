@@ -72,7 +72,8 @@ impl<T: Logit> Softmax<T> {
         }
         let output = check_room("output", output.into(), len)?;
         Arguments::new().reads("input", input).writes("output", output).check(rec.gpu())?;
-        let most = Chunks::new(rec.gpu(), len, &[input.untyped(), output.untyped()])?.size();
+        let most =
+            Chunks::new(rec.gpu(), "input", len, &[input.untyped(), output.untyped()])?.size();
         if row > most && len > 0 {
             return Err(Error::custom(BadRows::TooWide { width, most }));
         }

@@ -19,8 +19,8 @@ pub struct Chunks {
 
 impl Chunks {
     /// Chunks of `len` elements that suit all of `slices`. There is just one if they fit as they are,
-    /// and more than 256 are an error.
-    pub fn new(gpu: &Gpu, len: usize, slices: &[UntypedSlice<'_>]) -> Result<Self> {
+    /// and more than 256 are an error about the argument `name`.
+    pub fn new(gpu: &Gpu, name: &str, len: usize, slices: &[UntypedSlice<'_>]) -> Result<Self> {
         if slices.iter().all(|slice| check_fits_binding(gpu, "", slice).is_ok()) {
             return Ok(Self { len, size: len.max(1) });
         }
@@ -34,8 +34,13 @@ impl Chunks {
         };
         // Whole words of a bit mask.
         let size = slices.iter().map(half_a_binding).min().unwrap_or(0).max(32) / 32 * 32;
-        let name = "256 halves of max_storage_buffer_binding_size";
-        Error::check_limit("the length of `input`", len as u64, MOST_CHUNKS * size, name)?;
+        let limit_name = "256 halves of max_storage_buffer_binding_size";
+        Error::check_limit(
+            format_args!("the length of `{name}`"),
+            len as u64,
+            MOST_CHUNKS * size,
+            limit_name,
+        )?;
         Ok(Self { len, size: size as usize })
     }
 

@@ -35,7 +35,7 @@ fn a_program_past_a_limit_gets_a_short_error_that_names_it() {
         (added_terms(50_000), "4096 operators"),
         (else_ifs(3000), "1024 `else` branches"),
         (unrolled(&[1; 20_000]), "127 braces"),
-        (unrolled(&[1024, 256]), "32768 unrolled copies"),
+        (unrolled(&[1024, 256]), "131072 unrolled copies"),
         (parentheses(100_000), "200 brackets"),
         (on_one_word(&format!("x = {}x;", "~".repeat(100_000))), "4096 operators"),
         (on_one_word(&format!("x = vec2(x){}.x;", ".xy".repeat(100_000))), "4096 operators"),

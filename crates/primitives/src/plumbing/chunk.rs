@@ -33,7 +33,7 @@ pub(crate) fn for_each_chunk<T: Pod>(
     mut write: impl FnMut(&mut Recorder<'_>, u32, Slice<'_, T>) -> Result<()>,
 ) -> Result<()> {
     Arguments::new().maps(("output", output), ("output", output)).check(rec.gpu())?;
-    let chunks = Chunks::new(rec.gpu(), output.capacity(), &[output.untyped()])?;
+    let chunks = Chunks::new(rec.gpu(), "output", output.capacity(), &[output.untyped()])?;
     rec.batch(label, traffic(output.length(), size_of::<T>()), |rec| {
         chunks.ranges().try_for_each(|range| write(rec, range.start as u32, output.slice(range)?))
     })
