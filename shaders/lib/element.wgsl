@@ -4,6 +4,7 @@
 @hook public alias Type;
 // The same bytes as they are bound, loaded and stored.
 @hook public alias Raw;
+// Its size, rounded up.
 @hook public const WORDS: u32;
 // Whether it is an f16, which is its own raw form.
 @hook const IS_HALF: bool;

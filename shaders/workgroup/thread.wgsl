@@ -1,7 +1,9 @@
 // The threads of a workgroup, in the order that collectives take them. `Workgroup::program` links this
 // as the module `workgroup`.
 
+// The threads in a workgroup.
 @hook public const THREADS: u32;
+// Whether they work in subgroups.
 @hook public const HAS_SUBGROUPS: bool;
 // The subgroup size, its logarithm and the number of subgroups if they are known, and otherwise 0.
 @hook public const FIXED_LANES: u32;

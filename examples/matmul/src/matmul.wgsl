@@ -13,6 +13,7 @@ import linker::{a_start, b_start, c_start, params};
 // A thread's share: so many fours of rows, by so many fours of columns.
 @hook const ROW_FOURS: u32;
 @hook const COLUMN_FOURS: u32;
+// The columns of `a` and the rows of `b` in a strip.
 @hook const DEPTH: u32;
 
 struct Params {

@@ -4,7 +4,9 @@ import value::Type as Value;
 import package::lib::operators::order::is_nan;
 import package::lib::operators::tally::{Tally, join_origins};
 
+// What the operator takes.
 @hook alias Operand;
+// What a tally is made of.
 @hook alias Scalar;
 // `less` or `greater`.
 @hook fn beats(a: Scalar, b: Scalar) -> bool;

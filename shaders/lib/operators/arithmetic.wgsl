@@ -2,6 +2,7 @@
 
 import package::lib::wide::{u64_add, u64_mul};
 
+// What a tally is made of.
 @hook alias Scalar;
 // Whether it is a 64-bit integer, in two words.
 @hook const IS_WIDE: bool;

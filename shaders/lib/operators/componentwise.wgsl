@@ -2,8 +2,11 @@
 
 import package::lib::operators::tally::Tally;
 
+// What a tally is made of.
 @hook alias Scalar;
+// 2 or 4.
 @hook const COMPONENTS: u32;
+// The operator, on one component.
 @hook fn scalar_identity() -> Scalar;
 @hook fn scalar_combine(a: Scalar, b: Scalar) -> Scalar;
 

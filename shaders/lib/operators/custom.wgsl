@@ -2,6 +2,7 @@
 
 import value::Type as Value;
 
+// The user's operator.
 @hook fn identity() -> Value;
 @hook fn combine(a: Value, b: Value) -> Value;
 

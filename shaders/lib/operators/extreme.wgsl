@@ -2,6 +2,7 @@
 
 import package::lib::operators::order::{is_nan, nan};
 
+// What a tally is made of.
 @hook alias Scalar;
 // `less` or `greater`.
 @hook fn beats(a: Scalar, b: Scalar) -> bool;

@@ -4,6 +4,7 @@
 
 import value::Type as Value;
 
+// What a tally is made of.
 @hook alias Scalar;
 
 // A negative item has no place in such a sum. The index keeps the NaN from being a constant.

@@ -5,6 +5,7 @@ public import package::lib::operators::tally::{
     TALLY_WORDS, Tally, load, store, tally_from_words, tally_of, tally_to_words, value_of,
 };
 
+// What the operator takes.
 @hook public alias Operand;
 // The value that an operand counts as, where that is not the operand itself.
 @hook const LIFTS: bool;
@@ -13,6 +14,7 @@ public import package::lib::operators::tally::{
 @hook public fn empty() -> Tally;
 // The tally of `a`'s operands and then `b`'s.
 @hook public fn join(a: Tally, b: Tally) -> Tally;
+// Whether it is the user's own.
 @hook const IS_CUSTOM: bool;
 // The user's operator.
 @if(IS_CUSTOM) @hook public fn identity() -> Value;

@@ -5,6 +5,7 @@ import package::lib::wide::u64_less;
 
 // For a float, the unsigned integer that holds its bits.
 @hook alias Scalar;
+// Whether it stands for a float.
 @hook const IS_FLOAT: bool;
 // Whether it is two words, low first.
 @hook const IS_WIDE: bool;

@@ -5,6 +5,7 @@ import key::{Raw as RawKey, differ};
 import linker::{grid_len, items_len, keys_start};
 import package::engine::{mapped::tally_of_item, segments::Carry};
 
+// Item `i`, from wherever the primitive has it.
 @hook fn read_input(i: u32) -> RawItem;
 
 @group(0) @binding(2) var<storage> keys: array<RawKey>;

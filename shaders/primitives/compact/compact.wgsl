@@ -5,6 +5,7 @@
 
 // The entry points.
 import package::engine::{emit::emit_spans, spans::total_spans};
+// False where it would be unsafe, or slower than two passes.
 @hook const HAS_SINGLE_PASS: bool;
 @if(HAS_SINGLE_PASS) import package::engine::tree::single_pass;
 
@@ -23,6 +24,7 @@ import package::engine::rank::{item_slot, rank_item, start_ranking};
 import package::engine::select_tile::select_tile;
 import workgroup::Thread;
 
+// The items that a thread holds at a time.
 @hook const ITEMS: u32;
 // Whether to write where the kept items were, and not the items.
 @hook const WRITES_INDICES: bool;

@@ -1,7 +1,7 @@
 // The second pass over the spans. For an input of one block it is the only pass.
 
 import lanework::lib::grid::{Workgroup, workgroup_index};
-import lanework::workgroup::carry::{Carry};
+import lanework::workgroup::carry::Carry;
 import package::engine::spans::{span_at, span_count, total_before};
 import package::engine::tiles::{TILE, input_length};
 import workgroup::{THREADS, Thread, thread_rank};

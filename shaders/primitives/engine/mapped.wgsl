@@ -3,6 +3,7 @@
 import item::{Raw as RawItem, Type as Item, unpack};
 import operator::{Operand, Tally, lift, tally_of};
 
+// Whether the user has a `map`.
 @hook const HAS_MAP: bool;
 // It may run more than once for an item.
 @if(HAS_MAP) @hook fn map(item: Item, index: u32) -> Operand;

@@ -1,6 +1,6 @@
 // Ranks the kept items of a tile: how many of them lie before each.
 
-import lanework::workgroup::carry::{Carry};
+import lanework::workgroup::carry::Carry;
 import lanework::workgroup::scan::scan as workgroup_scan;
 import package::engine::tiles::ITEMS;
 import workgroup::{FIXED_LANES, HAS_SUBGROUPS, THREADS, Thread, thread_rank};

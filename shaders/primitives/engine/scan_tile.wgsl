@@ -8,6 +8,7 @@ import workgroup::{THREADS, Thread, thread_rank};
 
 // Writes the result of item `i`, which is in `slot`. Neighbouring items are on neighbouring threads.
 @hook fn store(i: u32, slot: u32);
+// Whether one thread scans each tile; see in_turn.wgsl.
 @hook const IN_TURN: bool;
 @if(!IN_TURN) import package::engine::stage::{Fetched, fetch_tile};
 @if(IN_TURN) import package::engine::in_turn::scan_in_turn;

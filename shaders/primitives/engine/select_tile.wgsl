@@ -5,6 +5,7 @@ import package::engine::rank::item_slot;
 import package::engine::tiles::{ITEMS, Loaded, TILE, input_length, load_clamped};
 import workgroup::Thread;
 
+// Whether item `i` is selected.
 @hook fn is_kept(loaded: Loaded, i: u32) -> bool;
 
 struct Selected {

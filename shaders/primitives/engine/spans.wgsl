@@ -9,6 +9,7 @@ import package::engine::tiles::{BLOCK, block_count, input_length, seed};
 import package::engine::totals::{IN_TURN, total_of};
 import workgroup::{THREADS, Thread, thread_rank};
 
+// The most spans in an input.
 @hook const SPANS: u32;
 // How many totals a thread loads before it joins them.
 @hook const SPANS_AT_ONCE: u32;

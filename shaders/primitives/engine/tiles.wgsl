@@ -8,12 +8,14 @@ import workgroup::{THREADS, Thread};
 @hook const ITEMS: u32;
 // The tiles in a block.
 @hook const ROUNDS: u32;
+// The items in the input.
 @hook fn input_length() -> u32;
 // All that is read from memory for one item.
 @hook alias Loaded;
 // It must do nothing but read. It is apart from `carry_of` so that a barrier can stand between them.
 // Without one, drivers sink each load into the first branch that uses it, and loads no longer overlap.
 @hook fn load(i: u32) -> Loaded;
+// What item `i` adds to the carry.
 @hook fn carry_of(loaded: Loaded, i: u32) -> Carry;
 // What comes before the input.
 @hook fn seed() -> Carry;

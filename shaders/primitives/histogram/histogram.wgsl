@@ -9,12 +9,15 @@ import package::engine::input::{caller_index, read_input};
 import package::histogram::bins::{NO_BIN, bin_of, counts};
 import workgroup::THREADS;
 
+// The items that a thread holds at a time.
 @hook const ITEMS: u32;
 // The most bins that `count_locally` takes.
 @hook const LOCAL_BINS: u32;
 // False where the device merges the increments of workgroup memory itself, and faster.
 @hook const MERGES_RUNS: bool;
+// Whether the user has a `map`.
 @hook const HAS_MAP: bool;
+// It may run more than once for an item.
 @if(HAS_MAP) @hook fn map(item: Item, index: u32) -> Key;
 @if(HAS_MAP) import user::map;
 

@@ -4,6 +4,7 @@ import lanework::lib::grid::{Workgroup, workgroup_index};
 import linker::{grid_len, output_start, params};
 import workgroup::THREADS;
 
+// The items that a thread holds at a time.
 @hook const ITEMS: u32;
 
 struct Params {

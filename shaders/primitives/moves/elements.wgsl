@@ -5,6 +5,7 @@ import linker::{input_start, output_start};
 // Whether a buffer can be bound as an array of them. Then the module `moved` is their type.
 @hook const IS_BINDABLE: bool;
 @if(IS_BINDABLE) import moved::Raw as Moved;
+// Otherwise, their size.
 @if(!IS_BINDABLE) @hook const ELEMENT_BYTES: u32;
 
 @if(IS_BINDABLE) @group(0) @binding(0) var<storage> input: array<Moved>;

@@ -6,6 +6,7 @@ import linker::{destinations_len, grid_len, indices_start, sources_len};
 import package::moves::elements::{Moved, read_element, write_element};
 import workgroup::THREADS;
 
+// The items that a thread holds at a time.
 @hook const ITEMS: u32;
 // At most one of these three is true.
 @hook const FILLS: bool;

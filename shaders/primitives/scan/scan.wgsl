@@ -2,6 +2,7 @@
 
 // The entry points.
 import package::engine::{emit::emit_spans, spans::total_spans};
+// False where it would be unsafe, or slower than two passes.
 @hook const HAS_SINGLE_PASS: bool;
 @if(HAS_SINGLE_PASS) import package::engine::tree::single_pass;
 
@@ -12,6 +13,7 @@ import operator::{
 };
 import package::engine::scan_tile::{Fetched, emit_tile, fetch_tile, scanned_at};
 import package::engine::values::{Loaded, carry_of, input_length, seed};
+// Whether the output is the input.
 @hook const IN_PLACE: bool;
 @if(!IN_PLACE) import package::engine::input::read_input as load;
 @if(IN_PLACE) import package::engine::output::read_output as load;

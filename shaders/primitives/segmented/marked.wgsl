@@ -6,6 +6,7 @@ import linker::grid_len;
 import operator::empty;
 import package::engine::{mapped::tally_of_item, segments::Carry};
 
+// Item `i`, from wherever the primitive has it.
 @hook fn read_input(i: u32) -> RawItem;
 
 @group(0) @binding(2) var<storage> directory: array<vec2<u32>>;

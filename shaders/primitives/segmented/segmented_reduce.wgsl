@@ -2,6 +2,7 @@
 
 // The entry points.
 import package::engine::{emit::emit_spans, spans::total_spans};
+// False where it would be unsafe, or slower than two passes.
 @hook const HAS_SINGLE_PASS: bool;
 @if(HAS_SINGLE_PASS) import package::engine::tree::single_pass;
 

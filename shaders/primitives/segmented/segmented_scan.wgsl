@@ -2,6 +2,7 @@
 
 // The entry points.
 import package::engine::{emit::emit_spans, spans::total_spans};
+// False where it would be unsafe, or slower than two passes.
 @hook const HAS_SINGLE_PASS: bool;
 @if(HAS_SINGLE_PASS) import package::engine::tree::single_pass;
 
@@ -10,6 +11,7 @@ import package::engine::scan_tile::{Fetched, emit_tile, fetch_tile, scanned_at};
 import package::engine::segments::{CARRY_WORDS, Carry, carry_from_words, carry_join, carry_none, carry_to_words};
 import package::engine::segments::carry_none as seed;
 import package::segmented::marked::{Loaded, carry_of, finish, input_length, load};
+// Whether the output is the input.
 @hook const IN_PLACE: bool;
 @if(!IN_PLACE) import package::engine::input::read_input;
 @if(IN_PLACE) import package::engine::output::read_output as read_input;

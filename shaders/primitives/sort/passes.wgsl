@@ -15,6 +15,7 @@ import workgroup::{THREADS, Thread, thread_rank};
 
 // The tiles in a block.
 @hook const ROUNDS: u32;
+// The blocks that one workgroup counts.
 @hook const BLOCKS_PER_SPAN: u32;
 // Whether whole tiles get a copy of the code with no bounds tests.
 @hook const HASTENS_WHOLE_TILES: bool;

@@ -2,6 +2,7 @@
 
 import package::sort::keys::{ITEMS, SortParams};
 
+// Whether each key has a value.
 @hook const HAS_VALUES: bool;
 // Whether a value is one word, and so its own payload.
 @hook const VALUES_TRAVEL: bool;

@@ -2,6 +2,7 @@
 
 // The entry points.
 import package::sort::passes::{count_digits, move_keys, scan_digits};
+// False for long tiles, which are only for many keys.
 @hook const SORTS_ONE_TILE: bool;
 @if(SORTS_ONE_TILE) import package::sort::one_tile::sort_one_tile;
 
