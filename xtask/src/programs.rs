@@ -75,11 +75,11 @@ fn kernels_in(place: &str, rust: &str) -> Result<Vec<Sample>> {
 }
 
 /// `source` on each path that makes a difference to it, with the like of what `rust` links it to: a sum
-/// for each collective, an `f32` for each element, and 4 for each hook.
+/// for each collective, an `f32` for each element, and 2 for each hook.
 fn linked_as_in(rust: &str, place: &str, source: Fragment) -> Result<Vec<Sample>> {
     let mut program = Program::new(source.clone());
     for hook in source.text().split("@hook const ").skip(1).filter_map(|rest| words(rest).next()) {
-        program = program.with_constant(hook, 4);
+        program = program.with_constant(hook, 2);
     }
     for name in calls(rust, ".with_element(").filter_map(|call| words(call).next()) {
         program = program.with_element(name, &ElementType::of(ScalarType::F32));
