@@ -1,5 +1,8 @@
 // A stable least-significant-digit radix sort, 8 bits a pass.
 
+// Named first, so that it lies at the start of workgroup memory. NVIDIA sorts slower if it does not.
+import package::sort::rank::cells;
+
 // The entry points.
 import package::sort::passes::{count_digits, move_keys, scan_digits};
 // False for long tiles, which are only for many keys.
