@@ -30,11 +30,14 @@ fn divide_up(a: u32, b: u32) -> u32 {
 @compute @workgroup_size(1)
 fn resolve_length() {
     let p = params();
-    let counted = count[count_start()];
-    let whole = counted / p.per;
-    let part = divide_up(counted % p.per * p.times, p.per);
-    let scaled = select(whole * p.times + part, 0xffffffffu, whole > ~part / p.times);
-    let len = min(max(scaled, p.skip) - p.skip, p.capacity - p.extra) + p.extra;
+    var counted = count[count_start()];
+    // Few lengths are cast, and these divisions would delay every call.
+    if p.times != p.per {
+        let whole = counted / p.per;
+        let part = divide_up(counted % p.per * p.times, p.per);
+        counted = select(whole * p.times + part, 0xffffffffu, whole > ~part / p.times);
+    }
+    let len = min(max(counted, p.skip) - p.skip, p.capacity - p.extra) + p.extra;
     for (var slots = p.slots; slots != 0u; slots &= slots - 1u) {
         resolved[countTrailingZeros(slots)] = len;
     }
