@@ -126,7 +126,10 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
             if let Some(even) = &even {
                 let edges = &*edges.insert(rec.scratch(counts.capacity())?);
                 let arguments = (counts, edges, Argument::checked_params(&even.range));
-                self.find_edges.get()?.record(rec, arguments, Grid::over(counts))?;
+                let find_edges = self.find_edges.get()?;
+                let tiling =
+                    Tiling::of(find_edges.workgroup_size()[0]).at_most(self.most_workgroups);
+                find_edges.record(rec, arguments, Grid::tiled(counts, tiling))?;
                 bindings = bindings.bind("edges", edges);
             } else if !overwrites {
                 self.clear.clear(rec, counts)?;

@@ -61,8 +61,8 @@ fn divided_up(sum: Term, bins: u32) -> i32 {
 
 @compute @workgroup_size(THREADS)
 fn find_edges(at: Invocation) {
-    let bin = thread_index(at);
-    if bin < grid_len() {
+    let stride = at.groups.x * at.groups.y * at.groups.z * THREADS;
+    for (var bin = thread_index(at); bin < grid_len(); bin += stride) {
         let low = term_of(grid_len() - bin, params().low);
         let high = term_of(bin, params().high);
         let power = max(low.power, high.power);
