@@ -35,10 +35,13 @@ pub fn run() -> Result<()> {
     consume("wgpu-30", "own_device", &packaged(&on_wgpu_30)).map(drop)
 }
 
-/// Packages the workspace and unpacks our crates in `folder`. Returns them as dependencies by path.
+/// Packages the published crates and unpacks them in `folder`. Returns them as dependencies by path.
 fn unpack_packages(folder: &Path) -> Result<String> {
+    let names = || PUBLISHED.into_iter().chain(["recipes"]);
     // The consumers build the packages, which is all that verifying would do.
-    user_cargo("package --quiet --locked --workspace --allow-dirty --no-verify").run()?;
+    user_cargo("package --quiet --locked --allow-dirty --no-verify")
+        .args(names().map(|name| format!("--package=lanework-{name}")))
+        .run()?;
     let unpack = |name| {
         let package = format!("lanework-{name}-{VERSION}");
         let archive = shell::target_dir().join(format!("users/package/{package}.crate"));
@@ -53,7 +56,7 @@ fn unpack_packages(folder: &Path) -> Result<String> {
         }
         Ok(format!("lanework-{name} = {{ path = '{}' }}\n", unpacked.display()))
     };
-    PUBLISHED.into_iter().chain(["recipes"]).map(unpack).collect()
+    names().map(unpack).collect()
 }
 
 /// Commits the working tree, as it is, to a repository of its own.
