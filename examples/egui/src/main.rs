@@ -49,9 +49,11 @@ fn signal(time: u32) -> f32 {
 }
 
 fn count_on_cpu(samples: &[f32], range: &Range<f32>) -> Vec<u32> {
-    let (mut counts, bins_per_unit) = (vec![0; BINS], BINS as f32 / (range.end - range.start));
-    for sample in samples.iter().filter(|sample| range.contains(sample)) {
-        counts[(((sample - range.start) * bins_per_unit) as usize).min(BINS - 1)] += 1;
+    let (start, width) = (f64::from(range.start), f64::from(range.end - range.start) / BINS as f64);
+    let inner_edges: Vec<_> = (1..BINS).map(|bin| start + bin as f64 * width).collect();
+    let mut counts = vec![0; BINS];
+    for &sample in samples.iter().filter(|sample| range.contains(sample)) {
+        counts[inner_edges.partition_point(|&edge| edge <= sample.into())] += 1;
     }
     counts
 }
