@@ -44,6 +44,7 @@ pub struct Histogram<In, K = In> {
     /// Integers need their counts cleared, and floats their edges found as well.
     clear: Iota,
     find_edges: Deferred<Kernel>,
+    edge_tiling: Tiling,
     per_workgroup: u32,
     most_workgroups: u32,
     types: PhantomData<fn(In) -> K>,
@@ -71,7 +72,10 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
         let locally = |kernels: &_, variant: &Variant| compile(kernels, variant, "count_locally");
         let count_locally = [(small.clone(), few_bins), (large, many_bins)]
             .map(|(variant, bins)| (Deferred::new(kernels, variant, locally), bins as usize));
-        let find_edges = Deferred::new(kernels, histogram::edges(tuning), |kernels, variant| {
+        let edges = histogram::edges(tuning);
+        // A thread for each bin where the grid allows, since lavapipe cuts long loops short.
+        let edge_tiling = Tiling::of(edges.shape.threads()).at_most(tuning.most_workgroups);
+        let find_edges = Deferred::new(kernels, edges, |kernels, variant| {
             compile(kernels, variant, "find_edges")
         });
         count_locally[0].0.get()?;
@@ -87,6 +91,7 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
             }),
             clear: Iota::new(kernels)?,
             find_edges,
+            edge_tiling,
             types: PhantomData,
         })
     }
@@ -126,10 +131,8 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
             if let Some(even) = &even {
                 let edges = &*edges.insert(rec.scratch(counts.capacity())?);
                 let arguments = (counts, edges, Argument::checked_params(&even.range));
-                let find_edges = self.find_edges.get()?;
-                let tiling =
-                    Tiling::of(find_edges.workgroup_size()[0]).at_most(self.most_workgroups);
-                find_edges.record(rec, arguments, Grid::tiled(counts, tiling))?;
+                let grid = Grid::tiled(counts, self.edge_tiling);
+                self.find_edges.get()?.record(rec, arguments, grid)?;
                 bindings = bindings.bind("edges", edges);
             } else if !overwrites {
                 self.clear.clear(rec, counts)?;
