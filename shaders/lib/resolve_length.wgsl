@@ -10,8 +10,7 @@ struct Params {
     skip: u32,
     extra: u32,
     capacity: u32,
-    // Bit n is set if word n of `resolved` gets this length.
-    slots: u32,
+    entry: u32,
     // Zero if no grid depends on this length.
     per_workgroup: u32,
     most_workgroups: u32,
@@ -20,8 +19,8 @@ struct Params {
 }
 
 @group(0) @binding(0) var<storage> count: array<u32>;
-// Indirect arguments in words 0 to 2, then the lengths.
-@group(0) @binding(1) var<storage, read_write> resolved: array<u32>;
+// Indirect arguments, and then a length.
+@group(0) @binding(1) var<storage, read_write> resolved: array<vec4<u32>>;
 
 fn divide_up(a: u32, b: u32) -> u32 {
     return a / b + u32(a % b != 0u);
@@ -38,16 +37,13 @@ fn resolve_length() {
         counted = select(whole * p.times + part, 0xffffffffu, whole > ~part / p.times);
     }
     let len = min(max(counted, p.skip) - p.skip, p.capacity - p.extra) + p.extra;
-    for (var slots = p.slots; slots != 0u; slots &= slots - 1u) {
-        resolved[countTrailingZeros(slots)] = len;
-    }
+    var grid = vec3(0u);
     if p.per_workgroup != 0u {
         let groups = min(divide_up(len, p.per_workgroup), p.most_workgroups) + p.extra_workgroups;
         let rows = max(divide_up(groups, p.per_dimension), 1u);
         let z = divide_up(rows, p.per_dimension);
         let y = divide_up(rows, z);
-        resolved[0] = divide_up(groups, y * z);
-        resolved[1] = y;
-        resolved[2] = z;
+        grid = vec3(divide_up(groups, y * z), y, z);
     }
+    resolved[p.entry] = vec4(grid, len);
 }

@@ -9,14 +9,15 @@ use crate::syntax::Form;
 
 /// The variable that holds every accessor's data, in a struct member of the accessor's name.
 pub const CALL_VARIABLE: &str = "lanework_call";
-/// The member of [`CALL_VARIABLE`] whose bit n is set if length n is held on the GPU.
+/// The member of [`CALL_VARIABLE`] whose bit n is set if length n is held on the GPU. That length's own
+/// member then gives its entry in [`LENGTHS_VARIABLE`].
 pub const COUNTED_MEMBER: &str = "lanework_counted";
 /// The bit of [`COUNTED_MEMBER`] that is set if the grid's size is in [`LENGTHS_VARIABLE`].
 pub const GRID_IS_RESOLVED: u32 = 1 << 31;
-/// The uniform that holds the GPU lengths.
+/// The member that then gives its entry, in a program that needs it.
+pub const GRID_ENTRY_MEMBER: &str = "lanework_grid_entry";
+/// The uniform that holds the GPU lengths. Each entry is a grid's size, and then a length.
 pub const LENGTHS_VARIABLE: &str = "lanework_lengths";
-/// Where length 0 lies in [`LENGTHS_VARIABLE`]. Indirect arguments come before it.
-pub const FIRST_LENGTH_WORD: usize = 4;
 
 /// Gives the true size of the grid for `num_workgroups`.
 pub const GRID_FUNCTION: &str = "lanework_grid";
@@ -137,22 +138,22 @@ pub fn define(accessors: &[(Accessor, String)], space: &str, defines_grid: bool)
     for (Accessor { kind, function, .. }, ty) in words {
         let mut value = member(function);
         if *kind == AccessorKind::Length {
-            let word = FIRST_LENGTH_WORD + lengths;
-            let on_gpu = format!("{LENGTHS_VARIABLE}[{}][{}]", word / 4, word % 4);
+            let on_gpu = format!("{LENGTHS_VARIABLE}[{value} % 32u].w");
             value = format!("select({value}, {on_gpu}, {})", has_bit(1 << (lengths % 32)));
             lengths += 1;
         }
         add(function, "", ty, &value);
     }
     if defines_grid {
-        let size =
-            format!("select(given, {LENGTHS_VARIABLE}[0].xyz, {})", has_bit(GRID_IS_RESOLVED));
+        add(GRID_ENTRY_MEMBER, "", "u32", &member(GRID_ENTRY_MEMBER));
+        let on_gpu = format!("{LENGTHS_VARIABLE}[{GRID_ENTRY_MEMBER}()].xyz");
+        let size = format!("select(given, {on_gpu}, {})", has_bit(GRID_IS_RESOLVED));
         let _ =
             writeln!(functions, "fn {GRID_FUNCTION}(given: vec3u) -> vec3u {{ return {size}; }}");
     }
     format!(
         "struct {CALL_STRUCT} {{\n{members}}}\n{functions}\
-         @group(0) @binding(999) var<uniform> {LENGTHS_VARIABLE}: array<vec4<u32>, 8>;\n\
+         @group(0) @binding(999) var<uniform> {LENGTHS_VARIABLE}: array<vec4<u32>, 32>;\n\
          {space} {CALL_VARIABLE}: {CALL_STRUCT};\n"
     )
 }

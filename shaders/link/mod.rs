@@ -20,7 +20,7 @@ mod resolve;
 mod unroll;
 
 pub use accessors::{
-    Accessor, AccessorKind, CALL_VARIABLE, COUNTED_MEMBER, FIRST_LENGTH_WORD, GRID_IS_RESOLVED,
+    Accessor, AccessorKind, CALL_VARIABLE, COUNTED_MEMBER, GRID_ENTRY_MEMBER, GRID_IS_RESOLVED,
     LENGTHS_VARIABLE,
 };
 pub use diagnostic::Diagnostic;

@@ -11,14 +11,15 @@ use super::graph::{Graph, Id};
 use super::hooks::MOST_ALIASES;
 use super::reach::Reached;
 use super::resolve::Meaning;
-use super::{CALL_VARIABLE, COUNTED_MEMBER, LENGTHS_VARIABLE};
+use super::{CALL_VARIABLE, COUNTED_MEMBER, GRID_ENTRY_MEMBER, LENGTHS_VARIABLE};
 use crate::syntax::Form;
 
 /// What the accessors' WGSL declares or uses, and the words of `var<..>`.
-const KEPT: [&str; 18] = [
+const KEPT: [&str; 19] = [
     CALL_STRUCT,
     CALL_VARIABLE,
     COUNTED_MEMBER,
+    GRID_ENTRY_MEMBER,
     GRID_FUNCTION,
     LENGTHS_VARIABLE,
     "array",

@@ -34,7 +34,8 @@ fn expect(read: Result<Vec<u16>, Error>, expected: ReadError) -> Result<()> {
 
 pub async fn profiler(kernels: &KernelCache) -> Result<()> {
     let gpu = kernels.gpu();
-    let (profiler, iota, output) = (Profiler::new(gpu)?, Iota::new(kernels)?, gpu.zeroed(1 << 18)?);
+    let iota = kernels.build(Iota::new).await?;
+    let (profiler, output) = (Profiler::new(gpu)?, gpu.zeroed(1 << 18)?);
     // The second frame reuses the first one's queries.
     for _ in 0..2 {
         gpu.run(|rec| {

@@ -31,6 +31,7 @@ mod observer;
 mod poller;
 mod readback;
 mod recorder;
+mod resolutions;
 mod scaling;
 mod scratch;
 mod slice;

@@ -5,7 +5,7 @@ use bytemuck::Pod;
 
 use crate::authoring::Observation;
 use crate::constants::Constants;
-use crate::internal::Dispatch;
+use crate::internal::{Dispatch, RESOLVED_ENTRIES, Resolutions};
 use crate::{Error, Gpu, Lease, Observer, Readback, Result, Slice, Timestamps, wgpu};
 
 /// Records work into a borrowed command encoder. It never submits and never waits.
@@ -26,6 +26,7 @@ pub struct Recorder<'a> {
     /// The last held dispatch prepares for the next.
     is_preparing: bool,
     last_timestamps: Timestamps,
+    resolutions: Resolutions,
     /// The commands will be thrown away, so their constants need not be written.
     is_rehearsal: bool,
     queue_writes: AtomicUsize,
@@ -45,6 +46,7 @@ impl<'a> Recorder<'a> {
             open_batches: 0,
             is_preparing: false,
             last_timestamps: Timestamps::default(),
+            resolutions: Resolutions::default(),
             is_rehearsal: false,
             queue_writes: AtomicUsize::new(0),
             alive: gpu.check_alive(),
@@ -82,6 +84,8 @@ impl<'a> Recorder<'a> {
 
     /// The encoder, for commands of your own.
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+        // Those commands may write any count.
+        self.resolutions.forget_all();
         self.encode_held();
         if let (Some(mut pass), Some(observation)) = (self.pass.take(), &mut self.observation) {
             observation.close_groups(&mut pass);
@@ -153,7 +157,23 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    /// Records one dispatch.
+    /// The GPU lengths that are resolved, with a table that has room for `lengths` more.
+    #[doc(hidden)]
+    pub fn resolutions_for(&mut self, lengths: usize) -> Result<&mut Resolutions> {
+        if lengths > 0 && self.resolutions.table.is_none() {
+            self.resolutions.table = Some(self.scratch(RESOLVED_ENTRIES)?);
+        }
+        self.resolutions.make_room(lengths);
+        Ok(&mut self.resolutions)
+    }
+
+    /// The same, to look at.
+    #[doc(hidden)]
+    pub fn resolutions(&self) -> &Resolutions {
+        &self.resolutions
+    }
+
+    /// Records one dispatch. The caller tells the [resolutions](Self::resolutions_for) what it writes.
     #[doc(hidden)]
     pub fn dispatch(&mut self, mut dispatch: Dispatch) {
         let is_joined = std::mem::take(&mut self.is_preparing);
@@ -192,6 +212,7 @@ impl<'a> Recorder<'a> {
         if result.is_err() {
             self.held.truncate(first.saturating_sub(self.encoded));
             self.is_preparing = false;
+            self.resolutions.forget_all();
         }
         if self.open_batches == 0 {
             self.encode_held();

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use lanework_shaders::library;
 
 use crate::authoring::{Tuning, Workgroup};
-use crate::call::RESOLVED_WORDS;
 use crate::deep_stack::on_deep_stack;
 use crate::entry::Options;
+use crate::internal::RESOLVED_ENTRIES;
 use crate::kernel::LengthResolver;
 use crate::module::Module;
 use crate::once_map::OnceMap;
@@ -24,6 +24,7 @@ use crate::{
 pub struct KernelCache {
     shared: Arc<Shared>,
     tuning: Tuning,
+    builds_ahead: bool,
 }
 
 struct Shared {
@@ -90,7 +91,7 @@ impl KernelCache {
     fn from_shared(shared: Shared) -> Self {
         let tuning =
             device_tuning::tuning_for(&shared.gpu, device_tuning::default_path(&shared.gpu));
-        Self { shared: Arc::new(shared), tuning }
+        Self { shared: Arc::new(shared), tuning, builds_ahead: false }
     }
 
     /// The same cache, building primitives for `path`.
@@ -103,7 +104,17 @@ impl KernelCache {
     /// It is refused if a knob does not accept its value, or if it claims more than the device has.
     pub fn with_tuning(&self, tuning: Tuning) -> Result<Self> {
         device_tuning::check(self.gpu(), &tuning)?;
-        Ok(Self { shared: self.shared.clone(), tuning })
+        Ok(Self { tuning, ..self.clone() })
+    }
+
+    pub(crate) fn building_ahead(&self) -> Self {
+        Self { builds_ahead: true, ..self.clone() }
+    }
+
+    /// Whether this is the cache that [`build`](Self::build) hands out. A primitive should then compile
+    /// even the pipelines that few calls need.
+    pub fn builds_ahead(&self) -> bool {
+        self.builds_ahead
     }
 
     /// The device that kernels are compiled for.
@@ -229,7 +240,7 @@ impl Shared {
         let options = Entry::new("resolve_length").options;
         let pipeline = Arc::new(self.compile(module.into(), &options)?);
         let no_lengths =
-            self.gpu.buffer().usage(wgpu::BufferUsages::UNIFORM).zeroed(RESOLVED_WORDS)?;
+            self.gpu.buffer().usage(wgpu::BufferUsages::UNIFORM).zeroed(RESOLVED_ENTRIES)?;
         Ok(LengthResolver {
             kernel: Kernel { label: options.name.into(), pipeline, lengths: None },
             no_lengths,

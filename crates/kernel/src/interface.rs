@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use lanework_shaders::link::{
-    Accessor, AccessorKind, CALL_VARIABLE, COUNTED_MEMBER, LENGTHS_VARIABLE, Name, Parsed,
-    statements,
+    Accessor, AccessorKind, CALL_VARIABLE, COUNTED_MEMBER, GRID_ENTRY_MEMBER, LENGTHS_VARIABLE,
+    Name, Parsed, statements,
 };
 
 use crate::buffer_slot::BufferSlot;
@@ -35,6 +35,7 @@ pub(crate) struct CallLayout {
     /// The binding of the uniform, where immediates are not used.
     pub binding: ResourceBinding,
     pub counted_at: usize,
+    pub grid_entry_at: Option<usize>,
     pub workgroup_size_at: Option<usize>,
 }
 
@@ -42,7 +43,7 @@ pub(crate) struct CallLayout {
 pub(crate) struct LengthField {
     /// The offset of the host's length in the call's data.
     pub at: usize,
-    /// Which of the GPU lengths replaces it.
+    /// Its bit among those that say which lengths are on the GPU.
     pub index: usize,
 }
 
@@ -204,6 +205,7 @@ impl<'a> Called<'a> {
             size: self.parsed.size_of(call.ty) as usize,
             binding,
             counted_at: self.member(COUNTED_MEMBER).map_or(0, offset),
+            grid_entry_at: self.member(GRID_ENTRY_MEMBER).map(offset),
             workgroup_size_at: workgroup_size.map(|(_, member)| offset(member)),
         }
     }

@@ -20,7 +20,7 @@ pub struct Kernel {
 pub(crate) struct LengthResolver {
     pub kernel: Kernel,
     /// Bound in place of resolved lengths when a call has none.
-    pub no_lengths: Buffer<u32>,
+    pub no_lengths: Buffer<[u32; 4]>,
 }
 
 impl Kernel {

@@ -5,6 +5,7 @@
 pub mod authoring;
 mod bindings;
 mod buffer_slot;
+mod building;
 mod cache;
 mod call;
 mod deep_stack;
@@ -32,6 +33,7 @@ pub use lanework_core::{bytemuck, wgpu};
 pub use lanework_shaders::{CodePath, Fragment, Program};
 
 pub use bindings::{Argument, Bindings};
+pub use building::Building;
 pub use cache::{CacheStats, KernelCache};
 #[doc(hidden)]
 pub use element::Fields;

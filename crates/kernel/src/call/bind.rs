@@ -14,21 +14,34 @@ use crate::{Bindings, Grid, Result, binding_error};
 impl<'a> Call<'a> {
     pub(super) fn bind_all(&mut self, bindings: &Bindings<'a>, grid: Grid<'a>) -> Result<()> {
         let pipeline = self.pipeline();
-        check_keys(pipeline, bindings)?;
-        for (position, slot) in pipeline.interface.slots.iter().enumerate() {
-            let Name { module, name } = &slot.name;
-            let given = |module| {
-                let keys = [Key::Position(position), Key::Name { module, name }];
-                bindings.arguments.iter().filter(move |(key, _)| keys.contains(key))
+        let slots = &pipeline.interface.slots;
+        let mut given = vec![None; slots.len()];
+        for (key, value) in &bindings.arguments {
+            let position = match *key {
+                Key::Position(position) => Some(position).filter(|&at| at < slots.len()),
+                Key::Name { module, name } => {
+                    slots.iter().position(|slot| is_named(&slot.name, module, name))
+                }
             };
-            let mut values = given(module);
-            let value = match (values.next(), values.next(), &slot.kind) {
-                (Some(only), None, _) => Some(only),
-                (None, _, SlotKind::Length) => given("").next(),
-                (None, ..) => None,
-                _ => return Err(binding_error(name, "it was given twice")),
+            match position {
+                Some(at) if given[at].replace(value).is_some() => {
+                    return Err(binding_error(&slots[at].name.name, "it was given twice"));
+                }
+                Some(_) => {}
+                None => check_unused(pipeline, *key)?,
+            }
+        }
+        for (slot, value) in slots.iter().zip(given) {
+            let name = slot.name.name.as_str();
+            // A length that a module is not given is the program's own of that name.
+            let shared = || {
+                let own = bindings
+                    .arguments
+                    .iter()
+                    .find(|(key, _)| *key == Key::Name { module: "", name });
+                own.filter(|_| matches!(slot.kind, SlotKind::Length)).map(|(_, value)| value)
             };
-            let (_, value) = value.ok_or_else(|| binding_error(name, missing(slot)))?;
+            let value = value.or_else(shared).ok_or_else(|| binding_error(name, missing(slot)))?;
             self.bind(slot, *value, grid)?;
         }
         Ok(())
@@ -141,20 +154,20 @@ fn missing(slot: &Slot) -> String {
     }
 }
 
-/// Refuses an argument that nothing in the program takes.
-fn check_keys(pipeline: &Pipeline, bindings: &Bindings<'_>) -> Result<()> {
+fn is_named(own: &Name, module: &str, name: &str) -> bool {
+    own.name == name && own.module == module
+}
+
+/// Refuses an argument that this entry point does not take, unless another in the program does.
+fn check_unused(pipeline: &Pipeline, key: Key<'_>) -> Result<()> {
     let (slots, known) =
         (&pipeline.interface.slots, pipeline.recipe.module.parsed.linked.arguments());
-    let is_stray = |key: &&Key<'_>| match **key {
-        Key::Position(position) => position >= slots.len(),
-        Key::Name { module, name } => {
-            !known.iter().any(|it| it.name == name && it.module == module)
+    let (stray, module) = match key {
+        Key::Name { module, name } if known.iter().any(|it| is_named(it, module, name)) => {
+            return Ok(());
         }
-    };
-    let (stray, module) = match bindings.arguments.iter().map(|(key, _)| key).find(is_stray) {
-        Some(Key::Position(position)) => (format!("argument {}", position + 1), ""),
-        Some(Key::Name { module, name }) => ((*name).to_owned(), *module),
-        None => return Ok(()),
+        Key::Name { module, name } => (name.to_owned(), module),
+        Key::Position(position) => (format!("argument {}", position + 1), ""),
     };
     let taken = slots.iter().filter(|slot| slot.name.module == module).map(|slot| &slot.name.name);
     let taker =

@@ -3,9 +3,8 @@
 mod aliasing;
 mod bind;
 mod launch;
+mod lengths;
 mod record;
-
-use lanework_shaders::link::FIRST_LENGTH_WORD;
 
 use crate::interface::LengthField;
 use crate::internal::Workgroups;
@@ -13,9 +12,6 @@ use crate::pipeline::Pipeline;
 use crate::wgpu::BindingResource;
 use crate::wgpu::naga::ResourceBinding;
 use crate::{Bindings, Error, Grid, Kernel, Length, Result, Tiling};
-
-/// The words of the uniform that holds indirect arguments and GPU lengths.
-pub(crate) const RESOLVED_WORDS: usize = 32;
 
 pub(crate) struct Call<'a> {
     kernel: &'a Kernel,
@@ -38,8 +34,8 @@ struct Resource<'a> {
 
 struct GpuLength<'a> {
     length: Length<'a>,
-    /// Bit n is set if it goes in resolved word n.
-    words: u32,
+    /// The accessors that give it.
+    fields: Vec<LengthField>,
     tiling: Option<Tiling>,
 }
 
@@ -79,7 +75,7 @@ impl<'a> Call<'a> {
         let Some(field) = field else { return Ok(()) };
         self.set_word(Some(field.at), checked_length(name, length)?);
         if length.count().is_some() {
-            self.gpu_length(length).words |= 1 << (FIRST_LENGTH_WORD + field.index);
+            self.gpu_length(length).fields.push(field);
         }
         Ok(())
     }
@@ -88,7 +84,7 @@ impl<'a> Call<'a> {
         let known = self.gpu_lengths.iter().position(|known| known.length == length);
         let index = known.unwrap_or(self.gpu_lengths.len());
         if known.is_none() {
-            self.gpu_lengths.push(GpuLength { length, words: 0, tiling: None });
+            self.gpu_lengths.push(GpuLength { length, fields: Vec::new(), tiling: None });
         }
         &mut self.gpu_lengths[index]
     }

@@ -10,10 +10,12 @@ mod process;
 
 mod authoring;
 mod bindings;
+mod building;
 mod cache;
 mod collectives;
 mod disk;
 mod grids;
+mod lengths;
 mod long_source;
 mod modules;
 mod params;

@@ -1,0 +1,101 @@
+//! A length on the GPU is resolved once, until its count may have been written.
+
+use std::sync::{Arc, Mutex};
+
+use lanework_kernel::authoring::{DebugGroups, Observation};
+use lanework_kernel::{Buffer, Error, Gpu, Grid, Length, Observer, Recorder, Result, Timestamps};
+
+use crate::device::gpu;
+use crate::{INCREMENT, kernel, read};
+
+/// Notes the label of each dispatch.
+#[derive(Clone, Default)]
+struct Labels(Arc<Mutex<Vec<String>>>);
+
+impl Observer for Labels {
+    fn observe(&self, _: &Gpu) -> Option<Box<dyn Observation>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl Observation for Labels {
+    fn pass(&mut self, _: &mut dyn DebugGroups, _: usize, label: &str, _: bool) -> Timestamps {
+        self.0.lock().unwrap().push(label.to_owned());
+        Timestamps::default()
+    }
+}
+
+/// Records `work` on 200 zeros and a count of 2. Returns how often a length was resolved, and the data.
+fn resolving(
+    work: impl FnOnce(&mut Recorder<'_>, &Buffer<u32>, &Buffer<u32>) -> Result<()>,
+) -> (usize, Vec<u32>) {
+    let (data, count, labels) =
+        (gpu().zeroed(200).unwrap(), gpu().upload(&[2]).unwrap(), Labels::default());
+    let record = |rec: &mut Recorder<'_>| {
+        rec.set_observer(&labels);
+        work(rec, &data, &count)
+    };
+    gpu().run(record).unwrap();
+    let resolved =
+        labels.0.lock().unwrap().iter().filter(|label| *label == "resolve_length").count();
+    (resolved, read(&data))
+}
+
+fn increment_counted(
+    rec: &mut Recorder<'_>,
+    data: &Buffer<u32>,
+    count: &Buffer<u32>,
+) -> Result<()> {
+    let counted = data.counted(count)?;
+    kernel(INCREMENT).record(rec, counted, Grid::over(counted))
+}
+
+#[test]
+fn calls_in_a_row_share_one_resolution() {
+    let (resolved, data) =
+        resolving(|rec, data, count| (0..5).try_for_each(|_| increment_counted(rec, data, count)));
+    assert_eq!((resolved, &data[..3]), (1, &[5, 5, 0][..]));
+}
+
+#[test]
+fn a_count_that_may_have_changed_is_resolved_again() {
+    let three = gpu().upload(&[3]).unwrap();
+    for by_kernel in [true, false] {
+        let (resolved, data) = resolving(|rec, data, count| {
+            increment_counted(rec, data, count)?;
+            match by_kernel {
+                true => kernel(INCREMENT).record(rec, count, Grid::over(1))?,
+                false => rec.encoder().copy_buffer_to_buffer(three.raw(), 0, count.raw(), 0, 4),
+            }
+            increment_counted(rec, data, count)
+        });
+        assert_eq!((resolved, &data[..4]), (2, &[2, 2, 1, 0][..]), "by a kernel: {by_kernel}");
+    }
+}
+
+#[test]
+fn a_failed_batch_takes_its_resolutions_with_it() {
+    let (resolved, data) = resolving(|rec, data, count| {
+        let failed = rec.batch("failing", None, |rec| {
+            increment_counted(rec, data, count)?;
+            Err::<(), _>(Error::invalid("batch", "it fails"))
+        });
+        assert!(failed.is_err());
+        increment_counted(rec, data, count)
+    });
+    assert_eq!((resolved, &data[..3]), (1, &[1, 1, 0][..]));
+}
+
+#[test]
+fn more_lengths_and_grids_than_are_remembered_stay_apart() {
+    let counts = gpu().upload(&(1..=100).collect::<Vec<u32>>()).unwrap();
+    let (_, data) = resolving(|rec, data, _| {
+        (0..200).try_for_each(|turn| {
+            let count = counts.slice(turn % 100..=turn % 100)?;
+            // So large a grid is launched indirectly.
+            let grid = Length::counted(count, if turn % 3 == 0 { 1 << 16 } else { 200 })?;
+            kernel(INCREMENT).record(rec, data.counted(count)?, Grid::over(grid))
+        })
+    });
+    assert_eq!(data, (0..200u32).map(|i| 2 * 100u32.saturating_sub(i)).collect::<Vec<_>>());
+}
