@@ -52,18 +52,15 @@ test)
 scoreboard)
     peers=(--peer "$here/time-lampshade")
     if command -v nvcc >/dev/null; then
-        # It compiles while lanework is timed, and its turn waits for that.
-        nvcc -O3 -std=c++17 -arch=native "$bundle/cub.cu" -o "$here/cub" -lcublas &
-        printf '#!/bin/sh\ntail --pid=%d -f /dev/null\nexec "%s" "$@"\n' $! "$here/cub" >"$here/time-cub"
-        chmod +x "$here/time-cub"
-        peers+=(--peer "$here/time-cub")
+        [ ! -d "$here/cccl" ] || export CCCL=$here/cccl
+        peers+=(--peer "$here/cuda/time.sh")
     else
         echo "There is no nvcc, so CUB is not timed." >&2
     fi
     # Checking the results takes most of the time, so a large card checks several at once.
     mebibytes=$(nvidia-smi --id=0 --query-gpu=memory.total --format=csv,noheader,nounits 2>/dev/null || true)
     [[ $mebibytes =~ ^[0-9]+$ ]] || mebibytes=0
-    "$here/scoreboard" --jobs $((1 + mebibytes / 16384)) "$@" "${peers[@]}"
+    "$here/scoreboard" --jobs $((1 + mebibytes / 12288)) "$@" "${peers[@]}"
     ;;
 bench)
     [ -x "$here/benches/${1:-none}" ] || usage

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use lanework_primitives::{Buffer, Gpu};
 
-/// Random words, on both sides. peers/cub.cu and peers/lampshade make the very same ones.
+/// Random words, on both sides. peers/cuda and peers/lampshade make the very same ones.
 #[derive(Debug)]
 pub struct Data {
     /// On the host.
@@ -37,4 +37,9 @@ impl Data {
             key
         })
     }
+}
+
+/// A float from 0 to 1.
+pub(crate) fn unit(word: u32) -> f32 {
+    (word >> 8) as f32 / (1 << 24) as f32
 }

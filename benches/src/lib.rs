@@ -38,7 +38,7 @@ pub fn run_criterion(family: &str) -> Result<()> {
     group.sampling_mode(SamplingMode::Flat);
     for len in [largest_size(&gpu) >> 7, largest_size(&gpu)] {
         let data = timer.keeping_warm(|| Data::new(&gpu, len))??;
-        for kind in cases::all().filter(|kind| kind.name == "copy" || kind.family == family) {
+        for kind in cases::all(&gpu).filter(|kind| kind.name == "copy" || kind.family == family) {
             let mut prepared = None;
             // Filtered out on the command line, a case is never built.
             group.throughput(Throughput::Bytes(4 * len as u64));

@@ -11,8 +11,10 @@ const SAMPLES: usize = 11;
 /// Wall time is taken over this many calls, back to back.
 const BATCH: u32 = 10;
 /// The marks around a batch cost the GPU over 10 µs. So GPU time is taken over as many calls as fill
-/// this, from 10 to 100. peers/cub.cu follows the same rule.
+/// this, from 10 to 100. peers/cuda follows the same rule.
 const GPU_BATCH_TIME: Duration = Duration::from_millis(10);
+/// Wall time is sampled for about this long.
+const WALL_TIME: Duration = Duration::from_millis(100);
 
 /// Times cases on one device.
 #[derive(Debug)]
@@ -95,6 +97,26 @@ impl Timer {
         Ok(median(times[WARMING_BATCHES..].to_vec()))
     }
 
+    /// The same over 3 batches of 10, for sweeps of many cases.
+    pub fn quick_gpu_time(&self, case: &Case) -> Result<Duration> {
+        Ok(median(self.gpu_times(case, (4, BATCH), &Profiler::default())?.split_off(1)))
+    }
+
+    /// Runs `prepare` on each of `inputs` at once, with the card kept warm.
+    pub fn prepared<T: Sync>(
+        &self,
+        inputs: &[T],
+        prepare: impl Fn(&T) -> Result<Case> + Sync,
+    ) -> Result<Vec<Case>> {
+        self.keeping_warm(|| {
+            std::thread::scope(|scope| {
+                let jobs: Vec<_> =
+                    inputs.iter().map(|input| scope.spawn(|| prepare(input))).collect();
+                jobs.into_iter().map(|job| job.join().expect("a check panicked")).collect()
+            })
+        })?
+    }
+
     /// The median wall time of recording, submitting and waiting for a batch of 10 calls, over 10.
     pub fn median_wall_time(&self, case: &Case) -> Result<Duration> {
         let batch = || -> Result<Duration> {
@@ -103,7 +125,7 @@ impl Timer {
             self.gpu.device().poll(wgpu::PollType::wait_indefinitely())?;
             Ok(start.elapsed() / BATCH)
         };
-        let samples = if batch()? > Duration::from_millis(1) { 3 } else { 201 };
+        let samples = (WALL_TIME.div_duration_f64(batch()? * BATCH) as usize).clamp(3, 201);
         Ok(median((0..samples).map(|_| batch()).collect::<Result<_>>()?))
     }
 }

@@ -33,18 +33,20 @@ pub use variant::{Shape, THREADS, Variant};
 
 /// The WGSL of every primitive.
 pub static SHADERS: Package = lanework_shaders::include_package!("shaders/primitives":
-    "by_key/keyed", "by_key/reduce_by_key", "by_key/scan_by_key",
-    "compact/compact", "compact/selection",
-    "engine/count", "engine/emit", "engine/in_turn", "engine/input", "engine/mapped", "engine/output",
-    "engine/rank", "engine/scan_tile", "engine/segments", "engine/select_tile", "engine/spans",
-    "engine/stage", "engine/tiles", "engine/totals", "engine/tree", "engine/values",
-    "histogram/bins", "histogram/find_edges", "histogram/histogram",
+    "by_key/reduce_by_key", "by_key/scan_by_key",
+    "compact/compact", "compact/packed", "compact/partition", "compact/selection",
+    "engine/blocks", "engine/collective", "engine/count", "engine/emit", "engine/input", "engine/items", "engine/keys",
+    "engine/mapped", "engine/output", "engine/quads", "engine/segment_runs", "engine/segments",
+    "engine/single_pass", "engine/span_totals", "engine/spans", "engine/stage", "engine/tiles",
+    "engine/totals", "engine/tree", "engine/values",
+    "histogram/bins", "histogram/find_edges", "histogram/histogram", "histogram/hot_bins",
     "iota/iota",
     "moves/elements", "moves/moves",
     "reduce/reduce",
     "run_length/run_length",
     "scan/scan",
-    "segmented/mark_segments", "segmented/marked", "segmented/segmented_reduce", "segmented/segmented_scan",
+    "segmented/cuts", "segmented/mark_cuts", "segmented/narrow_rows", "segmented/path",
+    "segmented/reduce_tile", "segmented/segmented_reduce", "segmented/segmented_scan", "segmented/tile_cuts",
     "sort/keys", "sort/one_tile", "sort/passes", "sort/payload", "sort/rank", "sort/sort",
 );
 
@@ -64,6 +66,6 @@ pub const PRIMITIVES: [fn(&mut Survey<'_>); 10] = [
 
 /// Every primitive's knobs.
 pub fn knobs() -> Vec<Knob> {
-    let own = [THREADS, reduce::ITEMS, compact::ITEMS, moves::ITEMS, iota::ITEMS];
-    [&own[..], &engine::KNOBS, &histogram::KNOBS, &sort::KNOBS].concat()
+    let own = [THREADS, reduce::ITEMS, reduce::SPANS, moves::ITEMS, iota::ITEMS];
+    [&own[..], &engine::KNOBS, &segmented::KNOBS, &histogram::KNOBS, &sort::KNOBS].concat()
 }

@@ -13,8 +13,8 @@ pub const THREADS: Knob =
 
 /// Workgroup memory past this leaves too few workgroups resident, even where it is allowed.
 pub const RESIDENT_BYTES: u32 = 16 << 10;
-/// A larger carry does not stay in registers anyway, and unrolled it takes minutes to compile.
-pub const MOST_UNROLLED_WORDS: u32 = 17;
+/// The loops that join a larger carry stay rolled, or compiling them takes seconds.
+const MOST_UNROLLED_WORDS: u32 = 5;
 
 /// A primitive's program, with what the host needs to size its grids and scratch.
 #[derive(Clone, Debug)]
@@ -73,7 +73,7 @@ impl Shape {
             if workgroup.shuffles(carry_words) { workgroup } else { workgroup.without_subgroups() };
         // FXC unrolls such loops anyway, and far more slowly than the linker.
         let keeps_loops = carry_words > MOST_UNROLLED_WORDS && !tuning.has_slow_compiler;
-        let unrolling = if keeps_loops { Unrolling::None } else { Unrolling::All };
+        let unrolling = if keeps_loops { Unrolling::Needed } else { Unrolling::All };
         Self { items, rounds: 1, carry_words, spans: 1, workgroup, unrolling }
     }
 

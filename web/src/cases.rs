@@ -21,6 +21,8 @@ pub const CASES: &[(&str, Case)] = &[
     ("reduce by key", reduce_by_key),
     ("scan by key", scan_by_key),
     ("segmented reduce", segmented_reduce),
+    ("sums of wide rows", |kernels, data| row_sums(kernels, data, 100)),
+    ("sums of narrow rows", |kernels, data| row_sums(kernels, data, 3)),
     ("segmented scan", segmented_scan),
     ("gather", gather),
     ("scatter", scatter),
@@ -160,6 +162,14 @@ fn segmented_reduce(kernels: &KernelCache, data: &mut Data) -> Result<Commands> 
     let totals = data.output(segments(&items, &run_offsets(&keys)).map(sum))?;
     let (offsets, input) = (data.input(&run_offsets(&keys))?, data.input(&items)?);
     Ok(Box::new(move |rec| reduce.record(rec, &input, Segments::offsets(&offsets), &totals)))
+}
+
+/// Wide rows go a tile at a time, and narrow ones to a thread each.
+fn row_sums(kernels: &KernelCache, data: &mut Data, width: usize) -> Result<Commands> {
+    let (reduce, mut items) = (SegmentedReduce::new(kernels, Operator::sum())?, data.random());
+    items.truncate(items.len() / width * width);
+    let (totals, input) = (data.output(items.chunks(width).map(sum))?, data.input(&items)?);
+    Ok(Box::new(move |rec| reduce.record(rec, &input, Segments::rows(width as u32), &totals)))
 }
 
 fn segmented_scan(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {

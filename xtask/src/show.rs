@@ -34,8 +34,7 @@ fn text(Choice { name, device, unrolled }: &Choice) -> Result<String> {
     let Some(wanted) = name else {
         return Ok(programs.iter().map(|(name, _)| format!("{name}\n")).collect());
     };
-    // A partition is two compactions.
-    let wanted = wanted.to_lowercase().replace("partition", "compact");
+    let wanted = wanted.to_lowercase();
     let (name, program) =
         (programs.iter()).find(|(name, _)| name.to_lowercase().starts_with(&wanted)).with_context(
             || format!("no variant's name begins with {wanted:?}; `show-shader` lists them"),

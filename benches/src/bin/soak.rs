@@ -5,10 +5,10 @@
 use std::io::Read;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use lanework_benches::{Data, cases, largest_size};
 use lanework_primitives::{CodePath, Gpu, KernelCache};
-use lanework_recipes::engine::{LOOK_AHEAD_BYTES, SPINS};
+use lanework_recipes::engine::{SPINS, TWO_PASS_BYTES};
 
 fn main() -> Result<()> {
     let gpu = Gpu::new_blocking()?;
@@ -31,7 +31,7 @@ fn load(gpu: &Gpu) -> Result<()> {
         let _ = std::io::stdin().read(&mut [0]);
         std::process::exit(0)
     });
-    let scan = cases::all().find(|kind| kind.name == "scan").context("no scan case")?;
+    let scan = cases::named(gpu, "scan")?;
     let scan = scan.checked(&KernelCache::new(gpu), &Data::new(gpu, largest_size(gpu) / 4)?)?;
     loop {
         gpu.run(|rec| (0..8).try_for_each(|_| (scan.record)(rec)))?;
@@ -41,11 +41,11 @@ fn load(gpu: &Gpu) -> Result<()> {
 
 fn soak(gpu: &Gpu, operations: usize) -> Result<()> {
     let kernels = KernelCache::new(gpu);
-    // A short look-ahead and no patience make single passes of small inputs, and many fallbacks.
+    // A low threshold and no patience make single passes of small inputs, and many fallbacks.
     let mut hasty = kernels.tuning().clone();
-    hasty.set(&LOOK_AHEAD_BYTES, 256 << 10).set(&SPINS, 4);
+    hasty.set(&TWO_PASS_BYTES, 256 << 10).set(&SPINS, 4);
     let rigs = [kernels.with_tuning(hasty)?, kernels.with_code_path(CodePath::Portable)?, kernels];
-    let kinds: Vec<_> = cases::all().collect();
+    let kinds: Vec<_> = cases::all(gpu).collect();
     let (mut rng, largest) = (fastrand::Rng::with_seed(1), largest_size(gpu) / 32);
 
     // Pools reach their full size on the largest input.

@@ -1,124 +1,49 @@
-//! Copy, reduce and scan. Every case reads the same number of bytes, but for those that say less.
+//! Copy, reduce and scan.
 
 use anyhow::{Result, ensure};
-use bytemuck::{Pod, Zeroable};
 use lanework_primitives::{
-    Buffer, Grid, KernelCache, Operator, Prefix, Reduce, Scan, Slice, Tiling, element,
+    Grid, Indexed, KernelCache, Operator, Prefix, Reduce, Scan, Tiling, f16, wgpu,
 };
 use lanework_testkit::reference::{self, exclusive_sums};
 
-use super::{Case, Table, expect, read};
+use super::view::{FRAME, Part, View};
+use super::{Case, Kind, case, expect, read};
 use crate::Data;
+use crate::data::unit;
 
-pub const CASES: Table = &[
-    ("copy", "copy", copy),
-    ("reduce", "reduce", |kernels, data| reduce(kernels, data, Operator::sum(), Part::All)),
-    ("reduce", "reduce_odd_offset", |kernels, data| {
-        reduce(kernels, data, Operator::sum(), Part::FromOne)
-    }),
-    ("reduce", "reduce_counted_1%", |kernels, data| {
-        reduce(kernels, data, Operator::sum(), Part::Percent)
-    }),
-    ("reduce", "reduce_user_operator", |kernels, data| {
-        reduce(kernels, data, user_sum(), Part::All)
-    }),
-    ("reduce", "reduce_struct", reduce_struct),
-    ("scan", "scan", |kernels, data| scan(kernels, data, Operator::sum(), Part::All)),
-    ("scan", "scan_f32", |kernels, data| {
-        scan_f32(kernels, data, Scan::new(kernels, Operator::sum())?)
-    }),
-    ("scan", "scan_f32_monotonic", |kernels, data| {
-        scan_f32(kernels, data, Scan::monotonic(kernels, Operator::sum())?)
-    }),
-    ("scan", "scan_odd_offset", |kernels, data| {
-        scan(kernels, data, Operator::sum(), Part::FromOne)
-    }),
-    ("scan", "scan_counted_1%", |kernels, data| {
-        scan(kernels, data, Operator::sum(), Part::Percent)
-    }),
-    ("scan", "scan_user_operator", |kernels, data| scan(kernels, data, user_sum(), Part::All)),
-    ("scan", "scan_struct", scan_struct),
-    ("scan", "scan_in_place", scan_in_place),
+pub const CASES: &[Kind] = &[
+    case("copy", "copy", copy).headline(),
+    case("reduce", "reduce", |k, d| reduce(k, d, Operator::sum(), Part::All)).headline(),
+    case("reduce", "reduce_odd_offset", |k, d| reduce(k, d, Operator::sum(), Part::FromOne))
+        .against("reduce"),
+    case("reduce", "reduce_counted_1%", |k, d| reduce(k, d, Operator::sum(), Part::Percent))
+        .against("reduce"),
+    case("reduce", "reduce_user_operator", |k, d| reduce(k, d, user_sum(), Part::All))
+        .against("reduce"),
+    case("reduce", "argmax_f32", argmax_f32),
+    case("reduce", "max_f16", max_f16).needing(wgpu::Features::SHADER_F16),
+    case("scan", "scan", |k, d| scan(k, d, Operator::sum(), Part::All)).headline(),
+    case("scan", "scan_f32", |k, d| scan_f32(k, d, Scan::new(k, Operator::sum())?)).headline(),
+    case("scan", "scan_f32_monotonic", |k, d| scan_f32(k, d, Scan::monotonic(k, Operator::sum())?))
+        .against("scan_f32"),
+    case("scan", "scan_odd_offset", |k, d| scan(k, d, Operator::sum(), Part::FromOne))
+        .against("scan"),
+    case("scan", "scan_counted_1%", |k, d| scan(k, d, Operator::sum(), Part::Percent))
+        .against("scan"),
+    case("scan", "scan_user_operator", |k, d| scan(k, d, user_sum(), Part::All)).against("scan"),
+    case("scan", "scan_in_place", scan_in_place),
+    case("scan", "scan_u64", scan_u64),
+    case("scan", "scan_2^20", |k, d| scan_frame(k, d, false)).at_least(FRAME),
+    case("scan", "scan_2^20_counted_of_2^24", |k, d| scan_frame(k, d, true))
+        .at_least(FRAME)
+        .against("scan_2^20"),
 ];
-
-/// Which of the words a case takes.
-#[derive(Clone, Copy)]
-pub enum Part {
-    All,
-    /// An odd offset, and so a ragged length too.
-    FromOne,
-    /// The first 1%, by a GPU length.
-    Percent,
-}
-
-/// A [`Part`] of buffers of one length.
-#[derive(Clone)]
-pub struct View {
-    start: usize,
-    end: usize,
-    count: Option<Buffer<u32>>,
-}
-
-impl View {
-    pub fn new(kernels: &KernelCache, data: &Data, part: Part) -> Result<Self> {
-        let len = data.words.len();
-        Ok(match part {
-            Part::All => Self { start: 0, end: len, count: None },
-            Part::FromOne => Self { start: 1, end: len, count: None },
-            Part::Percent => Self {
-                start: 0,
-                end: len / 100,
-                count: Some(kernels.gpu().upload(&[len as u32 / 100])?),
-            },
-        })
-    }
-
-    pub fn of<'a>(
-        &'a self,
-        buffer: &'a Buffer<u32>,
-    ) -> lanework_primitives::Result<Slice<'a, u32>> {
-        self.count.iter().try_fold(buffer.slice(self.start..)?, Slice::counted)
-    }
-
-    pub fn words<'a>(&self, data: &'a Data) -> &'a [u32] {
-        &data.words[self.start..self.end]
-    }
-}
 
 /// Not declared to commute, so it takes the path that keeps the order.
 fn user_sum() -> Operator<u32> {
     Operator::wgsl(
         "fn identity() -> u32 { return 0u; } fn combine(a: u32, b: u32) -> u32 { return a + b; }",
     )
-}
-
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Quad {
-    pub a: u32,
-    b: u32,
-    c: u32,
-    d: u32,
-}
-
-element!(Quad { a, b, c, d } = "struct Quad { a: u32, b: u32, c: u32, d: u32 }");
-
-impl Quad {
-    pub fn of(data: &Data) -> &[Self] {
-        bytemuck::cast_slice(&data.words[..data.words.len() / 4 * 4])
-    }
-
-    fn sum() -> Operator<Self> {
-        Operator::wgsl(
-            "fn identity() -> Quad { return Quad(); }
-             fn combine(x: Quad, y: Quad) -> Quad { return Quad(x.a + y.a, x.b + y.b, x.c + y.c, x.d + y.d); }",
-        )
-    }
-
-    fn add(self, other: Self) -> Self {
-        let [x, y]: [[u32; 4]; 2] = bytemuck::cast([self, other]);
-        bytemuck::cast([0, 1, 2, 3].map(|at| x[at].wrapping_add(y[at])))
-    }
 }
 
 /// The ceiling for anything that reads and writes each word once.
@@ -131,13 +56,13 @@ fn copy(kernels: &KernelCache, data: &Data) -> Result<Case> {
             let i = thread_index(at);
             if i < grid_len() { output[i] = input[i]; }
         }";
-    let (kernel, quads) = (kernels.kernel(COPY, "main")?, Quad::of(data));
+    let (kernel, (quads, _)) = (kernels.kernel(COPY, "main")?, data.words.as_chunks::<4>());
     Case::new(
-        (kernels.gpu().upload(quads)?, kernels.gpu().zeroed::<Quad>(quads.len())?),
+        (kernels.gpu().upload(quads)?, kernels.gpu().zeroed::<[u32; 4]>(quads.len())?),
         move |rec, (input, output)| {
             kernel.record(rec, (input, output), Grid::tiled(input, Tiling::of(256)))
         },
-        |gpu, data, (_, output)| expect(gpu, output, Quad::of(data).iter().copied()),
+        |gpu, data, (_, output)| expect(gpu, output, data.words.as_chunks().0.iter().copied()),
     )
 }
 
@@ -145,19 +70,34 @@ fn reduce(kernels: &KernelCache, data: &Data, operator: Operator<u32>, part: Par
     let (reduce, input) = (Reduce::new(kernels, operator)?, data.buffer.clone());
     Case::new(
         (View::new(kernels, data, part)?, kernels.gpu().zeroed(1)?),
-        move |rec, (view, total)| reduce.record(rec, view.of(&input)?, total),
+        move |rec, (view, total)| reduce.record(rec, view.afresh().of(&input)?, total),
         |gpu, data, (view, total)| expect(gpu, total, [reference::sum(view.words(data))]),
     )
 }
 
-fn reduce_struct(kernels: &KernelCache, data: &Data) -> Result<Case> {
-    let (reduce, input) =
-        (Reduce::new(kernels, Quad::sum())?, kernels.gpu().upload(Quad::of(data))?);
+fn argmax_f32(kernels: &KernelCache, data: &Data) -> Result<Case> {
+    let argmax = Reduce::new(kernels, Operator::argmax())?;
+    let input = kernels.gpu().upload(&data.mapped(unit))?;
     Case::new(
         kernels.gpu().zeroed(1)?,
-        move |rec, total| reduce.record(rec, &input, total),
-        |gpu, data, total| {
-            expect(gpu, total, [Quad::of(data).iter().copied().fold(Quad::zeroed(), Quad::add)])
+        move |rec, best| argmax.record(rec, &input, best),
+        |gpu, data, best| {
+            let first_most = (0..).zip(&data.words).min_by_key(|&(_, word)| !word >> 8);
+            expect(gpu, best, first_most.map(|(index, &word)| Indexed::new(unit(word), index)))
+        },
+    )
+}
+
+/// Of finite halves that are not negative, whose bits are in the same order.
+fn max_f16(kernels: &KernelCache, data: &Data) -> Result<Case> {
+    let bits = |word: u32| (word % 0x7c00) as u16;
+    let max = Reduce::new(kernels, Operator::max())?;
+    let input = kernels.gpu().upload(&data.mapped(|word| f16::from_bits(bits(word))))?;
+    Case::new(
+        kernels.gpu().zeroed(1)?,
+        move |rec, most| max.record(rec, &input, most),
+        move |gpu, data, most| {
+            expect(gpu, most, data.words.iter().copied().map(bits).max().map(f16::from_bits))
         },
     )
 }
@@ -167,10 +107,15 @@ fn scan(kernels: &KernelCache, data: &Data, operator: Operator<u32>, part: Part)
     Case::new(
         (View::new(kernels, data, part)?, kernels.gpu().zeroed(input.len())?),
         move |rec, (view, output)| {
-            scan.record(rec, view.of(&input)?, view.of(output)?, Prefix::Exclusive).map(drop)
+            scan.record(rec, view.afresh().of(&input)?, view.of(output)?, Prefix::Exclusive)
+                .map(drop)
         },
         |gpu, data, (view, output)| expect(gpu, view.of(output)?, exclusive_sums(view.words(data))),
     )
+}
+
+fn scan_frame(kernels: &KernelCache, data: &Data, is_counted: bool) -> Result<Case> {
+    scan(kernels, data, Operator::sum(), Part::Frame { is_counted })
 }
 
 /// Each call scans the one before's result, which is as random. The first is checked.
@@ -184,12 +129,11 @@ fn scan_in_place(kernels: &KernelCache, data: &Data) -> Result<Case> {
 }
 
 fn scan_f32(kernels: &KernelCache, data: &Data, scan: Scan<f32>) -> Result<Case> {
-    let unit = |word: u32| (word >> 8) as f32 / (1 << 24) as f32;
     let input = kernels.gpu().upload(&data.mapped(unit))?;
     Case::new(
         kernels.gpu().zeroed::<f32>(input.len())?,
         move |rec, output| scan.record(rec, &input, output, Prefix::Exclusive).map(drop),
-        move |gpu, data, output| {
+        |gpu, data, output| {
             let mut exact = 0.0;
             for (sum, &word) in read(gpu, output)?.into_iter().zip(&data.words) {
                 ensure!((f64::from(sum) - exact).abs() <= exact * 1e-5, "{sum} is not {exact}");
@@ -200,14 +144,16 @@ fn scan_f32(kernels: &KernelCache, data: &Data, scan: Scan<f32>) -> Result<Case>
     )
 }
 
-fn scan_struct(kernels: &KernelCache, data: &Data) -> Result<Case> {
-    let (scan, input) = (Scan::new(kernels, Quad::sum())?, kernels.gpu().upload(Quad::of(data))?);
+fn scan_u64(kernels: &KernelCache, data: &Data) -> Result<Case> {
+    let long = |word: u32| u64::from(word) * 0x1_0000_0001;
+    let (scan, input) =
+        (Scan::new(kernels, Operator::sum())?, kernels.gpu().upload(&data.mapped(long))?);
     Case::new(
         kernels.gpu().zeroed(input.len())?,
         move |rec, output| scan.record(rec, &input, output, Prefix::Exclusive).map(drop),
-        |gpu, data, output| {
-            let quads = Quad::of(data).iter().copied();
-            expect(gpu, output, reference::scan(Quad::zeroed(), quads, Quad::add, false))
+        move |gpu, data, output| {
+            let longs = data.words.iter().copied().map(long);
+            expect(gpu, output, reference::scan(0, longs, u64::wrapping_add, false))
         },
     )
 }

@@ -1,43 +1,19 @@
-//! Run lengths, the by-key primitives and the segmented ones.
+//! Run lengths and the by-key primitives.
 
 use anyhow::Result;
-use lanework_primitives::{
-    KernelCache, Operator, Prefix, ReduceByKey, RunLength, ScanByKey, SegmentedReduce,
-    SegmentedScan, Segments,
-};
+use lanework_primitives::{KernelCache, Operator, Prefix, ReduceByKey, RunLength, ScanByKey};
 use lanework_testkit::reference::{
     exclusive_sums, run_keys, run_lengths, run_offsets, segments, sum,
 };
 
-use super::{Case, Table, expect};
+use super::{Case, Kind, case, expect};
 use crate::Data;
 
-pub const CASES: Table = &[
-    ("run_length", "run_length", run_length),
-    ("by_key", "reduce_by_key", reduce_by_key),
-    ("by_key", "scan_by_key", scan_by_key),
-    ("segmented", "segmented_reduce", |kernels, data| {
-        segmented_reduce(kernels, data, even_offsets)
-    }),
-    ("segmented", "segmented_reduce_skewed", |kernels, data| {
-        segmented_reduce(kernels, data, skewed_offsets)
-    }),
-    ("segmented", "segmented_scan", |kernels, data| segmented_scan(kernels, data, even_offsets)),
-    ("segmented", "segmented_scan_skewed", |kernels, data| {
-        segmented_scan(kernels, data, skewed_offsets)
-    }),
+pub const CASES: &[Kind] = &[
+    case("run_length", "run_length", run_length).headline(),
+    case("by_key", "reduce_by_key", reduce_by_key),
+    case("by_key", "scan_by_key", scan_by_key),
 ];
-
-/// Segments of 32.
-fn even_offsets(len: u32) -> Vec<u32> {
-    (0..len).step_by(32).chain([len]).collect()
-}
-
-/// As many segments: all of one item, but for a huge one in the middle.
-fn skewed_offsets(len: u32) -> Vec<u32> {
-    let half = len.div_ceil(64);
-    (0..half).chain(len - half..=len).collect()
-}
 
 fn totals_by<'a>(data: &'a Data, offsets: &'a [u32]) -> impl Iterator<Item = u32> {
     segments(&data.words, offsets).map(sum)
@@ -85,38 +61,5 @@ fn scan_by_key(kernels: &KernelCache, data: &Data) -> Result<Case> {
         kernels.gpu().zeroed(input.len())?,
         move |rec, output| scan.record(rec, &keys, &input, output, Prefix::Exclusive).map(drop),
         |gpu, data, output| expect(gpu, output, scanned(data, &run_offsets(&data.runs()))),
-    )
-}
-
-fn segmented_reduce(
-    kernels: &KernelCache,
-    data: &Data,
-    offsets: fn(u32) -> Vec<u32>,
-) -> Result<Case> {
-    let (reduce, input) = (SegmentedReduce::new(kernels, Operator::sum())?, data.buffer.clone());
-    let offsets = offsets(input.len() as u32);
-    let on_gpu = kernels.gpu().upload(&offsets)?;
-    Case::new(
-        kernels.gpu().zeroed(offsets.len() - 1)?,
-        move |rec, totals| reduce.record(rec, &input, Segments::offsets(&on_gpu), totals),
-        move |gpu, data, totals| expect(gpu, totals, totals_by(data, &offsets)),
-    )
-}
-
-fn segmented_scan(
-    kernels: &KernelCache,
-    data: &Data,
-    offsets: fn(u32) -> Vec<u32>,
-) -> Result<Case> {
-    let (scan, input) = (SegmentedScan::new(kernels, Operator::sum())?, data.buffer.clone());
-    let offsets = offsets(input.len() as u32);
-    let on_gpu = kernels.gpu().upload(&offsets)?;
-    Case::new(
-        kernels.gpu().zeroed(input.len())?,
-        move |rec, output| {
-            scan.record(rec, &input, Segments::offsets(&on_gpu), output, Prefix::Exclusive)
-                .map(drop)
-        },
-        move |gpu, data, output| expect(gpu, output, scanned(data, &offsets)),
     )
 }

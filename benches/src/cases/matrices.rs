@@ -4,23 +4,20 @@ use anyhow::{Result, ensure};
 use lanework_primitives::KernelCache;
 use matmul::{Matmul, Sides};
 
-use super::{Case, Table, read};
+use super::{Case, Kind, case, read};
 use crate::Data;
+use crate::data::unit;
 
-pub const CASES: Table = &[("matmul", "matmul_4096", product)];
+pub const CASES: &[Kind] = &[case("matmul", "matmul_4096", product).at_least(SIDE * SIDE)];
 
-pub const SIDE: usize = 4096;
+const SIDE: usize = 4096;
 
 /// The first and the last words as squares of floats from 0 to 1, and their side. It is less than
 /// [`SIDE`] only if there are too few words.
 fn factors(data: &Data) -> ([Vec<f32>; 2], usize) {
     let (words, side) = (&data.words, data.words.len().isqrt().min(SIDE));
-    let square = |first: usize| {
-        words[first..][..side * side]
-            .iter()
-            .map(|&word| (word >> 8) as f32 / (1 << 24) as f32)
-            .collect()
-    };
+    let square =
+        |first: usize| words[first..][..side * side].iter().map(|&word| unit(word)).collect();
     ([square(0), square(words.len() - side * side)], side)
 }
 

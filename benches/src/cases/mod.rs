@@ -1,16 +1,21 @@
 //! Each case is one call through the public API, with a check of its result.
 
+mod elements;
 mod folds;
+mod histograms;
 mod keyed;
 mod matrices;
+mod segmented;
 mod selections;
 mod sorts;
+pub mod sweep;
+mod view;
 
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::Pod;
-use lanework_primitives::{Gpu, KernelCache, Recorder, Slice};
+use lanework_primitives::{Gpu, KernelCache, Recorder, Slice, wgpu};
 
 use crate::Data;
 
@@ -37,6 +42,12 @@ impl Case {
             check: Box::new(move |gpu, data| check(gpu, data, &copy)),
         })
     }
+
+    fn checked(self, name: &str, gpu: &Gpu, data: &Data) -> Result<Self> {
+        gpu.run(&self.record)?;
+        (self.check)(gpu, data).with_context(|| format!("{name} of {}", data.words.len()))?;
+        Ok(self)
+    }
 }
 
 impl fmt::Debug for Case {
@@ -47,17 +58,45 @@ impl fmt::Debug for Case {
 
 type Build = fn(&KernelCache, &Data) -> Result<Case>;
 
-/// A case that can be built for any data.
+/// A case that can be built for any data. A peer that has a case of the same name is timed beside it.
 #[derive(Clone, Copy, Debug)]
 pub struct Kind {
     /// Its name on the scoreboard.
     pub name: &'static str,
     /// The `cargo bench` target that has it.
     pub family: &'static str,
+    /// The case of lanework's that it is measured against, if any.
+    pub baseline: Option<&'static str>,
+    /// Whether it is timed at every size, and on the portable path too.
+    pub is_headline: bool,
+    /// The fewest words on which it is what its name says.
+    pub least_size: usize,
+    needs: wgpu::Features,
     build: Build,
 }
 
+const fn case(family: &'static str, name: &'static str, build: Build) -> Kind {
+    let needs = wgpu::Features::empty();
+    Kind { name, family, baseline: None, is_headline: false, least_size: 0, needs, build }
+}
+
 impl Kind {
+    const fn headline(self) -> Self {
+        Self { is_headline: true, ..self }
+    }
+
+    const fn against(self, baseline: &'static str) -> Self {
+        Self { baseline: Some(baseline), ..self }
+    }
+
+    const fn at_least(self, least_size: usize) -> Self {
+        Self { least_size, ..self }
+    }
+
+    const fn needing(self, needs: wgpu::Features) -> Self {
+        Self { needs, ..self }
+    }
+
     /// Builds the case.
     pub fn built(&self, kernels: &KernelCache, data: &Data) -> Result<Case> {
         (self.build)(kernels, data)
@@ -65,44 +104,30 @@ impl Kind {
 
     /// Builds the case, runs it once and checks the result.
     pub fn checked(&self, kernels: &KernelCache, data: &Data) -> Result<Case> {
-        let case = self.built(kernels, data)?;
-        kernels.gpu().run(&case.record)?;
-        (case.check)(kernels.gpu(), data)
-            .with_context(|| format!("{} of {}", self.name, data.words.len()))?;
-        Ok(case)
-    }
-
-    /// The fewest words on which it is what its name says.
-    pub fn least_size(&self) -> usize {
-        if self.family == "matmul" { matrices::SIDE.pow(2) } else { 0 }
-    }
-
-    /// Whether CUB and lampshade are timed on it too.
-    pub fn is_headline(&self) -> bool {
-        HEADLINES.contains(&self.name)
+        self.built(kernels, data)?.checked(self.name, kernels.gpu(), data)
     }
 }
 
-const HEADLINES: [&str; 10] = [
-    "copy",
-    "reduce",
-    "scan",
-    "scan_f32",
-    "compact_flags",
-    "compact_predicate",
-    "histogram",
-    "run_length",
-    "sort_keys",
-    "sort_pairs",
-];
-
-/// Every case.
-pub fn all() -> impl Iterator<Item = Kind> {
-    let tables = [folds::CASES, selections::CASES, keyed::CASES, sorts::CASES, matrices::CASES];
-    tables.into_iter().flatten().map(|&(family, name, build)| Kind { name, family, build })
+/// Every case that `gpu` has the features for.
+pub fn all(gpu: &Gpu) -> impl Iterator<Item = Kind> + use<> {
+    let tables = [
+        folds::CASES,
+        elements::CASES,
+        selections::CASES,
+        histograms::CASES,
+        keyed::CASES,
+        segmented::CASES,
+        sorts::CASES,
+        matrices::CASES,
+    ];
+    let features = gpu.features();
+    tables.into_iter().flatten().copied().filter(move |kind| features.contains(kind.needs))
 }
 
-type Table = &'static [(&'static str, &'static str, Build)];
+/// The case of this name.
+pub fn named(gpu: &Gpu, name: &str) -> Result<Kind> {
+    all(gpu).find(|kind| kind.name == name).with_context(|| format!("there is no case `{name}`"))
+}
 
 fn read<'a, T: Pod>(gpu: &Gpu, slice: impl Into<Slice<'a, T>>) -> Result<Vec<T>> {
     Ok(gpu.read(slice)?.wait()?)

@@ -1,35 +1,26 @@
-//! Compaction and histograms.
+//! Compaction and partition.
 
 use anyhow::Result;
-use lanework_primitives::{Bins, Compact, Histogram, Input, Keep, KernelCache};
+use lanework_primitives::{Compact, Input, Keep, KernelCache, Partition};
 use lanework_testkit::reference;
 
-use super::folds::{Part, Quad, View};
-use super::{Case, Table, expect};
+use super::view::{Part, View};
+use super::{Case, Kind, case, expect};
 use crate::Data;
 
-pub const CASES: Table = &[
-    ("compact", "compact_flags", by_flags),
-    ("compact", "compact_predicate", |kernels, data| by_predicate(kernels, data, 50, Part::All)),
-    ("compact", "compact_keep_1%", |kernels, data| by_predicate(kernels, data, 1, Part::All)),
-    ("compact", "compact_keep_99%", |kernels, data| by_predicate(kernels, data, 99, Part::All)),
-    ("compact", "compact_odd_offset", |kernels, data| {
-        by_predicate(kernels, data, 50, Part::FromOne)
-    }),
-    ("compact", "compact_counted_1%", |kernels, data| {
-        by_predicate(kernels, data, 50, Part::Percent)
-    }),
-    ("compact", "compact_struct", of_structs),
-    ("histogram", "histogram", |kernels, data| histogram(kernels, data, 256, |word| word >> 24)),
-    ("histogram", "histogram_all_equal", |kernels, data| histogram(kernels, data, 256, |_| 77)),
-    ("histogram", "histogram_f32", |kernels, data| histogram_f32(kernels, data, 24)),
-    ("histogram", "histogram_f32_on_edges", |kernels, data| histogram_f32(kernels, data, 8)),
-    ("histogram", "histogram_2^20_bins", |kernels, data| {
-        histogram(kernels, data, 1 << 20, |word| word >> 12)
-    }),
-    ("histogram", "histogram_2^20_all_equal", |kernels, data| {
-        histogram(kernels, data, 1 << 20, |_| 77)
-    }),
+const PLAIN: &str = "compact_predicate";
+
+pub const CASES: &[Kind] = &[
+    case("compact", "compact_flags", by_flags).headline(),
+    case("compact", PLAIN, |k, d| by_predicate(k, d, 50, Part::All)).headline(),
+    case("compact", "compact_keep_1%", |k, d| by_predicate(k, d, 1, Part::All)).against(PLAIN),
+    case("compact", "compact_keep_99%", |k, d| by_predicate(k, d, 99, Part::All)).against(PLAIN),
+    case("compact", "compact_odd_offset", |k, d| by_predicate(k, d, 50, Part::FromOne))
+        .against(PLAIN),
+    case("compact", "compact_counted_1%", |k, d| by_predicate(k, d, 50, Part::Percent))
+        .against(PLAIN),
+    case("compact", "unique", unique),
+    case("compact", "partition", partition),
 ];
 
 fn by_flags(kernels: &KernelCache, data: &Data) -> Result<Case> {
@@ -58,7 +49,7 @@ fn by_predicate(kernels: &KernelCache, data: &Data, percent: u64, part: Part) ->
     Case::new(
         (View::new(kernels, data, part)?, gpu.zeroed(input.len())?, gpu.zeroed(1)?),
         move |rec, (view, output, count)| {
-            compact.record(rec, view.of(&input)?, view.of(output)?, count).map(drop)
+            compact.record(rec, view.afresh().of(&input)?, view.of(output)?, count).map(drop)
         },
         move |gpu, data, (view, output, count)| {
             expect(
@@ -70,45 +61,28 @@ fn by_predicate(kernels: &KernelCache, data: &Data, percent: u64, part: Part) ->
     )
 }
 
-fn of_structs(kernels: &KernelCache, data: &Data) -> Result<Case> {
-    let (gpu, compact) =
-        (kernels.gpu(), Compact::new(kernels, Keep::wgsl("item.a >= 0x80000000u"))?);
-    let input = gpu.upload(Quad::of(data))?;
+fn unique(kernels: &KernelCache, data: &Data) -> Result<Case> {
+    let (gpu, compact) = (kernels.gpu(), Compact::new(kernels, Keep::unique())?);
+    let keys = gpu.upload(&data.runs())?;
+    Case::new(
+        (gpu.zeroed(keys.len())?, gpu.zeroed(1)?),
+        move |rec, (output, count)| compact.record(rec, &keys, output, count).map(drop),
+        |gpu, data, (output, count)| {
+            expect(gpu, output.counted(count)?, reference::run_keys(&data.runs()))
+        },
+    )
+}
+
+fn partition(kernels: &KernelCache, data: &Data) -> Result<Case> {
+    let partition = Partition::new(kernels, Keep::wgsl("item >= 0x80000000u"))?;
+    let (gpu, input) = (kernels.gpu(), data.buffer.clone());
     Case::new(
         (gpu.zeroed(input.len())?, gpu.zeroed(1)?),
-        move |rec, (output, count)| compact.record(rec, &input, output, count).map(drop),
+        move |rec, (output, count)| partition.record(rec, &input, output, count).map(drop),
         |gpu, data, (output, count)| {
-            expect(
-                gpu,
-                output.counted(count)?,
-                reference::compact(Quad::of(data), |quad, _| quad.a >> 31 == 1),
-            )
-        },
-    )
-}
-
-fn histogram(kernels: &KernelCache, data: &Data, bins: usize, key: fn(u32) -> u32) -> Result<Case> {
-    let (histogram, keys) = (Histogram::new(kernels)?, kernels.gpu().upload(&data.mapped(key))?);
-    Case::new(
-        kernels.gpu().zeroed(bins)?,
-        move |rec, counts| histogram.record(rec, &keys, counts, Bins::starting_at(0)),
-        move |gpu, data, counts| {
-            let hits = data.words.iter().map(|&word| key(word) as usize);
-            expect(gpu, counts, reference::histogram(bins, hits))
-        },
-    )
-}
-
-/// Keys of so many `bits` in 256 bins over 0..1. Those of 8 bits all lie on edges.
-fn histogram_f32(kernels: &KernelCache, data: &Data, bits: u32) -> Result<Case> {
-    let keys = data.mapped(|word| (word >> (32 - bits)) as f32 / (1 << bits) as f32);
-    let (histogram, keys) = (Histogram::new(kernels)?, kernels.gpu().upload(&keys)?);
-    Case::new(
-        kernels.gpu().zeroed(256)?,
-        move |rec, counts| histogram.record(rec, &keys, counts, Bins::even(0.0..1.0)),
-        |gpu, data, counts| {
-            let hits = data.words.iter().map(|word| (word >> 24) as usize);
-            expect(gpu, counts, reference::histogram(256, hits))
+            let half = |top| reference::compact(&data.words, move |word, _| word >> 31 == top);
+            expect(gpu, count, [half(1).count() as u32])?;
+            expect(gpu, output, half(1).chain(half(0)))
         },
     )
 }

@@ -3,16 +3,23 @@
 use anyhow::{Result, ensure};
 use lanework_primitives::{KernelCache, Sort, SortOptions};
 
-use super::folds::{Part, View};
-use super::{Case, Table, read};
+use super::view::{FRAME, Part, View};
+use super::{Case, Kind, case, read};
 use crate::Data;
 
-pub const CASES: Table = &[
-    ("sort", "sort_keys", |kernels, data| keys(kernels, data, Part::All)),
-    ("sort", "sort_pairs", pairs),
-    ("sort", "sort_f32_indices", float_indices),
-    ("sort", "sort_odd_offset", |kernels, data| keys(kernels, data, Part::FromOne)),
-    ("sort", "sort_counted_1%", |kernels, data| keys(kernels, data, Part::Percent)),
+pub const CASES: &[Kind] = &[
+    case("sort", "sort_keys", |k, d| keys(k, d, Part::All)).headline(),
+    case("sort", "sort_pairs", |k, d| pairs(k, d, Part::All)).headline(),
+    case("sort", "sort_f32_indices", float_indices).against("sort_pairs"),
+    case("sort", "sort_odd_offset", |k, d| keys(k, d, Part::FromOne)).against("sort_keys"),
+    case("sort", "sort_counted_1%", |k, d| keys(k, d, Part::Percent)).against("sort_keys"),
+    case("sort", "sort_pairs_2^20", |k, d| pairs(k, d, Part::Frame { is_counted: false }))
+        .at_least(FRAME),
+    case("sort", "sort_pairs_2^20_counted_of_2^24", |k, d| {
+        pairs(k, d, Part::Frame { is_counted: true })
+    })
+    .at_least(FRAME)
+    .against("sort_pairs_2^20"),
 ];
 
 /// The same for any order of the same words.
@@ -31,7 +38,8 @@ fn keys(kernels: &KernelCache, data: &Data, part: Part) -> Result<Case> {
     Case::new(
         (View::new(kernels, data, part)?, kernels.gpu().zeroed(input.len())?),
         move |rec, (view, output)| {
-            sort.record(rec, view.of(&input)?, view.of(output)?, SortOptions::ascending()).map(drop)
+            sort.record(rec, view.afresh().of(&input)?, view.of(output)?, SortOptions::ascending())
+                .map(drop)
         },
         |gpu, data, (view, output)| {
             let sorted = read(gpu, view.of(output)?)?;
@@ -46,20 +54,22 @@ fn keys(kernels: &KernelCache, data: &Data, part: Part) -> Result<Case> {
     )
 }
 
-fn pairs(kernels: &KernelCache, data: &Data) -> Result<Case> {
+fn pairs(kernels: &KernelCache, data: &Data, part: Part) -> Result<Case> {
     let (gpu, sort, input) = (kernels.gpu(), Sort::<u32, u32>::new(kernels)?, data.buffer.clone());
     let values = gpu.upload(&(0..input.len() as u32).collect::<Vec<_>>())?;
     Case::new(
-        (gpu.zeroed(input.len())?, gpu.zeroed(input.len())?),
-        move |rec, (keys, order)| {
-            sort.record(rec, &input, keys, SortOptions::ascending().values(&values, order))
-                .map(drop)
+        (View::new(kernels, data, part)?, gpu.zeroed(input.len())?, gpu.zeroed(input.len())?),
+        move |rec, (view, keys, order)| {
+            let options =
+                SortOptions::ascending().values(view.afresh().of(&values)?, view.of(order)?);
+            sort.record(rec, view.of(&input)?, view.of(keys)?, options).map(drop)
         },
-        |gpu, data, (keys, order)| {
+        |gpu, data, (view, keys, order)| {
             // The values count up, so a stable sort puts the pairs themselves in order.
             let pair = |(&key, value): (&u32, u32)| u64::from(key) << 32 | u64::from(value);
-            let sorted: Vec<_> = read(gpu, keys)?.iter().zip(read(gpu, order)?).map(pair).collect();
-            let expected = fingerprint(data.words.iter().zip(0..).map(pair));
+            let (keys, order) = (read(gpu, view.of(keys)?)?, read(gpu, view.of(order)?)?);
+            let sorted: Vec<_> = keys.iter().zip(order).map(pair).collect();
+            let expected = fingerprint(view.words(data).iter().zip(0..).map(pair));
             ensure!(
                 sorted.is_sorted() && fingerprint(sorted) == expected,
                 "the pairs are not those of the input, in order"

@@ -78,9 +78,24 @@ pub(crate) struct Estimate {
     scaled_low: f32,
     bins_per_unit: f32,
     slack: f32,
+    first_step: u32,
+    tick_bits: u32,
+    ticks_per_unit: f32,
+    tick_origin: f32,
 }
 
-parameters!(Estimate { first, last, scale, scaled_low, bins_per_unit, slack });
+parameters!(Estimate {
+    first,
+    last,
+    scale,
+    scaled_low,
+    bins_per_unit,
+    slack,
+    first_step,
+    tick_bits,
+    ticks_per_unit,
+    tick_origin
+});
 
 impl<K: BinKey> Bins<K> {
     pub(crate) fn integers(&self) -> Integers {
@@ -99,16 +114,25 @@ impl<K: BinKey> Bins<K> {
 
         let exponent = (start.abs().max(end.abs()).to_bits() >> 23).clamp(1, 253);
         let scale = f32::from_bits((254 - exponent) << 23);
+        let tick_bits = 23u32.saturating_sub(bins.next_power_of_two().ilog2());
         let (bins, width) = (bins as f64, f64::from(end) - f64::from(start));
-        // Five roundings of at most 2^-23 each, and a key that is flushed to zero.
-        let error = 2f64.powi(-20) + f64::from(f32::MIN_POSITIVE) / width;
+        let (bins_per_unit, ticks_per_bin) =
+            (bins / (width * f64::from(scale)), f64::from(1 << tick_bits));
+        // Four roundings of at most 2^-23 each, and a key that is flushed to zero.
+        let slack = bins * (2f64.powi(-21) + f64::from(f32::MIN_POSITIVE) / width);
+        // One more for the rounding to a tick. With half a bin of slack no key is sure, so that is enough.
+        let tick_slack = ((slack * ticks_per_bin).ceil() + 1.0).min(ticks_per_bin / 2.0).ceil();
         let estimate = Estimate {
             first: ordinal(start),
             last: ordinal(end) - i32::from(!self.includes_end),
             scale,
             scaled_low: start * scale,
-            bins_per_unit: (bins / (width * f64::from(scale))) as f32,
-            slack: (bins * error) as f32,
+            bins_per_unit: bins_per_unit as f32,
+            slack: slack as f32,
+            first_step: 1 << ((2.0 * slack).min(bins) as u32 + 1).ilog2(),
+            tick_bits,
+            ticks_per_unit: (bins_per_unit * ticks_per_bin) as f32,
+            tick_origin: (f64::from(1 << 23) + tick_slack) as f32,
         };
         Ok(Some(EvenBins { range: Ends { low: start.to_bits(), high: end.to_bits() }, estimate }))
     }

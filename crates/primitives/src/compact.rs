@@ -1,12 +1,16 @@
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use lanework_recipes::compact::{self, Selection};
 
-use crate::authoring::{Arguments, Chunks, check_companion, check_room, element_type};
-use crate::plumbing::{ChunkParams, Ends, Engine, Relay};
+use crate::authoring::{
+    Arguments, Chunks, UntypedSlice, check_companion, check_room, element_type,
+};
+use crate::plumbing::{ChunkParams, Deferred, Ends, Engine, Relay};
 use crate::{
-    Argument, Element, Error, Input, Keep, KernelCache, Recorder, Result, Slice, parameters,
+    Argument, Bindings, Element, Error, Input, Keep, KernelCache, Recorder, Result, Slice,
+    parameters,
 };
 
 /// Packs the items that a [`Keep`] selects, or their indices, at the start of an output.
@@ -28,7 +32,7 @@ use crate::{
 /// - **Scratch:** under 1% of the input, or at most 16 KiB.
 #[derive(Clone, Debug)]
 pub struct Compact<In, Out = In> {
-    engine: Engine,
+    engine: Deferred<Engine>,
     selection: Selection,
     pub(crate) relay: Relay<u32>,
     types: PhantomData<fn(In) -> Out>,
@@ -37,14 +41,14 @@ pub struct Compact<In, Out = In> {
 impl<T: Element> Compact<T> {
     /// Compiles a compaction that writes the kept items.
     pub fn new(kernels: &KernelCache, keep: Keep) -> Result<Self> {
-        Self::compile(kernels, keep, false)
+        Self::deferred(kernels, keep, false)?.compiled()
     }
 }
 
 impl<T: Element> Compact<T, u32> {
     /// Compiles a compaction that writes the indices of the kept items, for [`Gather`](crate::Gather).
     pub fn indices(kernels: &KernelCache, keep: Keep) -> Result<Self> {
-        Self::compile(kernels, keep, true)
+        Self::deferred(kernels, keep, true)?.compiled()
     }
 }
 
@@ -62,18 +66,46 @@ parameters!(CompactParams { inverted, window_first, window_last });
 /// One call, checked.
 pub(crate) struct Job<'a, In, Out> {
     input: Input<'a, 'a, In>,
-    flags: Option<Slice<'a, u32>>,
+    /// With the items that each word is for.
+    flags: Option<(Slice<'a, u32>, usize)>,
     output: Slice<'a, Out>,
-    chunks: Chunks,
+    pub(crate) chunks: Chunks,
     pub(crate) arguments: Arguments<'a>,
 }
 
+impl<'a, In: Element, Out> Job<'a, In, Out> {
+    pub(crate) fn chunk_params(&self, index: usize) -> ChunkParams {
+        let range = self.chunks.range(index);
+        // `Keep::unique` looks one item back. Two keep an f16 chunk on 4 bytes.
+        ChunkParams::of(&range).after(range.start.min(2))
+    }
+
+    /// What selection.wgsl binds for one chunk.
+    pub(crate) fn selection(&self, index: usize, params: &'a ChunkParams) -> Result<Bindings<'a>> {
+        let Range { start, end } = self.chunks.range(index);
+        let bindings = (self.input.bindings())
+            .bind("input", self.input.slice.uncounted().slice(start - params.lead as usize..end)?)
+            .bind("chunk_params", Argument::checked_params(params));
+        let Some((flags, per_word)) = self.flags else { return Ok(bindings) };
+        Ok(bindings.bind("flags", flags.slice(start / per_word..end.div_ceil(per_word))?))
+    }
+}
+
 impl<In: Element, Out: Element> Compact<In, Out> {
-    fn compile(kernels: &KernelCache, Keep(selection): Keep, indices: bool) -> Result<Self> {
+    pub(crate) fn deferred(
+        kernels: &KernelCache,
+        Keep(selection): Keep,
+        indices: bool,
+    ) -> Result<Self> {
         let variant =
             compact::variant(kernels.tuning(), &element_type::<In>()?, &selection, indices);
-        let (engine, relay) = (Engine::new(kernels, &variant)?, Relay::new(kernels)?);
+        let (engine, relay) = (Deferred::new(kernels, variant, Engine::new), Relay::new(kernels)?);
         Ok(Self { engine, selection, relay, types: PhantomData })
+    }
+
+    fn compiled(self) -> Result<Self> {
+        self.engine.get()?;
+        Ok(self)
     }
 
     /// Writes what is kept to `output`, and how many are kept to `count`. Returns `output` with
@@ -106,9 +138,11 @@ impl<In: Element, Out: Element> Compact<In, Out> {
         let arguments = arguments.check(rec.gpu())?;
         let flags = match (&self.selection, input.flags.take()) {
             (Selection::Flags, Some(flags)) => {
-                Some(check_companion("flags", flags, items.length())?)
+                Some((check_companion("flags", flags, items.length())?, 1))
             }
-            (Selection::Mask, Some(mask)) => Some(check_room("flags", mask, len.div_ceil(32))?),
+            (Selection::Mask, Some(mask)) => {
+                Some((check_room("flags", mask, len.div_ceil(32))?, 32))
+            }
             (Selection::Predicate(_) | Selection::Distinct, None) => None,
             (_, None) => {
                 return Err(Error::invalid("input", "pass `Input::new(items).flags(flags)`"));
@@ -120,8 +154,11 @@ impl<In: Element, Out: Element> Compact<In, Out> {
                 ));
             }
         };
-        let slices =
-            [items.untyped(), output.untyped(), flags.map_or(items.untyped(), Slice::untyped)];
+        let slices = [
+            items.untyped(),
+            output.untyped(),
+            flags.map_or(items.untyped(), |(words, _)| words.untyped()),
+        ];
         Ok(Job {
             input,
             flags,
@@ -139,25 +176,13 @@ impl<In: Element, Out: Element> Compact<In, Out> {
         count: Ends<'_, u32>,
         inverted: bool,
     ) -> Result<()> {
-        let Job { input, flags, output, chunks, arguments } = job;
+        let Job { input, output, chunks, arguments, .. } = job;
         self.relay.record(rec, arguments, ("count", count), chunks.count(), |rec, index, count| {
             let range = chunks.range(index);
-            // `Keep::unique` looks one item back. Two keep an f16 chunk on 4 bytes.
-            let lead = range.start.min(2);
-            let mut chunk_params = ChunkParams::of(&range);
-            chunk_params.lead = lead as u32;
-            let mut bindings = (input.bindings())
-                .bind("input", input.slice.uncounted().slice(range.start - lead..range.end)?)
+            let chunk_params = job.chunk_params(index);
+            let bindings = (job.selection(index, &chunk_params)?)
                 .bind("earlier", count.from)
-                .bind("count", count.to)
-                .bind("chunk_params", Argument::checked_params(&chunk_params));
-            if let Some(flags) = flags {
-                let per_word = if matches!(self.selection, Selection::Mask) { 32 } else { 1 };
-                bindings = bindings.bind(
-                    "flags",
-                    flags.slice(range.start / per_word..range.end.div_ceil(per_word))?,
-                );
-            }
+                .bind("count", count.to);
 
             // A chunk's output begins somewhere in one window, and ends by the end of the next.
             let latest_start = if inverted { input.slice.capacity() } else { range.start };
@@ -178,14 +203,20 @@ impl<In: Element, Out: Element> Compact<In, Out> {
                     window_first: first as u32,
                     window_last: last,
                 };
+                let end = first.saturating_add(2 * chunks.size()).min(output.capacity());
                 let bindings = (bindings.clone())
-                    .bind(
-                        "output",
-                        output.untyped().within(first..first.saturating_add(2 * chunks.size())),
-                    )
+                    .bind("output", packed_output(output.slice(first..end)?)?)
                     .bind("compact_params", Argument::checked_params(&params));
-                self.engine.record(rec, bindings, input.slice.length().within(range.clone()))
+                self.engine.get()?.record(rec, bindings, input.slice.length().within(range.clone()))
             })
         })
     }
+}
+
+/// An output as packed.wgsl binds it.
+pub(crate) fn packed_output<T: Pod>(output: Slice<'_, T>) -> Result<UntypedSlice<'_>> {
+    Ok(match compact::pieces(size_of::<T>() as u32) {
+        1 => output.untyped(),
+        _ => output.cast::<u32>()?.untyped(),
+    })
 }

@@ -5,7 +5,7 @@ use lanework_recipes::Variant;
 use lanework_recipes::histogram::{self, Binning};
 
 use crate::authoring::{Chunks, element_type};
-use crate::plumbing::{ChunkParams, Deferred, compile, traffic};
+use crate::plumbing::{ChunkParams, Deferred, Quads, compile, traffic};
 use crate::{
     Argument, BinKey, Bins, Element, Error, Fragment, Grid, Input, Iota, Kernel, KernelCache,
     Lease, Map, Recorder, Result, Slice, Tiling, parameters,
@@ -15,11 +15,12 @@ use crate::{
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct HistogramParams {
-    copies_log2: u32,
+    copies: u32,
+    windows: u32,
     overwrites: u32,
 }
 
-parameters!(HistogramParams { copies_log2, overwrites });
+parameters!(HistogramParams { copies, windows, overwrites });
 
 /// Counts how many keys fall in each bin. Keys outside every bin, and NaN, are not counted.
 ///
@@ -47,6 +48,7 @@ pub struct Histogram<In, K = In> {
     edge_tiling: Tiling,
     per_workgroup: u32,
     most_workgroups: u32,
+    most_windows: u32,
     types: PhantomData<fn(In) -> K>,
 }
 
@@ -85,6 +87,7 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
         Ok(Self {
             per_workgroup: small.shape.block(),
             most_workgroups: small.shape.spans,
+            most_windows: tuning.get(&histogram::WINDOWS).min(small.shape.spans),
             count_locally,
             count_globally: Deferred::new(kernels, small, |kernels, variant| {
                 compile(kernels, variant, "count_globally")
@@ -112,19 +115,7 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
         let (len, even) = (input.slice.capacity(), bins.even_bins(counts.capacity())?);
         let chunks = Chunks::new(rec.gpu(), "input", len, &[input.slice.untyped()])?;
 
-        let mut local =
-            self.count_locally.iter().map(|(kernel, most)| (kernel, most / counts.capacity()));
-        let (kernel, copies) =
-            local.find(|(_, copies)| *copies > 0).unwrap_or((&self.count_globally, 0));
-        let overwrites = copies > 0 && chunks.count() == 1 && len <= self.per_workgroup as usize;
-        let tiling = match overwrites {
-            true => Tiling::fixed(1),
-            false => Tiling::of(self.per_workgroup).at_most(self.most_workgroups),
-        };
-        let params = HistogramParams {
-            copies_log2: copies.clamp(1, 32).ilog2(),
-            overwrites: overwrites.into(),
-        };
+        let (kernel, params, tiling) = self.plan(counts.capacity(), len, chunks.count());
         rec.batch("histogram", traffic(input.slice.length(), size_of::<In>()), |rec| {
             let mut edges: Option<Lease<i32>> = None;
             let mut bindings = input.bindings().bind("counts", counts);
@@ -134,7 +125,7 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
                 let grid = Grid::tiled(counts, self.edge_tiling);
                 self.find_edges.get()?.record(rec, arguments, grid)?;
                 bindings = bindings.bind("edges", edges);
-            } else if !overwrites {
+            } else if params.overwrites == 0 {
                 self.clear.clear(rec, counts)?;
             }
             let integers = bins.integers();
@@ -143,13 +134,42 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
             });
             chunks.ranges().try_for_each(|range| {
                 let (chunk_params, items) = (ChunkParams::of(&range), input.slice.slice(range)?);
-                let bindings = (bindings.clone())
+                let mut bindings = (bindings.clone())
                     .bind("input", items)
                     .bind("chunk_params", Argument::checked_params(&chunk_params))
                     .bind("histogram_params", Argument::checked_params(&params))
                     .bind("bin_params", bin_params);
+                if kernel.variant().has_quads {
+                    bindings = bindings.bind("quads", Quads::of(items)?.if_aligned());
+                }
                 kernel.get()?.record(rec, bindings, Grid::tiled(items, tiling))
             })
         })
+    }
+
+    /// How to count `len` items in `chunks` chunks.
+    fn plan(
+        &self,
+        bins: usize,
+        len: usize,
+        chunks: usize,
+    ) -> (&Deferred<Kernel>, HistogramParams, Tiling) {
+        let [small, large] = &self.count_locally;
+        let (local, most_bins) = if bins <= small.1 { small } else { large };
+        let (kernel, windows, is_local) = match bins.div_ceil(*most_bins) as u32 {
+            windows if windows <= self.most_windows => (local, windows, true),
+            _ => (&self.count_globally, 1, false),
+        };
+        let overwrites = is_local && chunks == 1 && len <= self.per_workgroup as usize;
+        let tiling = match overwrites {
+            true => Tiling::fixed(windows),
+            // Whatever the length, there must be a workgroup for each window.
+            false => Tiling::of(self.per_workgroup)
+                .at_most(self.most_workgroups + 1 - windows)
+                .plus(windows - 1),
+        };
+        // With room for one bin more where there is any; see `count_locally`.
+        let copies = (most_bins / (bins + 1)).clamp(1, 32) as u32;
+        (kernel, HistogramParams { copies, windows, overwrites: overwrites.into() }, tiling)
     }
 }

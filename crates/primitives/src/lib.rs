@@ -19,7 +19,6 @@ mod reduce;
 mod run_length;
 mod scan;
 mod segmented;
-mod segments;
 mod sort;
 
 pub use lanework_kernel::*;
@@ -45,6 +44,5 @@ pub use partition::Partition;
 pub use reduce::Reduce;
 pub use run_length::RunLength;
 pub use scan::{Prefix, Scan, ScanOptions};
-pub use segmented::{SegmentedReduce, SegmentedScan};
-pub use segments::Segments;
+pub use segmented::{SegmentedReduce, SegmentedScan, Segments};
 pub use sort::{Sort, SortKey, SortOptions};

@@ -1,17 +1,34 @@
-use crate::authoring::check_room;
-use crate::plumbing::Ends;
-use crate::{Compact, Element, Input, Keep, KernelCache, Recorder, Result, Slice};
+use lanework_recipes::compact;
+
+use crate::authoring::{check_room, element_type};
+use crate::compact::{Job, packed_output};
+use crate::plumbing::{Ends, Spans, compile};
+use crate::{Compact, Element, Input, Keep, Kernel, KernelCache, Recorder, Result, Slice};
 
 /// Puts the items that a [`Keep`] selects first and the others after them, each in their order.
 ///
-/// Aliasing, size and scratch are as for [`Compact`]. It reads the input twice.
+/// Aliasing, size and scratch are as for [`Compact`]. It reads the input twice, or if that
+/// is larger than a binding, up to four times.
 #[derive(Clone, Debug)]
-pub struct Partition<T>(Compact<T>);
+pub struct Partition<T>(Splitter<T>);
+
+#[derive(Clone, Debug)]
+struct Splitter<T> {
+    spans: Spans,
+    split_spans: Kernel,
+    /// For an input of several chunks.
+    compact: Compact<T>,
+}
 
 impl<T: Element> Partition<T> {
     /// Compiles a partition.
     pub fn new(kernels: &KernelCache, keep: Keep) -> Result<Self> {
-        Compact::new(kernels, keep).map(Self)
+        let variant = compact::partition(kernels.tuning(), &element_type::<T>()?, &keep.0);
+        Ok(Self(Splitter {
+            spans: Spans::new(kernels, &variant)?,
+            split_spans: compile(kernels, &variant, "split_spans")?,
+            compact: Compact::deferred(kernels, keep, false)?,
+        }))
     }
 
     /// Writes every item to `output`, and how many are kept to `count`. Returns the kept part.
@@ -24,15 +41,37 @@ impl<T: Element> Partition<T> {
     ) -> Result<Slice<'a, T>> {
         let (input, count) = (input.into(), count.into());
         let output = check_room("output", output.into(), input.slice.capacity())?;
-        let job = self.0.check(rec, input, output)?;
-        job.arguments.check_scalar(rec.gpu(), "count", &count.untyped())?;
+        let (Splitter { spans, split_spans, compact }, length) = (&self.0, input.slice.length());
+        let job = compact.check(rec, input, output)?;
         rec.batch("partition", None, |rec| {
-            // `count` is written last, since it may be the input's length.
-            let kept = rec.scratch(1)?;
-            self.0.record_round(rec, &job, Ends::to(kept.as_slice()), false)?;
-            self.0.record_round(rec, &job, Ends { from: Some(kept.as_slice()), to: None }, true)?;
-            self.0.relay.copier.copy(rec, kept.as_slice(), count)
+            if job.chunks.count() > 1 {
+                return compact_twice(compact, rec, &job, count);
+            }
+            let (params, count) = (job.chunk_params(0), ("count", Ends::to(count)));
+            compact.relay.record(rec, &job.arguments, count, 1, |rec, _, count| {
+                let bindings = job.selection(0, &params)?;
+                let totals = spans.record(rec, &bindings, length)?;
+                let bindings = (bindings.bind("span_totals", &totals))
+                    .bind("output", packed_output(output)?)
+                    .bind("count", count.to);
+                split_spans.record(rec, bindings, spans.grid(length))
+            })
         })?;
         output.counted(count)
     }
+}
+
+fn compact_twice<T: Element>(
+    compact: &Compact<T>,
+    rec: &mut Recorder<'_>,
+    job: &Job<'_, T, T>,
+    count: Slice<'_, u32>,
+) -> Result<()> {
+    job.arguments.check_scalar(rec.gpu(), "count", &count.untyped())?;
+    // `count` is written last, since it may be the input's length.
+    let kept = rec.scratch(1)?;
+    compact.record_round(rec, job, Ends::to(kept.as_slice()), false)?;
+    let after_kept = Ends { from: Some(kept.as_slice()), to: None };
+    compact.record_round(rec, job, after_kept, true)?;
+    compact.relay.copier.copy(rec, kept.as_slice(), count)
 }

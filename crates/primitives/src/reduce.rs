@@ -1,7 +1,7 @@
 use std::marker::PhantomData;
 
 use crate::authoring::Chunks;
-use crate::plumbing::{ChunkParams, Ends, Relay, Spans, Tallies, compile, traffic};
+use crate::plumbing::{ChunkParams, Ends, Quads, Relay, Spans, Tallies, compile, traffic};
 use crate::{
     Argument, Element, Fold, Grid, Input, Kernel, KernelCache, Recorder, Result, Slice, Tiling,
 };
@@ -59,12 +59,9 @@ impl<In: Element, Out: Element> Reduce<In, Out> {
                     .bind("output", total.to)
                     .bind("chunk_params", Argument::checked_params(&params));
                 if self.has_quads {
-                    let quads =
-                        items.uncounted().slice(..items.capacity() / 4 * 4)?.cast::<[u32; 4]>()?;
-                    let is_aligned = quads.byte_range().start.is_multiple_of(16);
-                    bindings = bindings.bind("quads", is_aligned.then_some(quads));
+                    bindings = bindings.bind("quads", Quads::of(items)?.if_aligned());
                 }
-                let totals = self.spans.record(rec, &bindings, items.length())?;
+                let totals = self.spans.record_if_several(rec, &bindings, items.length())?;
                 let one_workgroup = Grid::tiled(items, Tiling::fixed(1));
                 self.finish.record(
                     rec,

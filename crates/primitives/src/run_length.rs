@@ -1,8 +1,8 @@
 use std::marker::PhantomData;
 
 use crate::authoring::{Arguments, element_type};
-use crate::plumbing::{ChunkParams, Ends, Engine, Relay};
-use crate::{Argument, Bindings, Element, KernelCache, Recorder, Result, Slice};
+use crate::plumbing::{Ends, Engine, Relay};
+use crate::{Bindings, Element, KernelCache, Recorder, Result, Slice};
 
 /// Turns each run of neighbours with the same bytes into its value and its length.
 ///
@@ -46,15 +46,13 @@ impl<T: Element> RunLength<T> {
             .writes("values", values)
             .writes("lengths", lengths);
         let arguments = arguments.check(rec.gpu())?.check_fits_bindings(rec.gpu())?;
-        let chunk_params = ChunkParams::of(&(0..input.capacity()));
         rec.batch("run_length", None, |rec| {
             self.relay.record(rec, &arguments, ("count", Ends::to(count)), 1, |rec, _, count| {
                 let bindings = Bindings::new()
-                    .bind("input", input.uncounted())
+                    .bind("keys", input.uncounted())
                     .bind("values", values)
                     .bind("lengths", lengths)
-                    .bind("count", count.to)
-                    .bind("chunk_params", Argument::checked_params(&chunk_params));
+                    .bind("count", count.to);
                 self.engine.record(rec, bindings, input.length())
             })
         })?;

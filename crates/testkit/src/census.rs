@@ -84,7 +84,7 @@ pub fn programs_for(tuning: &Tuning) -> Vec<(String, Program)> {
     for scalar in [F32, I64] {
         let argmax = Fold::of(on_numbers(Kind::ArgMax(Origin::Segment), scalar, 1));
         let name = format!("segmented_reduce, argmax of {} within segments", scalar.name());
-        programs.push((name, segmented::reduce(tuning, &argmax).program));
+        programs.push((name, segmented::reduce(tuning, &argmax).variant.program));
     }
     let marked = Fold::of(on_numbers(Kind::MarkedSum, F32, 1));
     programs

@@ -1,6 +1,6 @@
 //! Tunings under which small inputs reach every branch.
 
-use lanework_recipes::{THREADS, compact, engine, histogram, iota, moves, reduce, sort};
+use lanework_recipes::{THREADS, engine, histogram, iota, moves, reduce, segmented, sort};
 use lanework_shaders::CodePath;
 use lanework_shaders::authoring::Tuning;
 
@@ -8,12 +8,18 @@ use lanework_shaders::authoring::Tuning;
 /// sorts of many tiles.
 pub fn shrink(tuning: &mut Tuning) {
     tuning.set(&THREADS, if tuning.path == CodePath::Tuned { 32 } else { 16 });
-    for items in [engine::SCAN_ITEMS, reduce::ITEMS, compact::ITEMS, histogram::ITEMS, sort::ITEMS]
+    for items in
+        [engine::SCAN_ITEMS, reduce::ITEMS, segmented::ITEMS, histogram::ITEMS, sort::ITEMS]
     {
         tuning.set(&items, 3);
     }
     tuning.set(&moves::ITEMS, 2).set(&iota::ITEMS, 2);
-    tuning.set(&engine::SPANS, 19).set(&engine::LOOK_AHEAD_BYTES, 1600);
+    tuning.set(&engine::SPANS, 19).set(&engine::TWO_PASS_BYTES, 1600);
+    tuning
+        .set(&engine::PASS_ITEMS, 3)
+        .set(&engine::WIDE_RUN_BYTES, 80)
+        .set(&engine::PASS_WORKGROUPS, 3)
+        .set(&engine::TURNS, 5);
     // Every device then runs both kinds of histogram. Only the tests of long sorts compile those.
     let merges_runs = tuning.get(&histogram::MERGES_RUNS);
     tuning.set(&histogram::MERGES_RUNS, 1 - merges_runs).set(&sort::LONG_ITEMS, 0);

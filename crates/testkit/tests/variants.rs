@@ -1,10 +1,9 @@
 //! What must not be in some variants, whatever their results on the devices that can run them here.
 
-use lanework_recipes::compact::{self, Selection};
 use lanework_recipes::engine::{Fold, Source};
-use lanework_recipes::{Variant, reduce, run_length, segmented};
+use lanework_recipes::{Variant, reduce, segmented};
 use lanework_shaders::CodePath;
-use lanework_shaders::authoring::{DeviceClass, ElementType, ScalarType, Tuning};
+use lanework_shaders::authoring::{DeviceClass, ScalarType, Tuning};
 use lanework_shaders::library::operation::{Kind, Origin};
 use lanework_testkit::census::on_numbers;
 
@@ -26,19 +25,6 @@ fn the_extremes_of_floats_are_found_with_no_float() {
             let tally = on_numbers(kind.clone(), scalar, 1).tally();
             let wgsl = tally.definition().map_or(tally.name(), |definition| definition.text());
             assert!(!wgsl.contains(scalar.name()), "{wgsl}");
-        }
-    }
-}
-
-#[test]
-fn ballots_that_lose_lanes_are_not_used() {
-    let (mut tuning, word) =
-        (Tuning::new(DeviceClass::Gpu, CodePath::Tuned), ElementType::of(ScalarType::U32));
-    for has_whole_ballots in [true, false] {
-        tuning.has_whole_ballots = has_whole_ballots;
-        let compaction = compact::variant(&tuning, &word, &Selection::Flags, false);
-        for variant in [compaction, run_length::variant(&tuning, &word)] {
-            assert_eq!(mentions(variant, "subgroupBallot"), has_whole_ballots);
         }
     }
 }

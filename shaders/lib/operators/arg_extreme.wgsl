@@ -1,17 +1,13 @@
 // Argmin or argmax. NaN beats every number, and the lower index wins a tie.
 
 import value::Type as Value;
-import package::lib::operators::order::is_nan;
+import package::lib::operators::order::{beats, with_nans_equal, worst};
 import package::lib::operators::tally::{Tally, join_origins};
 
 // What the operator takes.
 @hook alias Operand;
 // What a tally is made of.
 @hook alias Scalar;
-// `less` or `greater`.
-@hook fn beats(a: Scalar, b: Scalar) -> bool;
-// What beats nothing.
-@hook fn worst() -> Scalar;
 
 fn lift(operand: Operand, index: u32) -> Value {
     return Value(operand, index);
@@ -25,7 +21,7 @@ fn empty() -> Tally {
 }
 
 fn wins(a: Scalar, b: Scalar) -> bool {
-    return !is_nan(b) & (is_nan(a) | beats(a, b));
+    return beats(with_nans_equal(a), with_nans_equal(b));
 }
 
 fn join(a: Tally, b: Tally) -> Tally {

@@ -189,6 +189,8 @@ const LIFTS = {};
 const IS_PLAIN = {};
 const IS_WIDENED = {};
 const IS_BITS = {};
+const SEEKS_LEAST = {};
+const HAS_INDEX = {};
 const HAS_ORIGIN = {};",
             tally_scalar.name,
             self.number().1,
@@ -198,6 +200,8 @@ const HAS_ORIGIN = {};",
             form == Tally::Plain,
             form == Tally::Widened,
             form == Tally::Bits,
+            matches!(self.kind, Kind::Min | Kind::ArgMin(_)),
+            self.kind.origin().is_some(),
             self.kind.origin() == Some(Origin::Segment),
         );
         let module = super::program("lib/operators/operator")
@@ -214,22 +218,15 @@ const HAS_ORIGIN = {};",
                 "{identity} as scalar_identity, {combine} as scalar_combine, componentwise::{{empty, join}}"
             ),
         };
-        let extreme =
-            |worst, beats| on_scalars(worst, "extreme::best_of") + ", " + beats + " as beats";
-        let arg_extreme = |worst, beats| {
-            format!("{worst} as worst, {beats} as beats, arg_extreme::{{empty, join, lift}}")
-        };
         let chosen = match self.kind {
             Kind::Sum => on_scalars("arithmetic::zero", "arithmetic::add"),
             Kind::Product => on_scalars("arithmetic::one", "arithmetic::multiply"),
             Kind::And => on_scalars("arithmetic::all_ones", "arithmetic::both"),
             Kind::Or => on_scalars("arithmetic::zero", "arithmetic::either"),
             Kind::Xor => on_scalars("arithmetic::zero", "arithmetic::just_one"),
-            Kind::Min => extreme("order::highest", "order::less"),
-            Kind::Max => extreme("order::lowest", "order::greater"),
-            Kind::Rising => extreme("arithmetic::zero", "order::greater"),
-            Kind::ArgMin(_) => arg_extreme("order::highest", "order::less"),
-            Kind::ArgMax(_) => arg_extreme("order::lowest", "order::greater"),
+            Kind::Min | Kind::Max => on_scalars("order::worst", "extreme::best_of"),
+            Kind::Rising => on_scalars("order::rank_of_zero", "extreme::best_of"),
+            Kind::ArgMin(_) | Kind::ArgMax(_) => "arg_extreme::{empty, join, lift}".to_owned(),
             Kind::MarkedSum => {
                 on_scalars("arithmetic::zero", "marked_sum::add_and_mark") + ", marked_sum::lift"
             }

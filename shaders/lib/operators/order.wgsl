@@ -1,9 +1,9 @@
-// The order of scalars. Floats are compared by their bits: a driver may assume that they are never NaN
-// or infinite, and may flush small ones to zero.
+// The order of a minimum's or a maximum's tallies. Floats are never compared as such: a driver may assume
+// that they are never NaN or infinite, and may flush small ones to zero. They are tallied as ranks.
 
-import package::lib::wide::u64_less;
+import package::lib::wide::{u64_add, u64_less, u64_min, u64_sub};
 
-// For a float, the unsigned integer that holds its bits.
+// For a float, the unsigned integer that holds its rank.
 @hook alias Scalar;
 // Whether it stands for a float.
 @hook const IS_FLOAT: bool;
@@ -11,47 +11,66 @@ import package::lib::wide::u64_less;
 @hook const IS_WIDE: bool;
 // The sign bit, in the highest word. 0 if it has none.
 @hook const SIGN_BIT: u32;
+// Whether the least wins.
+@hook const SEEKS_LEAST: bool;
 
-fn greater(a: Scalar, b: Scalar) -> bool {
-    return less(b, a);
-}
-
-// Integers have no NaN, so the operators' tests for it fold away.
-@if(!IS_FLOAT) fn is_nan(a: Scalar) -> bool { return false; }
-@if(!IS_FLOAT) fn nan() -> Scalar { return Scalar(0); }
-@if(!IS_FLOAT) fn highest() -> Scalar { return ~lowest(); }
+// Integers are tallied as they are.
+@if(!IS_FLOAT && SEEKS_LEAST) fn worst() -> Scalar { return ~lowest(); }
+@if(!IS_FLOAT && SEEKS_LEAST) fn beats(a: Scalar, b: Scalar) -> bool { return less(a, b); }
+@if(!IS_FLOAT && !SEEKS_LEAST) fn worst() -> Scalar { return lowest(); }
+@if(!IS_FLOAT && !SEEKS_LEAST) fn beats(a: Scalar, b: Scalar) -> bool { return less(b, a); }
+@if(!IS_FLOAT) fn with_nans_equal(a: Scalar) -> Scalar { return a; }
 
 // u32 and i32.
 @if(!IS_FLOAT && !IS_WIDE) fn lowest() -> Scalar {
     var bits = SIGN_BIT;
     return bitcast<Scalar>(bits);
 }
-@if(!IS_FLOAT && !IS_WIDE) fn less(a: Scalar, b: Scalar) -> bool { return a < b; }
+@if(!IS_WIDE) fn less(a: Scalar, b: Scalar) -> bool { return a < b; }
 
 // u64 and i64.
 @if(!IS_FLOAT && IS_WIDE) fn lowest() -> Scalar { return vec2(0u, SIGN_BIT); }
 @if(!IS_FLOAT && IS_WIDE) fn less(a: Scalar, b: Scalar) -> bool { return u64_less(a ^ lowest(), b ^ lowest()); }
 
-// f16 and f32.
-const INFINITY = select(0x7f800000u, 0x7c00u, SIGN_BIT == 0x8000u);
-@if(IS_FLOAT && !IS_WIDE) fn lowest() -> Scalar { return SIGN_BIT | INFINITY; }
-@if(IS_FLOAT && !IS_WIDE) fn highest() -> Scalar { return INFINITY; }
-@if(IS_FLOAT && !IS_WIDE) fn nan() -> Scalar { return INFINITY | (INFINITY >> 1u); }
-@if(IS_FLOAT && !IS_WIDE) fn is_nan(a: Scalar) -> bool { return (a & (SIGN_BIT - 1u)) > INFINITY; }
-@if(IS_FLOAT && !IS_WIDE) fn less(a: Scalar, b: Scalar) -> bool { return ordinal(a) < ordinal(b); }
+// A float's rank counts from the worse infinity, through the numbers to the better one, and then the NaNs.
+@if(IS_FLOAT) fn worst() -> Scalar { return Scalar(0); }
+@if(IS_FLOAT) fn beats(a: Scalar, b: Scalar) -> bool { return less(b, a); }
+@if(IS_FLOAT) fn rank_of_zero() -> Scalar { return rank_of(Scalar(0)); }
+@if(IS_FLOAT) fn is_nan(rank: Scalar) -> bool { return !less(rank, LEAST_NAN); }
 
-fn ordinal(a: u32) -> i32 {
-    let bits = bitcast<i32>(a << countLeadingZeros(SIGN_BIT));
-    return bits ^ ((bits >> 31u) & 0x7fffffff);
+const FLIP = select(0u, SIGN_BIT, SEEKS_LEAST);
+
+// f16 and f32. In an ordinal, negative floats have every bit inverted and the others their sign.
+const ALL_BITS = SIGN_BIT | (SIGN_BIT - 1u);
+const INFINITY = select(0x7f800000u, 0x7c00u, SIGN_BIT == 0x8000u);
+const WORST_ORDINAL = ALL_BITS ^ SIGN_BIT ^ INFINITY;
+@if(IS_FLOAT && !IS_WIDE) const NAN = INFINITY | (INFINITY >> 1u);
+@if(IS_FLOAT && !IS_WIDE) const LEAST_NAN = 2u * INFINITY + 2u;
+@if(IS_FLOAT && !IS_WIDE) fn with_nans_equal(rank: Scalar) -> Scalar { return min(rank, LEAST_NAN); }
+
+@if(IS_FLOAT && !IS_WIDE) fn rank_of(bits: Scalar) -> Scalar {
+    let negative = bitcast<u32>(bitcast<i32>((bits ^ FLIP) << countLeadingZeros(SIGN_BIT)) >> 31u);
+    return ((bits ^ FLIP ^ (negative | SIGN_BIT)) - WORST_ORDINAL) & ALL_BITS;
+}
+
+@if(IS_FLOAT && !IS_WIDE) fn bits_of_rank(rank: Scalar) -> Scalar {
+    let ordinal = (rank + WORST_ORDINAL) & ALL_BITS;
+    return ordinal ^ select(ALL_BITS, SIGN_BIT, ordinal >= SIGN_BIT) ^ FLIP;
 }
 
 // f64.
-@if(IS_FLOAT && IS_WIDE) fn lowest() -> Scalar { return vec2(0u, 0xfff00000u); }
-@if(IS_FLOAT && IS_WIDE) fn highest() -> Scalar { return vec2(0u, 0x7ff00000u); }
-@if(IS_FLOAT && IS_WIDE) fn nan() -> Scalar { return vec2(0u, 0x7ff80000u); }
-@if(IS_FLOAT && IS_WIDE) fn is_nan(a: Scalar) -> bool { return ((a.y & 0x7fffffffu) | u32(a.x != 0u)) > 0x7ff00000u; }
-@if(IS_FLOAT && IS_WIDE) fn less(a: Scalar, b: Scalar) -> bool { return u64_less(wide_ordinal(a), wide_ordinal(b)); }
+const WIDE_WORST_ORDINAL = vec2(0xffffffffu, 0x000fffffu);
+@if(IS_FLOAT && IS_WIDE) const NAN = vec2(0u, 0x7ff80000u);
+@if(IS_FLOAT && IS_WIDE) const LEAST_NAN = vec2(2u, 0xffe00000u);
+@if(IS_FLOAT && IS_WIDE) fn less(a: Scalar, b: Scalar) -> bool { return u64_less(a, b); }
+@if(IS_FLOAT && IS_WIDE) fn with_nans_equal(rank: Scalar) -> Scalar { return u64_min(rank, LEAST_NAN); }
 
-fn wide_ordinal(a: vec2<u32>) -> vec2<u32> {
-    return select(a ^ vec2(0u, SIGN_BIT), ~a, a.y >= SIGN_BIT);
+@if(IS_FLOAT && IS_WIDE) fn rank_of(bits: Scalar) -> Scalar {
+    let flipped = bits ^ vec2(0u, FLIP);
+    return u64_sub(select(flipped ^ vec2(0u, SIGN_BIT), ~flipped, flipped.y >= SIGN_BIT), WIDE_WORST_ORDINAL);
+}
+
+@if(IS_FLOAT && IS_WIDE) fn bits_of_rank(rank: Scalar) -> Scalar {
+    let ordinal = u64_add(rank, WIDE_WORST_ORDINAL);
+    return select(~ordinal, ordinal ^ vec2(0u, SIGN_BIT), ordinal.y >= SIGN_BIT) ^ vec2(0u, FLIP);
 }

@@ -1,9 +1,10 @@
 // An operator keeps its running results as tallies. Most tallies are its values, but for two kinds:
 //
 // - An f16 sum or product is tallied in f32, so that only a result that does not fit overflows.
-// - A minimum or a maximum is tallied as bits. Its identity may be an infinity, and under fast math a
-//   compiler may put anything in place of one that it sees in a float.
+// - A minimum or a maximum is tallied as bits, and that of floats as the bits of their ranks. Its identity
+//   may be an infinity, and under fast math a compiler may put anything in place of one in a float.
 
+@if(IS_BITS && IS_FLOAT) import package::lib::operators::order::{NAN, bits_of_rank, is_nan, rank_of};
 import value::{Raw as RawValue, Type as Value, WORDS as VALUE_WORDS};
 @if(IS_PLAIN) import value::{
     Type as Tally, WORDS as TALLY_WORDS, from_words as tally_from_words, to_words as tally_to_words,
@@ -19,6 +20,13 @@ import value::{Raw as RawValue, Type as Value, WORDS as VALUE_WORDS};
 @hook const IS_BITS: bool;
 // Whether an index counts from the start of its segment, and not of the input.
 @hook const HAS_ORIGIN: bool;
+// Whether there is an index. A result with none is the one standard NaN, whichever NaN won.
+@hook const HAS_INDEX: bool;
+// A value begins with this many scalars, which may be floats and may be two words each.
+@hook const COMPONENTS: u32;
+@hook const IS_FLOAT: bool;
+@hook const IS_WIDE: bool;
+@hook alias Scalar;
 
 @if(IS_PLAIN) fn tally_of(value: Value) -> Tally { return value; }
 @if(IS_PLAIN) fn value_of(tally: Tally) -> Value { return tally; }
@@ -43,7 +51,32 @@ import value::{Raw as RawValue, Type as Value, WORDS as VALUE_WORDS};
 @if(IS_BITS) fn load(raw: RawValue) -> Tally { return tally_of_bits(value::raw_to_words(raw)); }
 @if(IS_BITS) fn store(tally: Tally) -> RawValue { return value::raw_from_words(bits_of(tally)); }
 
-fn tally_of_bits(words: array<u32, VALUE_WORDS>) -> Tally {
+alias Words = array<u32, VALUE_WORDS>;
+
+@if(!IS_FLOAT) fn ranked(words: Words, is_undone: bool) -> Words { return words; }
+
+@if(IS_FLOAT && !IS_WIDE) fn ranked(words: Words, is_undone: bool) -> Words {
+    var own = words;
+    /* @unroll */ for (var k = 0u; k < COMPONENTS; k++) {
+        own[k] = ranked_scalar(words[k], is_undone);
+    }
+    return own;
+}
+
+@if(IS_FLOAT && IS_WIDE) fn ranked(words: Words, is_undone: bool) -> Words {
+    let scalar = ranked_scalar(vec2(words[0], words[1]), is_undone);
+    var own = words;
+    own[0] = scalar.x;
+    own[1] = scalar.y;
+    return own;
+}
+
+fn ranked_scalar(scalar: Scalar, is_undone: bool) -> Scalar {
+    return select(rank_of(scalar), select(bits_of_rank(scalar), NAN, !HAS_INDEX && is_nan(scalar)), is_undone);
+}
+
+fn tally_of_bits(bits: Words) -> Tally {
+    let words = ranked(bits, false);
     var own: array<u32, TALLY_WORDS>;
     /* @unroll */ for (var k = 0u; k < VALUE_WORDS; k++) {
         own[k] = words[k];
@@ -51,13 +84,13 @@ fn tally_of_bits(words: array<u32, VALUE_WORDS>) -> Tally {
     return with_origin(tally_from_words(own));
 }
 
-fn bits_of(tally: Tally) -> array<u32, VALUE_WORDS> {
+fn bits_of(tally: Tally) -> Words {
     let own = tally_to_words(from_origin(tally));
-    var words: array<u32, VALUE_WORDS>;
+    var words: Words;
     /* @unroll */ for (var k = 0u; k < VALUE_WORDS; k++) {
         words[k] = own[k];
     }
-    return words;
+    return ranked(words, true);
 }
 
 // A segment starts at the least index that went into its tally. `origin` holds that inverted, so that

@@ -2,19 +2,26 @@
 
 use lanework_shaders::authoring::{ElementType, ScalarType, Tuning};
 
-use crate::engine::{Carry, Fold, Source, Staged};
+use crate::engine::{Carry, Demand, Fold, Source, emitting};
 use crate::{Survey, Variant};
 
 /// A scan that starts afresh wherever the key changes.
 pub fn scan(tuning: &Tuning, key: &ElementType, fold: &Fold, source: Source) -> Variant {
-    let staged = Staged { fold, key: Some(key), carry: Carry::Segmented, source };
-    staged.variant(tuning, "by_key/scan_by_key")
+    emitting(tuning, ("by_key/scan_by_key", fold.program(Some(key))), demand(key, fold), source)
 }
 
 /// The total of each run of equal keys.
 pub fn reduce(tuning: &Tuning, key: &ElementType, fold: &Fold) -> Variant {
-    let staged = Staged { fold, key: Some(key), carry: Carry::Segmented, source: Source::Separate };
-    staged.variant(tuning, "by_key/reduce_by_key")
+    let mut demand = demand(key, fold);
+    // Keys are held too, but runs that are shortened in full for them measured slower.
+    demand.held += key.size() / 4;
+    demand.staged += key.size();
+    emitting(tuning, ("by_key/reduce_by_key", fold.program(Some(key))), demand, Source::Separate)
+}
+
+fn demand(key: &ElementType, fold: &Fold) -> Demand {
+    let values = fold.demand(Carry::of_segments);
+    Demand { loaded: values.loaded + key.size(), ..values }
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {

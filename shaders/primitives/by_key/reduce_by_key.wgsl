@@ -1,44 +1,80 @@
-// The total of each run of equal keys. Each head writes its own key, and the total of the run that it ends.
+// The total of each stretch of equal keys, which its last item writes.
 
 // The entry points.
 import package::engine::{emit::emit_spans, spans::total_spans};
-// False where it would be unsafe, or slower than two passes.
+// False where it would be slower than two passes.
 @hook const HAS_SINGLE_PASS: bool;
-@if(HAS_SINGLE_PASS) import package::engine::tree::single_pass;
+@if(HAS_SINGLE_PASS) import package::engine::single_pass::single_pass;
 
-// What fills the engine's hooks.
-import package::by_key::keyed::{Loaded, carry_of, input_length, load};
-import package::engine::input::read_input;
-import package::engine::scan_tile::{Fetched, emit_tile, fetch_tile, scanned_at};
+// What fills those of the engine's hooks that this file does not.
+import package::engine::blocks::total_of_blocks as total_of;
+import package::engine::segment_runs::{Loaded, load_run};
 import package::engine::segments::{CARRY_WORDS, Carry, carry_from_words, carry_join, carry_none, carry_to_words};
 import package::engine::segments::carry_none as seed;
+import package::engine::input::read_input as read_item;
+import package::engine::keys::{Keys as Evidence, ends_of, load_keys as load_evidence};
 
 import key::Raw as RawKey;
-import linker::{count_start, keys_start, output_len, unique_keys_len, unique_keys_start};
-import package::by_key::keyed::keys;
+import linker::{count_start, grid_len, items_len, output_len, unique_keys_len, unique_keys_start};
+import operator::Tally;
+import package::engine::blocks::Tile;
+import package::engine::segment_runs::{Run as Values, carry_of as carry_of_values, run_of as values_of, scan_of};
 import package::engine::output::{output, write_output};
+import package::engine::tiles::{TILE, has_item};
+import workgroup::{THREADS, Thread, thread_rank};
+
+// The items in a run.
+@hook const ITEMS: u32;
 
 @group(0) @binding(3) var<storage, read_write> count: array<u32>;
 @group(0) @binding(4) var<storage, read_write> unique_keys: array<RawKey>;
 
-// Before the first head there is no run: `heads - 1` wraps, and fails the bound.
-fn store_total(run: Carry) {
-    if run.heads - 1u < output_len() {
-        write_output(run.heads - 1u, run.value);
-    }
+struct Run {
+    values: Values,
+    keys: Evidence,
 }
 
-fn store(i: u32, slot: u32) {
-    let before = scanned_at(slot, false);
-    if scanned_at(slot, true).heads != before.heads {
-        store_total(before);
-        if before.heads < unique_keys_len() {
-            unique_keys[unique_keys_start() + before.heads] = keys[keys_start() + i];
+// The segments that end in a tile.
+var<workgroup> totals: array<Tally, TILE>;
+var<workgroup> ended_keys: array<RawKey, TILE>;
+
+fn input_length() -> u32 {
+    return min(grid_len(), items_len());
+}
+
+fn run_of(loaded: Loaded, first: u32) -> Run {
+    return Run(values_of(loaded, first), loaded.evidence);
+}
+
+fn carry_of(run: Run) -> Carry {
+    return carry_of_values(run.values);
+}
+
+fn emit_tile(thread: Thread, first: u32, tile: Tile, before: Carry) -> Carry {
+    let through = scan_of(tile.run.values, carry_join(before, tile.runs.before));
+    var place = tile.runs.before.ends;
+    workgroupBarrier();
+    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        if has_item(tile.run.values.ends, k) {
+            totals[place] = through[k];
+            ended_keys[place] = tile.run.keys[k];
+            place++;
         }
     }
+    workgroupBarrier();
+
+    for (var n = thread_rank(thread); n < tile.runs.total.ends; n += THREADS) {
+        let segment = before.ends + n;
+        if segment < unique_keys_len() {
+            unique_keys[unique_keys_start() + segment] = ended_keys[n];
+        }
+        if segment < output_len() {
+            write_output(segment, totals[n]);
+        }
+    }
+    return carry_join(before, tile.runs.total);
 }
 
 fn finish(total: Carry) {
-    store_total(total);
-    count[count_start()] = total.heads;
+    count[count_start()] = total.ends;
 }

@@ -2,36 +2,35 @@
 
 // The entry points.
 import package::engine::{emit::emit_spans, spans::total_spans};
-// False where it would be unsafe, or slower than two passes.
+// False where it would be slower than two passes.
 @hook const HAS_SINGLE_PASS: bool;
-@if(HAS_SINGLE_PASS) import package::engine::tree::single_pass;
+@if(HAS_SINGLE_PASS) import package::engine::single_pass::single_pass;
 
-// What fills the engine's hooks.
-import package::by_key::keyed::{Loaded, carry_of, input_length, load};
-import package::engine::scan_tile::{Fetched, emit_tile, fetch_tile, scanned_at};
+// What fills those of the engine's hooks that this file does not.
+import package::engine::blocks::total_of_blocks as total_of;
+import package::engine::segment_runs::{Loaded, Run, carry_of, load_run, run_of};
 import package::engine::segments::{CARRY_WORDS, Carry, carry_from_words, carry_join, carry_none, carry_to_words};
 import package::engine::segments::carry_none as seed;
+import package::engine::keys::{Keys as Evidence, ends_of, load_keys as load_evidence};
 // Whether the output is the input.
 @hook const IN_PLACE: bool;
-@if(!IN_PLACE) import package::engine::input::read_input;
-@if(IN_PLACE) import package::engine::output::read_output as read_input;
+@if(!IN_PLACE) import package::engine::input::read_input as read_item;
+@if(IN_PLACE) import package::engine::output::read_output as read_item;
 
-import linker::scan_params;
-import operator::empty;
-import package::engine::output::write_output;
+import linker::{grid_len, items_len, scan_params};
+import package::engine::{blocks::Tile, segment_runs::emit_scan};
+import workgroup::Thread;
 
 struct ScanParams {
     inclusive: u32,
 }
 
-fn store(i: u32, slot: u32) {
-    let scanned = scanned_at(slot, scan_params().inclusive != 0u);
-    var value = scanned.value;
-    // Only an exclusive scan can be a segment behind, and only at a head.
-    if scanned.heads != scanned_at(slot, true).heads {
-        value = empty();
-    }
-    write_output(i, value);
+fn input_length() -> u32 {
+    return min(grid_len(), items_len());
+}
+
+fn emit_tile(thread: Thread, first: u32, tile: Tile, before: Carry) -> Carry {
+    return emit_scan(thread, first, tile, before, 0u, input_length(), scan_params().inclusive != 0u);
 }
 
 fn finish(total: Carry) {}

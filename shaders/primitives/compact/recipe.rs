@@ -1,17 +1,11 @@
-//! Compaction.
+//! Compaction and partition. Their knobs are the [engine's](crate::engine).
 
-use lanework_shaders::authoring::{DeviceClass, ElementType, Knob, Tuning};
+use lanework_shaders::authoring::{ElementType, Tuning};
 use lanework_shaders::{Fragment, Program};
 
-use crate::engine::{LOOK_AHEAD_BYTES, Totals, emitting, spans, totalling};
+use crate::engine::{Carry, Demand, Source, emitting};
 use crate::users::with_users;
-use crate::variant::{items_of_size, threads};
-use crate::{Shape, Survey, Variant};
-
-/// Items of 4 bytes that a thread judges at a time.
-pub const ITEMS: Knob = Knob::new("compact_items", 16, |n| (1..=16).contains(&n))
-    .on(DeviceClass::Cpu, 4)
-    .at_most_for_slow_compiler(8);
+use crate::{Survey, Variant};
 
 /// How compaction decides what to keep; see selection.wgsl.
 #[derive(Clone, Debug)]
@@ -34,40 +28,45 @@ pub fn variant(
     selection: &Selection,
     indices: bool,
 ) -> Variant {
-    let items = items_of_size(tuning.get(&ITEMS), item.size());
-    let own = ("compact/compact", Program::default().with_flag("WRITES_INDICES", indices));
-    selecting(tuning, own, Shape::carrying(tuning, threads(tuning), items, 1), item, selection)
+    let staged = if indices { 4 } else { item.size() };
+    let hooks = (selecting(item, selection).with_flag("WRITES_INDICES", indices))
+        .with_constant("PIECES", pieces(staged));
+    let demand = Demand { staged, ..demand(item) };
+    emitting(tuning, ("compact/compact", hooks), demand, Source::Separate)
 }
 
-/// The variant of a file that imports selection.wgsl.
-pub(crate) fn selecting(
-    tuning: &Tuning,
-    (path, hooks): (&str, Program),
-    mut shape: Shape,
-    item: &ElementType,
-    selection: &Selection,
-) -> Variant {
-    shape.spans = spans(tuning);
-    // On subgroups, ranking takes ballots.
-    if !tuning.has_whole_ballots {
-        shape.workgroup = shape.workgroup.without_subgroups();
-    }
+/// Entry points `total_spans` and `split_spans`, for an input of one chunk.
+pub fn partition(tuning: &Tuning, item: &ElementType, selection: &Selection) -> Variant {
+    let (demand, hooks) =
+        (demand(item), selecting(item, selection).with_constant("PIECES", pieces(item.size())));
+    let shape = demand.shape(tuning, false);
+    Variant::new("compact/partition", hooks.with_all(demand.carry.hooks(tuning, shape)), shape)
+}
+
+/// How many pieces an output of this size is stored in. If several, `output` is bound as words.
+pub fn pieces(size: u32) -> u32 {
+    if size % 8 == 4 { size / 4 } else { 1 }
+}
+
+fn demand(item: &ElementType) -> Demand {
+    let size = item.size();
+    Demand { carry: Carry::of_counts(1), loaded: size, held: size, staged: size }
+}
+
+/// The hooks of selection.wgsl.
+fn selecting(item: &ElementType, selection: &Selection) -> Program {
     let keep = match selection {
         Selection::Predicate(keep) => {
             Some(keep.or_function("fn keep(item: item::Type, index: u32) -> bool"))
         }
         _ => None,
     };
-    let hooks = (hooks.with_element("item", item))
+    let hooks = (Program::default().with_element("item", item))
         .with_flag("BY_PREDICATE", keep.is_some())
         .with_flag("BY_FLAGS", matches!(selection, Selection::Flags))
         .with_flag("BY_MASK", matches!(selection, Selection::Mask))
-        .with_flag("BY_NEIGHBOUR", matches!(selection, Selection::Distinct))
-        .with_all(totalling(shape, Totals::InAnyOrder, false));
-    let hooks = with_users(hooks, keep, [item], "import item::Type as Item;");
-    // A selection writes less than a scan, which leaves room in the cache to look further ahead.
-    let look_ahead_bytes = tuning.get(&LOOK_AHEAD_BYTES) / 2 * 3;
-    emitting(tuning, (path, hooks), shape, (item.size(), Some(look_ahead_bytes)))
+        .with_flag("BY_NEIGHBOUR", matches!(selection, Selection::Distinct));
+    with_users(hooks, keep, [item], "import item::Type as Item;")
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {
@@ -79,4 +78,8 @@ pub(crate) fn survey(survey: &mut Survey<'_>) {
     ] {
         survey.add_each(name, |tuning, fold| variant(tuning, &fold.item, &selection, indices));
     }
+    let odd = ElementType::opaque(12).expect("three words are an element");
+    survey
+        .add("compact by flags, 12 bytes", variant(survey.tuning, &odd, &Selection::Flags, false));
+    survey.add_each("partition", |tuning, fold| partition(tuning, &fold.item, &Selection::Flags));
 }

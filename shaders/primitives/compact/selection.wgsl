@@ -1,69 +1,108 @@
-// Which items are kept. Each is loaded with the evidence that its selection needs to judge it.
+// The runs of a selection. Each is loaded with the evidence that is needed to judge its items.
 
 import item::{Raw as RawItem, Type as Item, differ, unpack};
 import linker::{chunk_params, flags_start};
+import package::engine::count::Carry;
 import package::engine::input::{ChunkParams, caller_index, read_input};
+import package::engine::items::{Items, load_items};
+import package::engine::tiles::{ITEMS, clamped, input_length, items_before, items_from_bit};
 
 // One of these four is true.
 @hook const BY_PREDICATE: bool;
 @hook const BY_FLAGS: bool;
 @hook const BY_MASK: bool;
 @hook const BY_NEIGHBOUR: bool;
-// It runs more than once for an item, and must give the same answer each time.
+// It may run more than once for an item, and must give the same answer each time.
 @if(BY_PREDICATE) @hook fn keep(item: Item, index: u32) -> bool;
 @if(BY_PREDICATE) import user::keep;
+// Whether to keep what the selection rejects.
+@hook fn is_inverted() -> bool;
 
 @group(0) @binding(4) var<storage> flags: array<u32>;
 
 struct Loaded {
-    raw: RawItem,
+    items: Items,
     evidence: Evidence,
 }
 
-fn load(i: u32) -> Loaded {
-    return Loaded(read_input(chunk_params().lead + i), load_evidence(i));
+struct Run {
+    items: Items,
+    kept: u32,
+}
+
+fn read_item(i: u32) -> RawItem {
+    return read_input(chunk_params().lead + i);
+}
+
+fn load_run(first: u32) -> Loaded {
+    return Loaded(load_items(first), load_evidence(first));
+}
+
+fn run_of(loaded: Loaded, first: u32) -> Run {
+    let selected = selected_of(loaded, first);
+    return Run(loaded.items, select(selected, ~selected, is_inverted()) & items_before(input_length(), first));
+}
+
+fn carry_of(run: Run) -> Carry {
+    return countOneBits(run.kept);
 }
 
 // By the user's `keep`.
 @if(BY_PREDICATE) alias Evidence = bool;
 
-@if(BY_PREDICATE) fn load_evidence(i: u32) -> Evidence {
+@if(BY_PREDICATE) fn load_evidence(first: u32) -> Evidence {
     return true;
 }
 
-@if(BY_PREDICATE) fn selects(raw: RawItem, evidence: Evidence, i: u32) -> bool {
-    return keep(unpack(raw), caller_index(i));
+@if(BY_PREDICATE) fn selected_of(loaded: Loaded, first: u32) -> u32 {
+    var selected = 0u;
+    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        selected |= select(0u, 1u << k, keep(unpack(loaded.items[k]), caller_index(clamped(first + k))));
+    }
+    return selected;
 }
 
 // By a word for each item.
-@if(BY_FLAGS) alias Evidence = u32;
+@if(BY_FLAGS) alias Evidence = array<u32, ITEMS>;
 
-@if(BY_FLAGS) fn load_evidence(i: u32) -> Evidence {
-    return flags[flags_start() + i];
+@if(BY_FLAGS) fn load_evidence(first: u32) -> Evidence {
+    var own: Evidence;
+    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        own[k] = flags[flags_start() + clamped(first + k)];
+    }
+    return own;
 }
 
-@if(BY_FLAGS) fn selects(raw: RawItem, flag: Evidence, i: u32) -> bool {
-    return flag != 0u;
+@if(BY_FLAGS) fn selected_of(loaded: Loaded, first: u32) -> u32 {
+    var selected = 0u;
+    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        selected |= select(0u, 1u << k, loaded.evidence[k] != 0u);
+    }
+    return selected;
 }
 
 // By a bit for each item, lowest bit first.
-@if(BY_MASK) alias Evidence = u32;
+@if(BY_MASK) alias Evidence = vec2<u32>;
 
-@if(BY_MASK) fn load_evidence(i: u32) -> Evidence {
-    return flags[flags_start() + i / 32u];
+@if(BY_MASK) fn load_evidence(first: u32) -> Evidence {
+    return vec2(flags[flags_start() + clamped(first) / 32u], flags[flags_start() + clamped(first + 32u) / 32u]);
 }
 
-@if(BY_MASK) fn selects(raw: RawItem, word: Evidence, i: u32) -> bool {
-    return (word & (1u << (i % 32u))) != 0u;
+@if(BY_MASK) fn selected_of(loaded: Loaded, first: u32) -> u32 {
+    return items_from_bit(first, loaded.evidence.x, loaded.evidence.y);
 }
 
-// The first of each run of items with the same bits.
+// The first of each stretch of items with the same bits.
 @if(BY_NEIGHBOUR) alias Evidence = RawItem;
 
-@if(BY_NEIGHBOUR) fn load_evidence(i: u32) -> Evidence {
-    return read_input(max(chunk_params().lead + i, 1u) - 1u);
+@if(BY_NEIGHBOUR) fn load_evidence(first: u32) -> Evidence {
+    return read_input(max(chunk_params().lead + clamped(first), 1u) - 1u);
 }
 
-@if(BY_NEIGHBOUR) fn selects(raw: RawItem, previous: Evidence, i: u32) -> bool {
-    return (caller_index(i) == 0u) | differ(raw, previous);
+@if(BY_NEIGHBOUR) fn selected_of(loaded: Loaded, first: u32) -> u32 {
+    var selected = u32((caller_index(first) == 0u) | differ(loaded.items[0], loaded.evidence));
+    /* @unroll */ for (var k = 0u; k < ITEMS - 1u; k++) {
+        selected |= select(0u, 2u << k, differ(loaded.items[k + 1u], loaded.items[k]));
+    }
+    return selected;
 }

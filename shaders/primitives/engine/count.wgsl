@@ -19,11 +19,3 @@ fn carry_to_words(carry: Carry) -> array<u32, 1> {
 fn carry_from_words(words: array<u32, 1>) -> Carry {
     return words[0];
 }
-
-fn carry_of_count(count: u32) -> Carry {
-    return count;
-}
-
-fn count_of(carry: Carry) -> u32 {
-    return carry;
-}

@@ -2,41 +2,43 @@
 
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import lanework::workgroup::carry::Carry;
-import package::engine::spans::{span_at, span_count, total_before};
-import package::engine::tiles::{TILE, input_length};
+import package::engine::blocks::{Loaded, emit_tile, hold_tile, load_run, run_of};
+import package::engine::{collective::IN_TURN, span_totals::after_spans, spans::{span_at, span_count}};
+import package::engine::tiles::{TILE, input_length, run_start};
 import workgroup::{THREADS, Thread, thread_rank};
 
-// What `fetch_tile` has begun to load.
-@hook alias Fetched;
-// Starts loading the tile that begins at item `first`, before it is needed.
-@hook fn fetch_tile(thread: Thread, first: u32) -> Fetched;
-// Writes the tile's results, and returns the carry after it.
-@hook fn emit_tile(thread: Thread, first: u32, fetched: Fetched, before: Carry) -> Carry;
+// What comes before the input.
+@hook fn seed() -> Carry;
 // Called once, by one thread.
 @hook fn finish(total: Carry);
 
-// The caller fetches the first tile, so that it loads while the caller finds `before`.
-fn emit_range(thread: Thread, first: u32, end: u32, first_tile: Fetched, before: Carry) {
-    var carry = before;
-    var next = first_tile;
-    for (var tile = first; tile < end; tile += TILE) {
-        let fetched = next;
-        if tile + TILE < end {
-            next = fetch_tile(thread, tile + TILE);
-        }
-        carry = emit_tile(thread, tile, fetched, carry);
+fn emit_span(thread: Thread, index: u32) {
+    let span = span_at(index);
+    // Each tile is loaded during the one before, unless a second place that loads would be slow to compile.
+    var next: Loaded;
+    if !IN_TURN {
+        next = load_run(run_start(thread, span.first));
     }
-    if end == input_length() && thread_rank(thread) == 0u {
+    var carry = after_spans(thread, seed(), index);
+    for (var first = span.first; first < span.end; first += TILE) {
+        if IN_TURN {
+            next = load_run(run_start(thread, first));
+        }
+        let run = run_of(next, run_start(thread, first));
+        if !IN_TURN {
+            // The last tile is loaded again, from the cache, which costs less than a branch.
+            next = load_run(run_start(thread, select(first, first + TILE, first + TILE < span.end)));
+        }
+        carry = emit_tile(thread, first, hold_tile(thread, run), carry);
+    }
+    if span.end == input_length() && thread_rank(thread) == 0u {
         finish(carry);
     }
 }
 
 @compute @workgroup_size(THREADS)
 fn emit_spans(group: Workgroup, thread: Thread) {
-    let index = workgroup_index(group);
-    if index < span_count() {
-        let span = span_at(index);
-        let first_tile = fetch_tile(thread, span.first);
-        emit_range(thread, span.first, span.end, first_tile, total_before(thread, index));
+    if workgroup_index(group) < span_count() {
+        emit_span(thread, workgroup_index(group));
     }
 }

@@ -1,6 +1,7 @@
 use lanework_shaders::authoring::{ElementType, Operation};
 use lanework_shaders::{Fragment, Program};
 
+use super::{Carry, Demand};
 use crate::users::{USERS_MODULE, with_users};
 
 /// An operator behind an optional map: all that a scan or a reduction does with its items.
@@ -34,6 +35,18 @@ impl Fold {
     /// The words of a tally, if those must pass from chunk to chunk; see values.wgsl.
     pub(crate) fn relayed_words(&self) -> Option<u32> {
         (!self.operation.survives_storing()).then(|| self.operation.tally().words())
+    }
+
+    /// The user's WGSL.
+    pub(crate) fn sources(&self) -> impl Iterator<Item = &Fragment> {
+        self.map.iter().chain(self.operation.source())
+    }
+
+    /// That of a scan whose `carry` is made from its operation.
+    pub(crate) fn demand(&self, carry: fn(&Operation) -> Carry) -> Demand {
+        let tally = self.operation.tally();
+        let (held, loaded) = (tally.size(), self.item.size());
+        Demand { carry: carry(&self.operation), loaded, held, staged: held }
     }
 
     /// The modules `item`, `operator` and `user`, and any `key`.

@@ -2,6 +2,8 @@
 
 import item::{Raw as RawItem, Type as Item, unpack};
 import operator::{Operand, Tally, lift, tally_of};
+import package::engine::items::Items;
+import package::engine::tiles::{ITEMS, clamped};
 
 // Whether the user has a `map`.
 @hook const HAS_MAP: bool;
@@ -15,4 +17,15 @@ import operator::{Operand, Tally, lift, tally_of};
 
 fn tally_of_item(raw: RawItem, index: u32) -> Tally {
     return tally_of(lift(map(unpack(raw), index), index));
+}
+
+alias Tallies = array<Tally, ITEMS>;
+
+// The caller knows item 0 as `origin`.
+fn tallies_of(items: Items, first: u32, origin: u32) -> Tallies {
+    var tallies: Tallies;
+    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        tallies[k] = tally_of_item(items[k], origin + clamped(first + k));
+    }
+    return tallies;
 }

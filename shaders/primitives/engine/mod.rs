@@ -1,83 +1,95 @@
 //! Linking the engine, which scans, reductions and selections all run on.
 
 mod fold;
-mod staged;
+mod shape;
 mod tuning;
 
-use lanework_shaders::Program;
-use lanework_shaders::authoring::Tuning;
+use lanework_shaders::authoring::{ElementType, Tuning};
+use lanework_shaders::{Fragment, Program};
 
 pub use fold::Fold;
-pub use staged::Source;
-pub(crate) use staged::{Carry, Staged, fitted};
+pub(crate) use shape::{Carry, Demand};
 pub use tuning::*;
 
-use crate::{Shape, Variant};
+use crate::Variant;
 
-/// The constants of a single pass.
+/// Where a scan reads from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// Its own input binding.
+    Separate,
+    /// Its output.
+    InPlace,
+}
+
+/// What the host needs to launch a single pass.
 #[derive(Clone, Copy, Debug)]
 pub struct SinglePass {
-    /// How many blocks ahead of its own a workgroup totals.
-    pub look_ahead: u32,
     /// See [`STALLED_BLOCKS`].
     pub stalled_blocks: u32,
+    /// Whether a second dispatch must follow, for any blocks that the first leaves over.
+    pub may_leave_blocks: bool,
+    /// An input of no more takes two passes.
+    most_cached_blocks: u32,
+    workgroups: u32,
+    turns: u32,
     fan: u32,
     carry_words: u32,
 }
 
 impl SinglePass {
-    /// The words of state for `blocks` blocks, or `None` if the tree cannot hold that many.
-    pub fn tree_words(&self, blocks: u32) -> Option<u32> {
-        let nodes = (0..4).map(|level| blocks / self.fan.pow(level));
-        (blocks <= self.fan.pow(4)).then(|| (nodes.sum::<u32>() * self.carry_words + 1) * 2)
+    /// The workgroups and the words of state for `blocks`, unless they are too few to need a single
+    /// pass or too many for its tree.
+    pub fn plan(&self, blocks: u32) -> Option<(u32, u32)> {
+        const HEADER: u32 = 4;
+        (self.most_cached_blocks < blocks && blocks <= self.fan.pow(4)).then(|| {
+            let nodes: u32 = (0..4).map(|level| blocks / self.fan.pow(level)).sum();
+            let leftovers = if self.may_leave_blocks { blocks } else { 0 };
+            // With some to spare, the blocks run out while the device is still full.
+            let workgroups = (blocks / self.turns + self.workgroups).min(blocks);
+            (workgroups, HEADER + nodes * self.carry_words * 2 + leftovers)
+        })
     }
 }
 
-/// How a workgroup totals its blocks; see totals.wgsl.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Totals {
-    InAnyOrder,
-    ByRuns,
-    ByTiles,
-    InTurn,
-}
-
-/// The constants of the entry point `total_spans`.
-pub(crate) fn totalling(shape: Shape, totals: Totals, has_quads: bool) -> Program {
-    let spans_at_once = shape.spans.div_ceil(shape.threads()).min(8u32.div_ceil(shape.carry_words));
-    Program::default()
-        .with_constant("SPANS", shape.spans)
-        .with_constant("SPANS_AT_ONCE", spans_at_once)
-        .with_flag("IN_ANY_ORDER", totals == Totals::InAnyOrder)
-        .with_flag("BY_RUNS", totals == Totals::ByRuns)
-        .with_flag("BY_TILES", totals == Totals::ByTiles)
-        .with_flag("IN_TURN", totals == Totals::InTurn)
-        .with_flag("BINDS_QUADS", has_quads)
-}
-
-/// The variant of a file that has `emit_spans` and, where it is safe and pays, `single_pass`. That
-/// looks `look_ahead_bytes` ahead in items of `item_size`, or is left out if they are `None`.
+/// The variant of a file that has `total_spans`, `emit_spans` and, where it pays, `single_pass`.
 pub(crate) fn emitting(
     tuning: &Tuning,
     (path, hooks): (&str, Program),
-    shape: Shape,
-    (item_size, look_ahead_bytes): (u32, Option<u32>),
+    demand: Demand,
+    source: Source,
 ) -> Variant {
-    let (tree_bytes, block_bytes) = (shape.carry_words * 8, shape.block() * item_size);
-    let pays =
-        shape.workgroup.shuffles(shape.carry_words) && tree_bytes * 128 <= block_bytes.max(4096);
-    let Some(look_ahead_bytes) = look_ahead_bytes.filter(|_| pays) else {
-        return Variant::new(path, hooks.with_flag("HAS_SINGLE_PASS", false), shape);
+    let is_suited = demand.suits_a_single_pass(tuning);
+    let shape = demand.shape(tuning, is_suited);
+    let (tree_bytes, block_bytes) = (shape.carry_words * 8 + 4, shape.block() * demand.loaded);
+    let pays = is_suited && tree_bytes * 104 <= block_bytes.max(4096);
+    let hooks = (hooks.with_all(demand.carry.hooks(tuning, shape)))
+        .with_flag("IN_PLACE", source == Source::InPlace)
+        .with_flag("HAS_SINGLE_PASS", pays);
+    if !pays {
+        return Variant::new(path, hooks, shape);
+    }
+    let pass = SinglePass {
+        stalled_blocks: tuning.get(&STALLED_BLOCKS),
+        may_leave_blocks: source == Source::InPlace,
+        most_cached_blocks: (tuning.get(&TWO_PASS_BYTES) / block_bytes).max(1),
+        workgroups: tuning.get(&PASS_WORKGROUPS),
+        turns: tuning.get(&TURNS),
+        // One thread for each sibling on each of the four levels.
+        fan: (shape.threads() / 4).min(32),
+        carry_words: shape.carry_words,
     };
-    // One thread for each sibling on each of the four levels.
-    let fan = (shape.threads() / 4).min(32);
-    let look_ahead = look_ahead_bytes / block_bytes;
-    let hooks = (hooks.with_flag("HAS_SINGLE_PASS", true))
-        .with_constant("FAN_BITS", fan.ilog2())
-        .with_constant("LOOK_AHEAD", look_ahead)
-        .with_flag("TICKETS", tuning.get(&TICKETS) != 0)
+    let hooks = (hooks.with_constant("FAN_BITS", pass.fan.ilog2()))
+        .with_constant("TURNS", pass.turns)
         .with_constant("SPINS", tuning.get(&SPINS));
-    let (stalled_blocks, carry_words) = (tuning.get(&STALLED_BLOCKS), shape.carry_words);
-    let single_pass = Some(SinglePass { look_ahead, stalled_blocks, fan, carry_words });
-    Variant { single_pass, ..Variant::new(path, hooks, shape) }
+    Variant { single_pass: Some(pass), ..Variant::new(path, hooks, shape) }
+}
+
+/// The `PER_QUAD` of quads.wgsl. Quads take a binding, so the user's own storage comes first.
+pub(crate) fn per_quad<'a>(
+    item: &ElementType,
+    users: impl IntoIterator<Item = &'a Fragment>,
+) -> u32 {
+    let binds_storage = users.into_iter().any(|source| source.text().contains("storage"));
+    if item.size() <= 4 && !binds_storage { 16 / item.size() } else { 0 }
 }

@@ -1,4 +1,4 @@
-// A carry that starts afresh at the head of each segment, and counts the heads that it has passed.
+// A carry that starts afresh after the end of each segment, and counts the ends that it has passed.
 // It is associative whenever `join` is (Blelloch, "Prefix Sums and Their Applications", 1990).
 
 import operator::{TALLY_WORDS, Tally, empty, join, tally_from_words, tally_to_words};
@@ -6,8 +6,9 @@ import operator::{TALLY_WORDS, Tally, empty, join, tally_from_words, tally_to_wo
 const CARRY_WORDS = TALLY_WORDS + 1u;
 
 struct Carry {
-    heads: u32,
-    value: Tally,
+    ends: u32,
+    // The items since the last of them.
+    open: Tally,
 }
 
 fn carry_none() -> Carry {
@@ -15,27 +16,27 @@ fn carry_none() -> Carry {
 }
 
 fn carry_join(a: Carry, b: Carry) -> Carry {
-    var value = b.value;
-    if b.heads == 0u {
-        value = join(a.value, b.value);
+    var open = b.open;
+    if b.ends == 0u {
+        open = join(a.open, b.open);
     }
-    return Carry(a.heads + b.heads, value);
+    return Carry(a.ends + b.ends, open);
 }
 
 fn carry_to_words(carry: Carry) -> array<u32, CARRY_WORDS> {
-    let value = tally_to_words(carry.value);
+    let open = tally_to_words(carry.open);
     var words: array<u32, CARRY_WORDS>;
     /* @unroll */ for (var k = 0u; k < TALLY_WORDS; k++) {
-        words[k] = value[k];
+        words[k] = open[k];
     }
-    words[TALLY_WORDS] = carry.heads;
+    words[TALLY_WORDS] = carry.ends;
     return words;
 }
 
 fn carry_from_words(words: array<u32, CARRY_WORDS>) -> Carry {
-    var value: array<u32, TALLY_WORDS>;
+    var open: array<u32, TALLY_WORDS>;
     /* @unroll */ for (var k = 0u; k < TALLY_WORDS; k++) {
-        value[k] = words[k];
+        open[k] = words[k];
     }
-    return Carry(words[TALLY_WORDS], tally_from_words(value));
+    return Carry(words[TALLY_WORDS], tally_from_words(open));
 }

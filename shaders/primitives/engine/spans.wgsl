@@ -2,19 +2,15 @@
 // `SPANS` spans of whole blocks, by its length alone, and each workgroup totals one.
 
 import lanework::lib::grid::{Workgroup, workgroup_index};
-import lanework::workgroup::carry::{CARRY_WORDS, Carry, carry_from_words, carry_join, carry_none, carry_to_words};
-import lanework::workgroup::scan::reduce as workgroup_reduce;
-import linker::span_totals_start;
-import package::engine::tiles::{BLOCK, block_count, input_length, seed};
-import package::engine::totals::{IN_TURN, total_of};
+import lanework::workgroup::carry::Carry;
+import package::engine::span_totals::set_span_total;
+import package::engine::tiles::{BLOCK, block_count, input_length};
 import workgroup::{THREADS, Thread, thread_rank};
 
 // The most spans in an input.
 @hook const SPANS: u32;
-// How many totals a thread loads before it joins them.
-@hook const SPANS_AT_ONCE: u32;
-
-@group(0) @binding(6) var<storage, read_write> span_totals: array<u32>;
+// The carry of the items from `first`, where a block begins, to `end`.
+@hook fn total_of(thread: Thread, first: u32, end: u32) -> Carry;
 
 struct Span {
     first: u32,
@@ -34,43 +30,6 @@ fn span_at(index: u32) -> Span {
     return Span(index * size, min((index + 1u) * size, input_length()));
 }
 
-fn span_total(span: u32) -> Carry {
-    var words: array<u32, CARRY_WORDS>;
-    /* @unroll */ for (var k = 0u; k < CARRY_WORDS; k++) {
-        words[k] = span_totals[span_totals_start() + span * CARRY_WORDS + k];
-    }
-    return carry_from_words(words);
-}
-
-// All that lies before span `count`, in order.
-@if(!IN_TURN) fn total_before(thread: Thread, count: u32) -> Carry {
-    let each = (count + THREADS - 1u) / THREADS;
-    var share = carry_none();
-    for (var done = 0u; done < each; done += SPANS_AT_ONCE) {
-        let first = thread_rank(thread) * each + done;
-        var totals: array<Carry, SPANS_AT_ONCE>;
-        /* @unroll */ for (var k = 0u; k < SPANS_AT_ONCE; k++) {
-            totals[k] = span_total(min(first + k, count - 1u));
-        }
-        workgroupBarrier();
-        /* @unroll */ for (var k = 0u; k < SPANS_AT_ONCE; k++) {
-            if (done + k < each) & (first + k < count) {
-                share = carry_join(share, totals[k]);
-            }
-        }
-    }
-    let spans = workgroup_reduce(thread, share);
-    return carry_join(seed(), spans);
-}
-
-@if(IN_TURN) fn total_before(thread: Thread, count: u32) -> Carry {
-    var total = seed();
-    for (var span = 0u; span < count; span++) {
-        total = carry_join(total, span_total(span));
-    }
-    return total;
-}
-
 @compute @workgroup_size(THREADS)
 fn total_spans(group: Workgroup, thread: Thread) {
     if workgroup_index(group) >= span_count() {
@@ -79,10 +38,8 @@ fn total_spans(group: Workgroup, thread: Thread) {
     // Backwards, so that the start of the input is still in the cache when the second pass begins.
     let index = span_count() - 1u - workgroup_index(group);
     let span = span_at(index);
-    let words = carry_to_words(total_of(thread, span.first, span.end));
+    let total = total_of(thread, span.first, span.end);
     if thread_rank(thread) == 0u {
-        /* @unroll */ for (var k = 0u; k < CARRY_WORDS; k++) {
-            span_totals[span_totals_start() + index * CARRY_WORDS + k] = words[k];
-        }
+        set_span_total(index, total);
     }
 }

@@ -1,24 +1,14 @@
-// The engine behind every primitive that carries something along its input. A workgroup holds a tile
-// of items at a time, and takes whole blocks of tiles.
+// How the engine deals out an input. A thread holds a run of neighbouring items, a workgroup's runs
+// are a tile, and it takes a block of tiles at a time.
 
-import lanework::workgroup::carry::{Carry, carry_none};
-import workgroup::{THREADS, Thread};
+import workgroup::{THREADS, Thread, thread_rank};
 
-// The items of a tile that each thread holds.
+// The items in a run. An odd number keeps the threads' loads in different banks of the cache.
 @hook const ITEMS: u32;
 // The tiles in a block.
 @hook const ROUNDS: u32;
 // The items in the input.
 @hook fn input_length() -> u32;
-// All that is read from memory for one item.
-@hook alias Loaded;
-// It must do nothing but read. It is apart from `carry_of` so that a barrier can stand between them.
-// Without one, drivers sink each load into the first branch that uses it, and loads no longer overlap.
-@hook fn load(i: u32) -> Loaded;
-// What item `i` adds to the carry.
-@hook fn carry_of(loaded: Loaded, i: u32) -> Carry;
-// What comes before the input.
-@hook fn seed() -> Carry;
 
 const TILE = THREADS * ITEMS;
 const BLOCK = TILE * ROUNDS;
@@ -28,22 +18,25 @@ fn block_count() -> u32 {
     return max((input_length() + BLOCK - 1u) / BLOCK, 1u);
 }
 
-// `whole` says that `i` is known to be in range. Callers pass a literal, so the tests fold away.
-fn load_clamped(i: u32, whole: bool) -> Loaded {
-    return load(select(min(i, input_length() - 1u), i, whole));
+fn run_start(thread: Thread, tile: u32) -> u32 {
+    return tile + thread_rank(thread) * ITEMS;
 }
 
-fn carry_or_none(loaded: Loaded, i: u32, whole: bool) -> Carry {
-    var carry = carry_none();
-    if whole | (i < input_length()) {
-        carry = carry_of(loaded, i);
-    }
-    return carry;
+// A run that passes the end of the input repeats its last item, which is cheaper than a branch.
+fn clamped(i: u32) -> u32 {
+    return min(i, input_length() - 1u);
 }
 
-// For a primitive that loads nothing before it needs it.
-alias Nothing = bool;
+// Sets of a run's items are bits. These are those before item `end`, of the run that begins at `first`.
+fn items_before(end: u32, first: u32) -> u32 {
+    return (1u << min(max(end, first) - first, ITEMS)) - 1u;
+}
 
-fn fetch_nothing(thread: Thread, first: u32) -> Nothing {
-    return false;
+fn has_item(set_of_items: u32, k: u32) -> bool {
+    return (set_of_items & (1u << k)) != 0u;
+}
+
+// The set that begins at bit `first` of `low`, and goes on in `high`.
+fn items_from_bit(first: u32, low: u32, high: u32) -> u32 {
+    return ((low >> (first % 32u)) | ((high << 1u) << (31u - first % 32u))) & ((1u << ITEMS) - 1u);
 }

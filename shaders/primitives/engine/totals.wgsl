@@ -1,116 +1,87 @@
-// `total_of(thread, first, end)`: the carry of a range of whole blocks, in one of four ways.
+// The total of a range of a fold's items, for when nothing else is wanted of them.
 
-import lanework::workgroup::carry::{Carry, carry_join, carry_none};
-import lanework::workgroup::scan::reduce as workgroup_reduce;
-import package::engine::tiles::{
-    BLOCK, ITEMS, Loaded, ROUNDS, TILE, carry_of, carry_or_none, load_clamped,
-};
+import item::Raw as RawItem;
+import operator::{Tally, empty, join};
+import package::engine::collective::workgroup_reduce;
+import package::engine::{input::caller_index, items::read_item, mapped::tally_of_item};
+import package::engine::tiles::{BLOCK, ITEMS, ROUNDS, clamped, input_length};
 import workgroup::{THREADS, Thread, thread_rank};
 
-// One of these four is true.
+// The items in a quad, or 0 if there are no quads.
+@hook const PER_QUAD: u32;
+@if(PER_QUAD != 0u) import package::engine::quads::{Quad, item_of_quad, quad_count, read_quad};
+// Whether the operator commutes. Neighbouring threads then take neighbouring items, and not runs. The
+// order is still the same on every run.
 @hook const IN_ANY_ORDER: bool;
-@hook const BY_RUNS: bool;
-@hook const BY_TILES: bool;
-@hook const IN_TURN: bool;
-// Whether items are one word, and are also bound four at a time.
-@hook const BINDS_QUADS: bool;
-@if(BY_TILES) import package::engine::stage::{fetch_tile, scan_own_run};
-@if(IN_TURN) import package::engine::in_turn::scan_in_turn;
-@if(BINDS_QUADS) import linker::{quads_len, quads_start};
 
-// A thread's share of a block.
-const BLOCK_ITEMS = ITEMS * ROUNDS;
+// A thread's items in a block, and how far apart its loads are.
+const SHARE = ITEMS * ROUNDS;
+const STRIDE = select(1u, THREADS, IN_ANY_ORDER);
 
-// For an operator that commutes. Each thread joins whatever it loads, so nothing is staged. The order
-// is still the same on every run.
-@if(IN_ANY_ORDER) fn total_of(thread: Thread, first: u32, end: u32) -> Carry {
-    let rank = thread_rank(thread);
-    var share = carry_none();
+fn total_of_items(thread: Thread, first: u32, end: u32) -> Tally {
+    var total = empty();
     for (var block = first; block < end; block += BLOCK) {
-        if block + BLOCK > end {
-            share = carry_join(share, join_items(block + rank, THREADS, false));
-        } else if has_quads() {
-            share = carry_join(share, join_quads(block + 4u * rank, 4u * THREADS));
+        var share: Tally;
+        if SHARE > 1u && block + BLOCK <= end {
+            share = join_whole_block(thread, block);
         } else {
-            share = carry_join(share, join_items(block + rank, THREADS, true));
+            share = join_items(thread, block, false);
         }
-    }
-    return workgroup_reduce(thread, share);
-}
-
-// In order, with each thread loading a run of its own. That is fast only if each load is 16 bytes: a
-// large item, or four small ones.
-@if(BY_RUNS) fn total_of(thread: Thread, first: u32, end: u32) -> Carry {
-    var total = carry_none();
-    for (var block = first; block < end; block += BLOCK) {
-        let run = block + thread_rank(thread) * BLOCK_ITEMS;
-        var share: Carry;
-        if block + BLOCK > end {
-            share = join_items(run, 1u, false);
-        } else if has_quads() {
-            share = join_quads(run, 4u);
-        } else {
-            share = join_items(run, 1u, true);
+        if !IN_ANY_ORDER {
+            share = workgroup_reduce(thread, share);
         }
-        total = carry_join(total, workgroup_reduce(thread, share));
+        total = join(total, share);
+    }
+    if IN_ANY_ORDER {
+        total = workgroup_reduce(thread, total);
     }
     return total;
 }
 
-// In order, by way of the stage.
-@if(BY_TILES) fn total_of(thread: Thread, first: u32, end: u32) -> Carry {
-    var total = carry_none();
-    for (var tile = first; tile < end; tile += TILE) {
-        let run = scan_own_run(thread, tile, fetch_tile(thread, tile));
-        total = carry_join(total, workgroup_reduce(thread, run[ITEMS - 1u]));
+// Callers pass a literal for `is_whole`, so the tests fold away.
+fn join_items(thread: Thread, block: u32, is_whole: bool) -> Tally {
+    let first = block + thread_rank(thread) * select(SHARE, 1u, IN_ANY_ORDER);
+    var items: array<RawItem, SHARE>;
+    /* @unroll */ for (var k = 0u; k < SHARE; k++) {
+        items[k] = read_item(select(clamped(first + k * STRIDE), first + k * STRIDE, is_whole));
     }
-    return total;
-}
-
-@if(IN_TURN) fn total_of(thread: Thread, first: u32, end: u32) -> Carry {
-    var total = carry_none();
-    for (var tile = first; tile < end; tile += TILE) {
-        total = scan_in_turn(thread, tile, total);
-    }
-    return total;
-}
-
-// A thread's items lie `stride` apart.
-fn join_items(first: u32, stride: u32, whole: bool) -> Carry {
-    var loaded: array<Loaded, BLOCK_ITEMS>;
-    /* @unroll */ for (var k = 0u; k < BLOCK_ITEMS; k++) {
-        loaded[k] = load_clamped(first + k * stride, whole);
-    }
+    // Keeps the loads together; see blocks.wgsl.
     workgroupBarrier();
-    var share = carry_none();
-    /* @unroll */ for (var k = 0u; k < BLOCK_ITEMS; k++) {
-        share = carry_join(share, carry_or_none(loaded[k], first + k * stride, whole));
-    }
-    return share;
-}
-
-// The input again, or empty unless it starts on 16 bytes. A reduction does nothing but read, and 4-byte
-// loads cannot keep the fastest memory busy.
-@if(BINDS_QUADS) @group(0) @binding(5) var<storage> quads: array<vec4<u32>>;
-
-@if(BINDS_QUADS) fn has_quads() -> bool {
-    return quads_len() != 0u;
-}
-
-@if(BINDS_QUADS) fn join_quads(first: u32, stride: u32) -> Carry {
-    var loaded: array<vec4<u32>, BLOCK_ITEMS / 4u>;
-    /* @unroll */ for (var k = 0u; k < BLOCK_ITEMS / 4u; k++) {
-        loaded[k] = quads[quads_start() + (first + k * stride) / 4u];
-    }
-    workgroupBarrier();
-    var share = carry_none();
-    /* @unroll */ for (var k = 0u; k < BLOCK_ITEMS / 4u; k++) {
-        /* @unroll */ for (var c = 0u; c < 4u; c++) {
-            share = carry_join(share, carry_of(loaded[k][c], first + k * stride + c));
+    var share = empty();
+    /* @unroll */ for (var k = 0u; k < SHARE; k++) {
+        if is_whole | (first + k * STRIDE < input_length()) {
+            share = joined(share, k, tally_of_item(items[k], caller_index(first + k * STRIDE)));
         }
     }
     return share;
 }
 
-@if(!BINDS_QUADS) fn has_quads() -> bool { return false; }
-@if(!BINDS_QUADS) fn join_quads(first: u32, stride: u32) -> Carry { return carry_none(); }
+fn joined(share: Tally, k: u32, tally: Tally) -> Tally {
+    if k == 0u {
+        return tally;
+    }
+    return join(share, tally);
+}
+
+@if(PER_QUAD == 0u) fn join_whole_block(thread: Thread, block: u32) -> Tally {
+    return join_items(thread, block, true);
+}
+
+// Quads are bound only if the input starts on one.
+@if(PER_QUAD != 0u) fn join_whole_block(thread: Thread, block: u32) -> Tally {
+    if quad_count() == 0u {
+        return join_items(thread, block, true);
+    }
+    let first = block / PER_QUAD + thread_rank(thread) * select(SHARE / PER_QUAD, 1u, IN_ANY_ORDER);
+    var loaded: array<Quad, SHARE / PER_QUAD>;
+    /* @unroll */ for (var n = 0u; n < SHARE / PER_QUAD; n++) {
+        loaded[n] = read_quad(first + n * STRIDE);
+    }
+    workgroupBarrier();
+    var share = empty();
+    /* @unroll */ for (var k = 0u; k < SHARE; k++) {
+        let i = (first + k / PER_QUAD * STRIDE) * PER_QUAD + k % PER_QUAD;
+        share = joined(share, k, tally_of_item(item_of_quad(loaded[k / PER_QUAD], k % PER_QUAD), caller_index(i)));
+    }
+    return share;
+}

@@ -1,44 +1,23 @@
-// The single pass. Each workgroup totals a block `LOOK_AHEAD` further on, then emits its own, which
-// an earlier workgroup has just pulled into the cache. What lies before a block is read from a tree
-// of totals. The tree's shape is fixed, so timing never changes the order in which floats are added.
-//
-// No GPU promises that another workgroup will run. A total that is late is rebuilt from its children,
-// or from the input, by whoever needs it (Smith, Levien and Owens, "Decoupled Fallback", SPAA 2025).
+// The tree of totals, through which the workgroups of a single pass learn what lies before a block.
+// Its shape is fixed, so timing never changes the order in which floats are added.
 
-import lanework::lib::grid::{Workgroup, workgroup_index};
-import lanework::workgroup::carry::{CARRY_WORDS, Carry, carry_from_words, carry_join, carry_none, carry_to_words};
-import lanework::workgroup::scan::reduce as workgroup_reduce;
-import linker::tree_params;
-import package::engine::emit::{emit_range, fetch_tile};
-import package::engine::tiles::{BLOCK, block_count, input_length, seed};
-import package::engine::totals::total_of;
-import workgroup::{THREADS, Thread, thread_rank};
+import lanework::workgroup::carry::{CARRY_WORDS, Carry, carry_from_words, carry_none, carry_to_words};
+import package::engine::tiles::block_count;
 
 // A node has 2^n children.
 @hook const FAN_BITS: u32;
-// In blocks.
-@hook const LOOK_AHEAD: u32;
-// Whether workgroups draw their block from a counter, because they may start in any order.
-@hook const TICKETS: bool;
-// How often a late total is looked for before it is rebuilt.
-@hook const SPINS: u32;
 
-struct TreeParams {
-    // For tests. It is no constant, because a compiler may round floats differently in another pipeline.
-    stalled_blocks: u32,
-}
-
-// Word 0 hands out tickets; the nodes follow, level by level. All zero at the start.
+// All zero at the start. The nodes lie level by level, after `HEADER` words that are not the tree's.
 @group(0) @binding(7) var<storage, read_write> tree: array<atomic<u32>>;
 
+const HEADER = 4u;
 const LEVELS = 4u;
 const FAN = 1u << FAN_BITS;
 // Atomics are relaxed, so a flag vouches for its own word only. Each word holds 16 bits and a flag.
 const PUBLISHED = 0x10000u;
-// A node is `index * LEVELS + level`. This one stands for everything before the workgroup's block.
+// A node is `index * LEVELS + level`. This one stands for everything before a block.
 const PREFIX = 0xffffffffu;
 
-var<workgroup> ticket: u32;
 // One more than a node that some thread gave up on, or 0.
 var<workgroup> late_node: atomic<u32>;
 
@@ -46,12 +25,20 @@ fn node_at(level: u32, index: u32) -> u32 {
     return index * LEVELS + level;
 }
 
+fn is_leaf(node: u32) -> bool {
+    return node % LEVELS == 0u;
+}
+
+fn index_of(node: u32) -> u32 {
+    return node / LEVELS;
+}
+
 fn first_word_of(node: u32) -> u32 {
-    var place = node / LEVELS;
+    var place = index_of(node);
     /* @unroll */ for (var level = 0u; level < LEVELS - 1u; level++) {
         place += select(0u, block_count() >> (level * FAN_BITS), level < node % LEVELS);
     }
-    return (place * CARRY_WORDS + 1u) * 2u;
+    return HEADER + place * CARRY_WORDS * 2u;
 }
 
 fn publish(node: u32, total: Carry) {
@@ -86,7 +73,7 @@ fn await_node(node: u32, tries: u32) -> Carry {
 // The thread's part of `node`: one of its children, or for the prefix, one left sibling of one of
 // the block's ancestors.
 fn await_part(node: u32, block: u32, rank: u32, tries: u32) -> Carry {
-    var part = node_at(node % LEVELS - 1u, node / LEVELS * FAN + rank);
+    var part = node_at(node % LEVELS - 1u, index_of(node) * FAN + rank);
     var has_part = rank < FAN;
     if node == PREFIX {
         let level = (LEVELS - 1u - rank / FAN) % LEVELS;
@@ -102,77 +89,6 @@ fn await_part(node: u32, block: u32, rank: u32, tries: u32) -> Carry {
 
 // A last child goes on to publish its parent.
 fn duty_after(node: u32) -> u32 {
-    let is_last_child = (node / LEVELS % FAN == FAN - 1u) & (node % LEVELS < LEVELS - 1u);
-    return select(PREFIX, node_at(node % LEVELS + 1u, node / LEVELS / FAN), is_last_child);
-}
-
-// Publishes `first_duty` and the ancestors that it completes, then returns what lies before `block`.
-// A late node is built by this same code, so its bits do not depend on who builds it.
-fn climb(thread: Thread, first_duty: u32, block: u32) -> Carry {
-    let rank = thread_rank(thread);
-    var duty = first_duty;
-    var node = duty;
-    var tries = SPINS;
-    var total: Carry;
-    loop {
-        if node % LEVELS == 0u {
-            let first = node / LEVELS * BLOCK;
-            total = total_of(thread, first, first + BLOCK);
-        } else {
-            let part = await_part(node, block, rank, tries);
-            let late = workgroupUniformLoad(&late_node);
-            if late != 0u {
-                atomicStore(&late_node, 0u);
-                workgroupBarrier();
-                node = late - 1u;
-                tries = 1u;
-                continue;
-            }
-            total = workgroup_reduce(thread, part);
-        }
-        if node == PREFIX {
-            break;
-        }
-        if rank == 0u {
-            publish(node, total);
-        }
-        if node == duty {
-            duty = duty_after(node);
-        } else {
-            // The next try must see the repair.
-            storageBarrier();
-        }
-        node = duty;
-    }
-    return total;
-}
-
-@compute @workgroup_size(THREADS)
-fn single_pass(group: Workgroup, thread: Thread) {
-    var ahead = workgroup_index(group);
-    if thread_rank(thread) == 0u {
-        atomicStore(&late_node, 0u);
-        if TICKETS {
-            ticket = atomicAdd(&tree[0], 1u);
-        }
-    }
-    if TICKETS {
-        ahead = workgroupUniformLoad(&ticket);
-    } else {
-        workgroupBarrier();
-    }
-
-    let block = max(ahead, LOOK_AHEAD) - LOOK_AHEAD;
-    if block >= block_count() {
-        return;
-    }
-    // Nothing comes after the last block, so its total is never needed.
-    let is_stalled = ((tree_params().stalled_blocks >> (ahead % 32u)) & 1u) != 0u;
-    let has_duty = (ahead + 1u < block_count()) & !is_stalled;
-    let first_tile = fetch_tile(thread, block * BLOCK);
-    let before = climb(thread, select(PREFIX, node_at(0u, ahead), has_duty), block);
-    if ahead >= LOOK_AHEAD {
-        let end = min((block + 1u) * BLOCK, input_length());
-        emit_range(thread, block * BLOCK, end, first_tile, carry_join(seed(), before));
-    }
+    let is_last_child = (index_of(node) % FAN == FAN - 1u) & (node % LEVELS < LEVELS - 1u);
+    return select(PREFIX, node_at(node % LEVELS + 1u, index_of(node) / FAN), is_last_child);
 }

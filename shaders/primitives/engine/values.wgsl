@@ -1,11 +1,9 @@
-// What scan and reduce take in: each item, mapped, after an optional initial value. The total of one
-// chunk is what comes before the next.
+// What comes before the items of a scan or a reduction: an optional initial value, or the total of the
+// chunk before.
 
-import item::Raw as Loaded;
 import linker::{chunk_params, grid_len, initial_len, initial_start};
 import operator::{RawValue, TALLY_WORDS, Tally, empty, tally_from_words, tally_to_words};
-import package::engine::input::{ChunkParams, caller_index};
-import package::engine::mapped::tally_of_item;
+import package::engine::input::ChunkParams;
 
 // Whether a chunk passes on its tally's words, because its stored total would have lost some of it.
 @hook const RELAYS_WORDS: bool;
@@ -17,10 +15,6 @@ import package::engine::mapped::tally_of_item;
 
 fn input_length() -> u32 {
     return min(grid_len(), chunk_params().capacity);
-}
-
-fn carry_of(loaded: Loaded, i: u32) -> Tally {
-    return tally_of_item(loaded, caller_index(i));
 }
 
 @if(!RELAYS_WORDS) fn seed() -> Tally {

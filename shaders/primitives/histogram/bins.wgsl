@@ -1,12 +1,18 @@
-// Which bin a key goes in.
+// Which bins a thread's keys go in.
 
 import key::Type as Key;
 import linker::{bin_params, counts_len};
 
+// The keys that a thread holds at a time.
+@hook const ITEMS: u32;
 // Bins of one width for floats, or else a bin for each integer.
 @hook const IS_EVEN: bool;
 
 const NO_BIN = 0xffffffffu;
+
+alias Keys = array<Key, ITEMS>;
+// Any from `counts_len()` up is no bin.
+alias Bins = array<u32, ITEMS>;
 
 @group(0) @binding(1) var<storage, read_write> counts: array<atomic<u32>>;
 
@@ -15,9 +21,13 @@ const NO_BIN = 0xffffffffu;
     first: u32,
 }
 
-@if(!IS_EVEN) fn bin_of(key: Key) -> u32 {
+@if(!IS_EVEN) fn bins_of(keys: Keys) -> Bins {
     let first = bin_params().first;
-    return select(bitcast<u32>(key) - first, NO_BIN, key < bitcast<Key>(first));
+    var bins: Bins;
+    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        bins[k] = select(bitcast<u32>(keys[k]) - first, NO_BIN, keys[k] < bitcast<Key>(first));
+    }
+    return bins;
 }
 
 // A float is placed by an estimate, and where that is too near an edge to be sure, by the exact edges
@@ -30,8 +40,15 @@ const NO_BIN = 0xffffffffu;
     scale: f32,
     scaled_low: f32,
     bins_per_unit: f32,
-    // The most bins that the estimate can be out by.
+    // The most bins that an estimate can be out by.
     slack: f32,
+    // The greatest power of two in the number of edges that so much, either way, can take in.
+    first_step: u32,
+    // The same estimate in ticks, of which a bin has 2^n and all the bins at most 2^23.
+    tick_bits: u32,
+    ticks_per_unit: f32,
+    // 2^23 and the slack in ticks. A float that is added to 2^23 has its whole part in its low bits.
+    tick_origin: f32,
 }
 
 @group(0) @binding(2) var<storage> edges: array<i32>;
@@ -43,38 +60,49 @@ fn ordinal_of(key: f32) -> i32 {
     return select(size, -size, bitcast<i32>(key) < 0);
 }
 
-@if(IS_EVEN) fn bin_of(key: f32) -> u32 {
-    let bins = bin_params();
-    // The `max` also keeps a compiler from multiplying out the difference, which would round far worse.
-    let estimate = max(key * bins.scale - bins.scaled_low, 0.0) * bins.bins_per_unit;
-    let is_finite = (bitcast<u32>(key) << 1u) < 0xff000000u;
-    // One that is clearly past the last bin is dropped by the caller.
-    var bin = u32(estimate);
-    if !(is_finite & (abs(fract(estimate) - 0.5) < 0.5 - bins.slack)) {
-        bin = exact_bin_of(ordinal_of(key), estimate);
-    }
-    return bin;
+const BITS_OF_2_TO_THE_23 = 0x4b000000u;
+
+// The `max` also keeps a compiler from multiplying out the difference, which would round far worse.
+fn units_of(key: f32) -> f32 {
+    return max(key * bin_params().scale - bin_params().scaled_low, 0.0);
 }
 
-fn exact_bin_of(ordinal: i32, estimate: f32) -> u32 {
-    let bins = bin_params();
-    var bin = NO_BIN;
-    if (ordinal >= bins.first) & (ordinal <= bins.last) {
-        let most = min(u32(min(estimate + bins.slack, 2e9)), counts_len() - 1u);
-        bin = min(u32(max(estimate - bins.slack, 0.0)), most);
-        if bin < most {
-            bin = search(ordinal, bin, most);
+// One test for all the keys keeps branches out of the usual way.
+@if(IS_EVEN) fn bins_of(keys: Keys) -> Bins {
+    let even = bin_params();
+    var bins: Bins;
+    var nearest_edge = 0xffffffffu;
+    var largest = 0u;
+    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        // The last tick that the key can be at. The first is twice the slack before.
+        let tick = bitcast<u32>(units_of(keys[k]) * even.ticks_per_unit + even.tick_origin);
+        bins[k] = (tick >> even.tick_bits) - (BITS_OF_2_TO_THE_23 >> even.tick_bits);
+        nearest_edge = min(nearest_edge, tick & ((1u << even.tick_bits) - 1u));
+        largest = max(largest, bitcast<u32>(keys[k]) << 1u);
+    }
+    let are_finite = largest < 0xff000000u;
+    if !are_finite | (nearest_edge < 2u * (bitcast<u32>(even.tick_origin) - BITS_OF_2_TO_THE_23)) {
+        bins = exact_bins_of(keys);
+    }
+    return bins;
+}
+
+// Searches for the last bin that starts at or before each key, from the first that it can be in.
+fn exact_bins_of(keys: Keys) -> Bins {
+    let even = bin_params();
+    var bins: Bins;
+    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        bins[k] = min(u32(max(units_of(keys[k]) * even.bins_per_unit - even.slack, 0.0)), counts_len() - 1u);
+    }
+    for (var step = even.first_step; step != 0u; step /= 2u) {
+        /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+            let next = min(bins[k] + step, counts_len() - 1u);
+            bins[k] = select(bins[k], next, edges[next] <= ordinal_of(keys[k]));
         }
     }
-    return bin;
-}
-
-// The last bin from `least` to `most` that starts at or before `ordinal`.
-fn search(ordinal: i32, least: u32, most: u32) -> u32 {
-    var bin = least;
-    for (var step = 1u << firstLeadingBit(most - least); step != 0u; step /= 2u) {
-        let next = min(bin + step, most);
-        bin = select(bin, next, edges[next] <= ordinal);
+    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        let ordinal = ordinal_of(keys[k]);
+        bins[k] = select(NO_BIN, bins[k], (ordinal >= even.first) & (ordinal <= even.last));
     }
-    return bin;
+    return bins;
 }

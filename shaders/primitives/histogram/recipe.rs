@@ -3,7 +3,7 @@
 use lanework_shaders::authoring::{DeviceClass, ElementType, Knob, ScalarType, Tuning};
 use lanework_shaders::{Fragment, Program};
 
-use crate::engine::spans;
+use crate::engine::{per_quad, spans};
 use crate::users::with_users;
 use crate::variant::{RESIDENT_BYTES, items_of_size};
 use crate::{Shape, Survey, Variant};
@@ -14,12 +14,16 @@ pub const ITEMS: Knob = Knob::new("histogram_items", 16, |n| (1..=16).contains(&
     .at_most_for_slow_compiler(8);
 /// 1 if a thread adds a run of equal keys at once, because the device would queue them.
 pub const MERGES_RUNS: Knob = Knob::new("merges_runs", 1, |n| n <= 1).on(DeviceClass::Nvidia, 0);
-pub(crate) const KNOBS: [Knob; 2] = [ITEMS, MERGES_RUNS];
+/// The most times that the input is read, for a window of the bins each. Past that, they stay in storage.
+pub const WINDOWS: Knob =
+    Knob::new("histogram_windows", 4, |n| (1..=32).contains(&n)).on(DeviceClass::Nvidia, 14);
+/// The most workgroups. Each ends by adding its bins to the result.
+pub const WORKGROUPS: Knob = Knob::new("histogram_workgroups", 2048, |n| (1..=4096).contains(&n))
+    .on(DeviceClass::Nvidia, 1584);
+pub(crate) const KNOBS: [Knob; 4] = [ITEMS, MERGES_RUNS, WINDOWS, WORKGROUPS];
 
-/// A workgroup ends by adding its bins to the result, which is worth it for this many tiles.
+/// The tiles that are worth a workgroup.
 const TILES: u32 = 4;
-/// The most workgroups that do so.
-const MOST_WORKGROUPS: u32 = 2048;
 /// The workgroup memory of a histogram whose bins fit it. Twice as many workgroups are then resident.
 const SMALL_BYTES: u32 = 8 << 10;
 
@@ -47,11 +51,13 @@ pub fn local_bins(tuning: &Tuning) -> [u32; 2] {
         .map(|bytes| 1 << (tuning.workgroup_bytes.min(bytes) / 4).max(1).ilog2())
 }
 
-/// Entry points `count_locally`, for up to `local_bins` bins, and `count_globally`. They take a
+/// Entry points `count_locally`, for windows of `local_bins` bins, and `count_globally`. They take a
 /// workgroup for each block, up to the shape's `spans`.
 pub fn variant(tuning: &Tuning, binning: &Binning, local_bins: u32) -> Variant {
     let Binning { item, map, key } = binning;
+    let per_quad = per_quad(item, map);
     let hooks = (Program::default().with_element("item", item).with_element("key", key))
+        .with_constant("PER_QUAD", per_quad)
         .with_constant("LOCAL_BINS", local_bins)
         .with_flag("MERGES_RUNS", tuning.get(&MERGES_RUNS) != 0)
         .with_flag("IS_EVEN", binning.is_even())
@@ -61,9 +67,10 @@ pub fn variant(tuning: &Tuning, binning: &Binning, local_bins: u32) -> Variant {
         .map(|map| map.or_function("fn map(item: item::Type, index: u32) -> key::Type"));
     let hooks =
         with_users(hooks, map, [item], "import item::Type as Item; import key::Type as Operand;");
-    let mut shape = Shape::plain(tuning, items_of_size(tuning.get(&ITEMS), item.size()));
-    (shape.rounds, shape.spans) = (TILES, spans(tuning).min(MOST_WORKGROUPS));
-    Variant::new("histogram/histogram", hooks, shape)
+    let items = items_of_size(tuning.get(&ITEMS), item.size()).next_multiple_of(per_quad.max(1));
+    let mut shape = Shape::plain(tuning, items);
+    (shape.rounds, shape.spans) = (TILES, spans(tuning).min(tuning.get(&WORKGROUPS)));
+    Variant { has_quads: per_quad != 0, ..Variant::new("histogram/histogram", hooks, shape) }
 }
 
 /// Entry point `find_edges`.
@@ -81,5 +88,9 @@ pub(crate) fn survey(survey: &mut Survey<'_>) {
             survey.add(name, variant(survey.tuning, &binning, bins));
         }
     }
+    let (item, key) = (ElementType::of(ScalarType::U64), ElementType::of(ScalarType::U32));
+    let wide = Binning { item, map: Some("item.y".into()), key };
+    let [bins, _] = local_bins(survey.tuning);
+    survey.add("histogram, of a map of u64", variant(survey.tuning, &wide, bins));
     survey.add("find_edges", edges(survey.tuning));
 }

@@ -2,7 +2,7 @@
 
 use lanework_shaders::authoring::{DeviceClass, Knob, Tuning};
 
-use crate::engine::{Carry, Fold, Source, Staged, Totals, fitted, totalling};
+use crate::engine::{Carry, Fold, per_quad};
 use crate::variant::{items_of_size, threads};
 use crate::{Survey, Variant};
 
@@ -10,27 +10,34 @@ use crate::{Survey, Variant};
 pub const ITEMS: Knob = Knob::new("reduce_items", 16, |n| (1..=16).contains(&n))
     .on(DeviceClass::Cpu, 4)
     .at_most_for_slow_compiler(8);
-/// A reduction is fastest when all of its workgroups are resident at once.
-const MOST_SPANS: u32 = 1024;
+/// The most workgroups that total the input. It is fastest when all are resident at once.
+pub const SPANS: Knob =
+    Knob::new("reduce_spans", 1024, |n| (1..=4096).contains(&n)).on(DeviceClass::Nvidia, 792);
 
 /// Entry points `total_spans` and `finish_reduce`.
 pub fn variant(tuning: &Tuning, fold: &Fold) -> Variant {
     let fold = &fold.unsegmented();
-    let tally = fold.operation.tally();
-    let has_quads = fold.item.size() == 4 && tally.size() <= 16;
-    let totals = Totals::of(tuning, fold, Carry::Plain, has_quads);
-    let mut shape = if matches!(totals, Totals::ByTiles | Totals::InTurn) {
-        let staged = Staged { fold, key: None, carry: Carry::Plain, source: Source::Separate };
-        staged.shape(tuning, totals, false)
-    } else {
-        let items = items_of_size(tuning.get(&ITEMS), fold.item.size().max(tally.size() / 4));
-        let items = if has_quads { items.next_multiple_of(4) } else { items };
-        fitted(tuning, (threads(tuning), items), (tally.words(), tally.size()), 0)
+    let (tally, commutes) = (fold.operation.tally(), fold.operation.commutes());
+    let per_quad = match (fold.item.size(), tally.size()) {
+        (_, 17..) => 0,
+        (4, _) => 4,
+        _ => per_quad(&fold.item, fold.sources()),
     };
-    shape.spans = shape.spans.min(MOST_SPANS);
-    let hooks = fold.program(None).with_all(totalling(shape, totals, has_quads));
+    let items = items_of_size(tuning.get(&ITEMS), fold.item.size().max(tally.size() / 4));
+    let loads = if per_quad == 0 { items } else { items.div_ceil(4) };
+    let carry = Carry::of(&fold.operation);
+    // Threads that keep the order load runs, and an odd number keeps those in different banks.
+    let loads = match carry.wide_run(tuning, fold.item.size().max(tally.size()) / 2) {
+        _ if commutes => loads,
+        Some(items) => items,
+        None => (loads - 1) | 1,
+    };
+    let mut shape = carry.fitted(tuning, (threads(tuning), loads * per_quad.max(1)), 0);
+    shape.spans = shape.spans.min(tuning.get(&SPANS));
+    let hooks = (fold.program(None).with_all(carry.hooks(tuning, shape)))
+        .with_constant("PER_QUAD", per_quad);
     let variant = Variant::new("reduce/reduce", hooks, shape);
-    Variant { has_quads, relayed_words: fold.relayed_words(), ..variant }
+    Variant { has_quads: per_quad != 0, relayed_words: fold.relayed_words(), ..variant }
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {

@@ -8,11 +8,11 @@ import operator::{
     TALLY_WORDS as CARRY_WORDS, Tally as Carry, empty as carry_none, join as carry_join,
     tally_from_words as carry_from_words, tally_to_words as carry_to_words,
 };
-import package::engine::input::read_input as load;
-import package::engine::values::{Loaded, carry_of, input_length, seed};
+import package::engine::input::read_input as read_item;
+import package::engine::totals::total_of_items as total_of;
+import package::engine::values::{input_length, seed};
 
-import package::engine::spans::{span_count, total_before};
-import package::engine::{output::write_output, totals::total_of, values::relay};
+import package::engine::{output::write_output, span_totals::after_spans, spans::span_count, values::relay};
 import workgroup::{THREADS, Thread, thread_rank};
 
 // One workgroup. An input of one span needs no pass before this one.
@@ -23,7 +23,7 @@ fn finish_reduce(thread: Thread) {
         total = total_of(thread, 0u, input_length());
         total = carry_join(seed(), total);
     } else {
-        total = total_before(thread, span_count());
+        total = after_spans(thread, seed(), span_count());
     }
     if thread_rank(thread) == 0u {
         write_output(0u, total);

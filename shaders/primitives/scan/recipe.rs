@@ -2,13 +2,15 @@
 
 use lanework_shaders::authoring::Tuning;
 
-use crate::engine::{Carry, Fold, Source, Staged};
+use crate::engine::{Carry, Fold, Source, emitting};
 use crate::{Survey, Variant};
 
 /// Entry points `total_spans`, `emit_spans` and maybe `single_pass`.
 pub fn variant(tuning: &Tuning, fold: &Fold, source: Source) -> Variant {
-    let staged = Staged { fold: &fold.unsegmented(), key: None, carry: Carry::Plain, source };
-    Variant { relayed_words: fold.relayed_words(), ..staged.variant(tuning, "scan/scan") }
+    let fold = fold.unsegmented();
+    let hooks = fold.program(None).with_constant("PER_QUAD", 0);
+    let variant = emitting(tuning, ("scan/scan", hooks), fold.demand(Carry::of), source);
+    Variant { relayed_words: fold.relayed_words(), ..variant }
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {

@@ -2,25 +2,35 @@
 
 // The entry points.
 import package::engine::{emit::emit_spans, spans::total_spans};
-// False where it would be unsafe, or slower than two passes.
+// False where it would be slower than two passes.
 @hook const HAS_SINGLE_PASS: bool;
-@if(HAS_SINGLE_PASS) import package::engine::tree::single_pass;
+@if(HAS_SINGLE_PASS) import package::engine::single_pass::single_pass;
 
-// What fills the engine's hooks.
+// What fills those of the engine's hooks that this file does not.
 import operator::{
     TALLY_WORDS as CARRY_WORDS, Tally as Carry, empty as carry_none, join as carry_join,
     tally_from_words as carry_from_words, tally_to_words as carry_to_words,
 };
-import package::engine::scan_tile::{Fetched, emit_tile, fetch_tile, scanned_at};
-import package::engine::values::{Loaded, carry_of, input_length, seed};
+import package::engine::{items::{Items as Loaded, load_items as load_run}, mapped::Tallies as Run};
+import package::engine::values::{input_length, seed};
 // Whether the output is the input.
 @hook const IN_PLACE: bool;
-@if(!IN_PLACE) import package::engine::input::read_input as load;
-@if(IN_PLACE) import package::engine::output::read_output as load;
+@if(!IN_PLACE) import package::engine::input::read_input as read_item;
+@if(IN_PLACE) import package::engine::output::read_output as read_item;
+// Whether the operator commutes.
+@hook const IN_ANY_ORDER: bool;
+@if(IN_ANY_ORDER) import package::engine::totals::total_of_items as total_of;
+@if(!IN_ANY_ORDER) import package::engine::blocks::total_of_blocks as total_of;
 
 import linker::{grid_len, scan_params, total_len, total_start};
 import operator::RawValue;
-import package::engine::{input::caller_index, output::write_output, values::relay};
+import package::engine::{blocks::Tile, input::caller_index, mapped::tallies_of, output::write_output, values::relay};
+import package::engine::stage::{stage_scan, staged, write_scan};
+import package::engine::tiles::TILE;
+import workgroup::Thread;
+
+// The items in a run.
+@hook const ITEMS: u32;
 
 struct ScanParams {
     inclusive: u32,
@@ -30,8 +40,29 @@ struct ScanParams {
 
 @group(0) @binding(3) var<storage, read_write> total: array<RawValue>;
 
-fn store(i: u32, slot: u32) {
-    write_output(i, scanned_at(slot, scan_params().inclusive != 0u));
+// A run is kept as its own inclusive scan. What it has past the end of the input reaches no result.
+fn run_of(loaded: Loaded, first: u32) -> Run {
+    var run = tallies_of(loaded, first, caller_index(0u));
+    /* @unroll */ for (var k = 0u; k < ITEMS - 1u; k++) {
+        run[k + 1u] = carry_join(run[k], run[k + 1u]);
+    }
+    return run;
+}
+
+fn carry_of(run: Run) -> Carry {
+    return run[ITEMS - 1u];
+}
+
+fn emit_tile(thread: Thread, first: u32, tile: Tile, before: Carry) -> Carry {
+    let before_run = carry_join(before, tile.runs.before);
+    var after: Run;
+    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        after[k] = carry_join(before_run, tile.run[k]);
+    }
+    stage_scan(thread, before, after);
+    write_scan(thread, first, 0u, input_length(), scan_params().inclusive != 0u);
+    // Not `runs.total`, which floats round otherwise. A total is the last result, bit for bit.
+    return staged[min(input_length() - first, TILE)];
 }
 
 fn finish(carry: Carry) {

@@ -1,31 +1,75 @@
-//! Scan and reduce by segment. Their entry points and knobs are those of [scan](crate::scan).
+//! Scan and reduce by segment. The scan's entry points and knobs are those of [scan](crate::scan).
 
 use lanework_shaders::Program;
-use lanework_shaders::authoring::Tuning;
+use lanework_shaders::authoring::{DeviceClass, Knob, Tuning};
 
-use crate::engine::{Carry, Fold, Source, Staged};
+use crate::engine::{Carry, ENGINE_THREADS, Fold, Source, emitting, per_quad};
+use crate::variant::{items_of_size, threads};
 use crate::{Shape, Survey, Variant};
 
-/// Entry point `mark_segments`, which comes before either.
+/// Items of 4 bytes in a thread's run of a reduction.
+pub const ITEMS: Knob = Knob::new("segment_items", 16, |n| (1..=24).contains(&n))
+    .on(DeviceClass::Nvidia, 20)
+    .on(DeviceClass::Cpu, 4)
+    .at_most_for_slow_compiler(4);
+/// The widest row that one thread reduces alone, in items.
+pub const NARROW_WIDTH: Knob = Knob::new("narrow_width", 8, |n| n <= 64);
+/// How many such rows of 4-byte items it takes.
+pub const NARROW_ROWS: Knob = Knob::new("narrow_rows", 2, |n| (1..=8).contains(&n));
+pub(crate) const KNOBS: [Knob; 3] = [ITEMS, NARROW_WIDTH, NARROW_ROWS];
+
+/// A reduction's program, and what the host needs beyond its shape.
+#[derive(Clone, Debug)]
+pub struct Reduction {
+    /// Entry points `reduce_narrow_rows`, `reduce_rows`, `find_corners`, `reduce_segments` and `join_spans`.
+    pub variant: Variant,
+    /// The items and offsets in a tile.
+    pub step: u32,
+    /// The narrow rows that a workgroup takes.
+    pub narrow_rows: u32,
+}
+
+/// Entry points `start_marks` and `mark_offsets`, which come before a scan.
 pub fn marker(tuning: &Tuning) -> Variant {
-    Variant::new("segmented/mark_segments", Program::default(), Shape::plain(tuning, 1))
+    Variant::new("segmented/mark_cuts", Program::default(), Shape::plain(tuning, 7))
 }
 
 /// A scan of each segment.
 pub fn scan(tuning: &Tuning, fold: &Fold, source: Source) -> Variant {
-    let staged = Staged { fold, key: None, carry: Carry::Segmented, source };
-    staged.variant(tuning, "segmented/segmented_scan")
+    let own = ("segmented/segmented_scan", fold.program(None));
+    emitting(tuning, own, fold.demand(Carry::of_segments), source)
 }
 
 /// The total of each segment.
-pub fn reduce(tuning: &Tuning, fold: &Fold) -> Variant {
-    let staged = Staged { fold, key: None, carry: Carry::Segmented, source: Source::Separate };
-    staged.variant(tuning, "segmented/segmented_reduce")
+pub fn reduce(tuning: &Tuning, fold: &Fold) -> Reduction {
+    let tally = fold.operation.tally();
+    let size = tally.size().max(fold.item.size() / 2);
+    let per_quad = if size <= 12 { per_quad(&fold.item, fold.sources()) } else { 0 };
+    let items = items_of_size(tuning.get(&ITEMS), size);
+    let items = if per_quad == 0 { items | 1 } else { items.next_multiple_of(per_quad) };
+
+    let (carry, threads) =
+        (Carry::of_segments(&fold.operation), threads(tuning).min(tuning.get(&ENGINE_THREADS)));
+    let mut shape = carry.fitted(tuning, (threads, items), (items | 1) * tally.size() + 4);
+    // Each span leaves two carries, in a binding that the corners share.
+    let bindable = tuning.binding_bytes / u64::from(4 * carry.bytes);
+    shape.spans = u64::from(shape.spans).min(bindable.max(1)) as u32;
+    // The runs may begin most of a quad early, and must reach a cut after the tile's last item.
+    let (step, rows) =
+        (shape.tile() - per_quad.max(1), items_of_size(tuning.get(&NARROW_ROWS), size));
+    let hooks = (fold.program(None).with_all(carry.hooks(tuning, shape)))
+        .with_constant("PER_QUAD", per_quad)
+        .with_constant("CUTS_AT_ONCE", items.div_ceil(4))
+        .with_constant("STEP", step)
+        .with_constant("ROWS", rows);
+    let variant = Variant::new("segmented/segmented_reduce", hooks, shape);
+    let variant = Variant { has_quads: per_quad != 0, ..variant };
+    Reduction { variant, step, narrow_rows: rows * shape.threads() }
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {
-    survey.add("mark_segments", marker(survey.tuning));
-    survey.add_each("segmented_reduce", reduce);
+    survey.add("mark_cuts", marker(survey.tuning));
+    survey.add_each("segmented_reduce", |tuning, fold| reduce(tuning, fold).variant);
     for source in [Source::Separate, Source::InPlace] {
         let name = format!("segmented_scan, {source:?}");
         survey.add_each(&name, |tuning, fold| scan(tuning, fold, source));

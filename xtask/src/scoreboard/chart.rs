@@ -1,4 +1,4 @@
-use super::{HEADLINES, Scoreboard, size_name};
+use super::{Scoreboard, size_name};
 
 const LIBRARIES: [(&str, &str); 3] =
     [("lanework", "#0969da"), ("CUB", "#6e7781"), ("lampshade", "#bc6c25")];
@@ -10,7 +10,8 @@ const LONGEST_BAR: f64 = 470.0;
 
 /// Bars of items a second, each case scaled to its fastest library.
 pub(super) fn render(board: &Scoreboard) -> String {
-    let height = TOP + GROUP * HEADLINES.len();
+    let headlines = board.headlines();
+    let height = TOP + GROUP * headlines.len();
     let mut parts = vec![
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 {height}" font-family="sans-serif" font-size="12">"#
@@ -28,7 +29,7 @@ pub(super) fn render(board: &Scoreboard) -> String {
             LEFT + 100 * index
         ));
     }
-    for (index, case) in HEADLINES.into_iter().enumerate() {
+    for (index, case) in headlines.into_iter().enumerate() {
         let (n, top) = (board.headline_size(case), TOP + GROUP * index);
         let times = [
             board.gpu("lanework", case, n),

@@ -1,29 +1,19 @@
 //! `scoreboard`: measures lanework and its peers, and renders the figures for the docs.
 
 mod chart;
+mod sweep;
 mod tables;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::shell::{self, Run, command};
 use crate::{bundle, install};
-
-/// The cases that peers have too.
-const HEADLINES: [&str; 9] = [
-    "reduce",
-    "scan",
-    "scan_f32",
-    "compact_flags",
-    "compact_predicate",
-    "histogram",
-    "run_length",
-    "sort_keys",
-    "sort_pairs",
-];
 
 #[derive(Deserialize)]
 struct Row {
@@ -37,6 +27,11 @@ struct Row {
 struct Scoreboard {
     rows: Vec<Row>,
     adapter: String,
+    /// Those of the peers.
+    versions: Vec<String>,
+    /// The case that each is measured against, where that is one of ours.
+    baselines: BTreeMap<String, String>,
+    points: Vec<sweep::Point>,
 }
 
 /// Renders `published` into docs/, or else measures and renders into target/scoreboard/.
@@ -54,18 +49,39 @@ pub fn run(published: Option<PathBuf>) -> Result<()> {
         Scoreboard::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
     fs::write(folder.join("scoreboard.md"), tables::render(&board))?;
     fs::write(folder.join("scoreboard.svg"), chart::render(&board))?;
-    println!("wrote scoreboard.md and scoreboard.svg in {}", folder.display());
+    if !board.points.is_empty() {
+        fs::write(folder.join("sweep.svg"), sweep::render(&board.points)?)?;
+    }
+    println!("wrote scoreboard.md and its charts in {}", folder.display());
     Ok(())
 }
 
 impl Scoreboard {
     fn read(file: &Path) -> Result<Self> {
-        let adapter = fs::read_to_string(file.with_file_name("adapter.txt"))
-            .unwrap_or_else(|_| "Unknown adapter".into());
+        let about = fs::read_to_string(file.with_file_name("adapter.txt")).unwrap_or_default();
+        let mut about = about.lines().map(str::to_owned);
         Ok(Self {
             rows: serde_json::from_slice(&fs::read(file)?)?,
-            adapter: adapter.trim().to_owned(),
+            adapter: about.next().unwrap_or_else(|| "Unknown adapter".into()),
+            versions: about.collect(),
+            baselines: read_if_there(&file.with_file_name("baselines.json"))?,
+            points: read_if_there(&file.with_file_name("sweep.json"))?,
         })
+    }
+
+    /// Ours, each once.
+    fn cases(&self) -> impl Iterator<Item = &str> {
+        let ours = self.rows.iter().filter(|row| matches!(&*row.library, "lanework" | "copy"));
+        let largest = self.largest();
+        ours.filter(move |row| row.n == largest).map(|row| &*row.case)
+    }
+
+    /// The cases that were timed at several sizes.
+    fn headlines(&self) -> Vec<&str> {
+        let has_others = |case: &&str| {
+            self.sizes().iter().filter(|&&n| self.find("lanework", case, n).is_some()).count() > 1
+        };
+        self.cases().filter(has_others).collect()
     }
 
     fn find(&self, library: &str, case: &str, n: u64) -> Option<&Row> {
@@ -95,8 +111,16 @@ impl Scoreboard {
 
     /// lampshade cannot sort 2^27 keys.
     fn headline_size(&self, case: &str) -> u64 {
-        self.largest().min(if case.starts_with("sort") { 1 << 26 } else { u64::MAX })
+        let is_smaller = case.starts_with("sort") && self.find("lanework", case, 1 << 26).is_some();
+        if is_smaller { 1 << 26 } else { self.largest() }
     }
+}
+
+fn read_if_there<T: DeserializeOwned + Default>(file: &Path) -> Result<T> {
+    if !file.exists() {
+        return Ok(T::default());
+    }
+    serde_json::from_slice(&fs::read(file)?).with_context(|| file.display().to_string())
 }
 
 fn size_name(n: u64) -> String {

@@ -1,6 +1,6 @@
-use super::{HEADLINES, Scoreboard, size_name};
+use super::{Scoreboard, size_name, sweep};
 
-const MATMUL: &str = "matmul_4096";
+const PEERS: [(&str, &str); 3] = [("cub", "CUB"), ("cufft", "cuFFT"), ("cublas", "cuBLAS")];
 
 fn time(microseconds: Option<f64>) -> String {
     microseconds.map_or("–".into(), |time| format!("{time:.*}", usize::from(time < 100.0)))
@@ -17,15 +17,7 @@ fn table(header: &[String], rows: impl Iterator<Item = Vec<String>>) -> String {
 }
 
 pub(super) fn render(board: &Scoreboard) -> String {
-    let (sizes, largest) = (board.sizes(), board.largest());
-    let against_cub = HEADLINES.iter().map(|&case| {
-        let n = board.headline_size(case);
-        let (ours, cub) = (board.gpu("lanework", case, n), board.gpu("cub", case, n));
-        vec![format!("`{case}`"), size_name(n), time(ours), time(cub), ratio(ours, cub)]
-    });
-    let against_cub =
-        table(&["case", "n", "lanework", "CUB", "ratio"].map(Into::into), against_cub);
-
+    let sizes = board.sizes();
     let header: Vec<_> =
         ["case".to_owned()].into_iter().chain(sizes.iter().map(|&n| size_name(n))).collect();
     let by_size = |cell: &dyn Fn(&str, u64) -> [Option<f64>; 2]| {
@@ -33,50 +25,65 @@ pub(super) fn render(board: &Scoreboard) -> String {
             let cells = sizes.iter().map(|&n| cell(case, n).map(time).join(" / "));
             [format!("`{case}`")].into_iter().chain(cells).collect()
         };
-        table(&header, HEADLINES.into_iter().map(row))
+        table(&header, board.headlines().into_iter().map(row))
     };
     let gpu = by_size(&|case, n| ["lanework", "cub"].map(|library| board.gpu(library, case, n)));
     let wall =
         by_size(&|case, n| ["lanework", "lampshade"].map(|library| board.wall(library, case, n)));
-
-    let others = board
-        .rows
-        .iter()
-        .filter(|row| row.n == largest && !HEADLINES.contains(&&*row.case) && row.case != MATMUL)
-        .map(|row| {
-            let plain = plain_case(&row.case);
-            let relative = plain.map_or("–".into(), |plain| {
-                format!("{} × `{plain}`", ratio(row.gpu_us, board.gpu("lanework", plain, largest)))
-            });
-            vec![format!("`{}`", row.case), time(row.gpu_us), relative]
-        });
-    let others = table(&["case", "GPU time", "ratio"].map(Into::into), others);
-
-    let [ours, cublas] = ["lanework", "cublas"].map(|library| board.gpu(library, MATMUL, largest));
-    let row = vec![format!("`{MATMUL}`"), time(ours), time(cublas), ratio(ours, cublas)];
-    let matmul = table(&["case", "example", "cuBLAS", "ratio"].map(Into::into), [row].into_iter());
-
+    let versions = match board.versions.is_empty() {
+        true => String::new(),
+        false => format!(" The peer's time is the best of {}.", board.versions.join(" and ")),
+    };
     format!(
-        "# Scoreboard\n\n{}. Microseconds a call, all from one run; [performance.md](performance.md) gives the \
-         method. `cargo xtask scoreboard --publish` writes this page.\n\n![Speed against CUB and lampshade](scoreboard.svg)\n\n\
-         ## GPU time against CUB\n\n{against_cub}\n## GPU time by size: lanework / CUB\n\n{gpu}\n\
-         ## Wall time by size: lanework / lampshade\n\n{wall}\n## Other cases, on {} words\n\n{others}\n\
-         ## GPU time of the matrix product, against cuBLAS with TF32 off\n\n{matmul}",
+        "# Scoreboard\n\n{}. Microseconds a call, all from one run.{versions}\n\
+         [performance.md](performance.md) gives the method. `cargo xtask scoreboard --publish` writes this page.\n\n\
+         ![Speed against CUB and lampshade](scoreboard.svg)\n\n\
+         ## GPU time against NVIDIA's libraries\n\n{}\n## GPU time of the other cases, on {} words\n\n{}\n\
+         ## GPU time by size: lanework / CUB\n\n{gpu}\n## Wall time by size: lanework / lampshade\n\n{wall}{}",
         board.adapter,
-        size_name(largest)
+        against_peers(board),
+        size_name(board.largest()),
+        against_ourselves(board),
+        sweeps(board),
     )
 }
 
-/// The case that `case` is a variation of.
-fn plain_case(case: &str) -> Option<&str> {
-    let variations = ["_portable", "_skewed", "_monotonic"];
-    let varied = variations.into_iter().find_map(|variation| case.strip_suffix(variation));
-    varied.or(match case.split('_').next()? {
-        _ if case.ends_with("by_key") => None,
-        "histogram" if case == "histogram_2^20_all_equal" => Some("histogram_2^20_bins"),
-        "compact" => Some("compact_predicate"),
-        "sort" if case.ends_with("indices") => Some("sort_pairs"),
-        "sort" => Some("sort_keys"),
-        family => HEADLINES.contains(&family).then_some(family),
-    })
+fn against_peers(board: &Scoreboard) -> String {
+    let rows = board.cases().filter_map(|case| {
+        let n = board.headline_size(case);
+        let (name, theirs) = peer_of(board, case, n)?;
+        let (ours, theirs) = (board.gpu("lanework", case, n), Some(theirs));
+        let peer = format!("{name} {}", time(theirs));
+        Some(vec![format!("`{case}`"), size_name(n), time(ours), peer, ratio(ours, theirs)])
+    });
+    table(&["case", "n", "lanework", "peer", "ratio"].map(Into::into), rows)
+}
+
+fn peer_of(board: &Scoreboard, case: &str, n: u64) -> Option<(&'static str, f64)> {
+    PEERS.into_iter().find_map(|(library, name)| Some((name, board.gpu(library, case, n)?)))
+}
+
+fn against_ourselves(board: &Scoreboard) -> String {
+    let n = board.largest();
+    let ours = |case| board.gpu("lanework", case, n).or(board.gpu("copy", case, n));
+    let rows = board.cases().filter(|case| peer_of(board, case, n).is_none()).map(|case| {
+        let relative = |baseline| format!("{} × `{baseline}`", ratio(ours(case), ours(baseline)));
+        let baseline = board.baselines.get(case).map(String::as_str);
+        vec![format!("`{case}`"), time(ours(case)), baseline.map_or("–".into(), relative)]
+    });
+    table(&["case", "GPU time", "ratio"].map(Into::into), rows)
+}
+
+fn sweeps(board: &Scoreboard) -> String {
+    if board.points.is_empty() {
+        return String::new();
+    }
+    let rows = sweep::deepest_dips(&board.points).map(|(point, dip)| {
+        vec![point.sweep.clone(), point.series.clone(), size_name(point.x), format!("{dip:.2}")]
+    });
+    format!(
+        "\n## Sweeps\n\nA point's speed is the least that it must read and write, over its GPU time. Its dip is how many \
+         times slower it is\nthan the slower of its neighbours.\n\n![Speed by width, bins, element and length](sweep.svg)\n\n{}",
+        table(&["sweep", "series", "at", "deepest dip"].map(Into::into), rows)
+    )
 }

@@ -1,7 +1,8 @@
-//! Times lampshade on the scoreboard's cases and data. Arguments are sizes; output is a JSON row a line.
+//! Times lampshade on the scoreboard's cases and data. It is run as the scoreboard's peers.rs says.
 //!
 //! Only wall time is measured, as for lanework: record, submit and wait, a call in a batch of 10.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use lampshade::*;
@@ -10,14 +11,18 @@ use wgpu::util::DeviceExt;
 type Recorded = Result<(), Error>;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    std::io::copy(&mut std::io::stdin(), &mut std::io::sink())?;
     let context = pollster::block_on(Context::init())?;
-    let sizes =
-        std::env::args().skip(1).map(|size| size.parse()).collect::<Result<Vec<u32>, _>>()?;
-    sizes.into_iter().for_each(|n| time_all(&context, n));
+    let mut wanted = BTreeMap::<u32, Vec<String>>::new();
+    for argument in std::env::args().skip(1) {
+        let (case, size) = argument.rsplit_once('@').ok_or("an argument is `case@size`")?;
+        wanted.entry(size.parse()?).or_default().push(case.to_owned());
+    }
+    wanted.into_iter().for_each(|(n, cases)| time_all(&context, n, &cases));
     Ok(())
 }
 
-fn time_all(context: &Context, n: u32) {
+fn time_all(context: &Context, n: u32, wanted: &[String]) {
     let mut state = 88_172_645_463_325_252_u64;
     let mut next = || {
         state ^= state << 13;
@@ -46,6 +51,9 @@ fn time_all(context: &Context, n: u32) {
     let (flags, bytes) = (mapped(&mut |word| word >> 31), mapped(&mut |word| word >> 24));
     let ([input, output, second], small) = ([(); 3].map(|()| upload(&words)), upload(&[0; 256]));
     let report = |case, record: &mut dyn FnMut(&mut wgpu::CommandEncoder) -> Recorded| {
+        if !wanted.iter().any(|name| name == case) {
+            return;
+        }
         let wall =
             wall_time(context, record).map_or("null".to_owned(), |time| format!("{time:.2}"));
         println!(

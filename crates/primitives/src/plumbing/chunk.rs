@@ -23,6 +23,11 @@ impl ChunkParams {
     pub fn of(range: &Range<usize>) -> Self {
         Self { origin: range.start as u32, capacity: range.len() as u32, lead: 0 }
     }
+
+    /// With `lead` items of the previous chunk bound in front.
+    pub fn after(self, lead: usize) -> Self {
+        Self { lead: lead as u32, ..self }
+    }
 }
 
 /// Records a job that only writes. `write` gets the index of each chunk's first element, and the chunk.

@@ -27,7 +27,13 @@ impl<T> Deferred<T> {
         variant: Variant,
         build: fn(&KernelCache, &Variant) -> Result<T>,
     ) -> Self {
-        Self(Arc::new(Shared { kernels: kernels.clone(), variant, build, built: OnceLock::new() }))
+        let shared = Shared { kernels: kernels.clone(), variant, build, built: OnceLock::new() };
+        let deferred = Self(Arc::new(shared));
+        if kernels.builds_ahead() {
+            // A failure is for the call that needs it to report.
+            _ = deferred.get();
+        }
+        deferred
     }
 
     pub fn variant(&self) -> &Variant {

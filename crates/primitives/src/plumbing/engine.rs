@@ -1,7 +1,7 @@
 //! Driving the kernels of the engine.
 
 use bytemuck::{Pod, Zeroable};
-use lanework_recipes::engine::Source;
+use lanework_recipes::engine::{SinglePass, Source};
 use lanework_recipes::{Shape, Variant};
 
 use super::{Deferred, compile};
@@ -28,25 +28,34 @@ impl Spans {
         length.capacity().div_ceil(self.shape.block() as usize) as u32
     }
 
-    fn tiling(&self) -> Tiling {
-        Tiling::of(self.shape.block()).at_most(self.shape.spans)
+    /// A workgroup for each span, and one to spare, which finishes an input that turns out to be empty.
+    pub fn grid<'a>(&self, length: Length<'a>) -> Grid<'a> {
+        Grid::tiled(length, Tiling::of(self.shape.block()).at_most(self.shape.spans).plus(1))
     }
 
-    /// Returns the totals, to bind as `span_totals`. An input of one span needs none.
+    /// Returns the totals, to bind as `span_totals`.
     pub fn record(
         &self,
         rec: &mut Recorder<'_>,
         bindings: &Bindings<'_>,
         length: Length<'_>,
-    ) -> Result<Option<Lease<u32>>> {
-        let spans = self.blocks(length).min(self.shape.spans);
-        if spans <= 1 {
-            return Ok(None);
-        }
+    ) -> Result<Lease<u32>> {
+        let spans = self.blocks(length).clamp(1, self.shape.spans);
         let totals = rec.scratch((spans * self.shape.carry_words) as usize)?;
-        let grid = Grid::tiled(length, self.tiling());
-        self.total_spans.record(rec, bindings.clone().bind("span_totals", &totals), grid)?;
-        Ok(Some(totals))
+        let bindings = bindings.clone().bind("span_totals", &totals);
+        self.total_spans.record(rec, bindings, self.grid(length))?;
+        Ok(totals)
+    }
+
+    /// The same, unless the input is one span, before which there is nothing.
+    pub fn record_if_several(
+        &self,
+        rec: &mut Recorder<'_>,
+        bindings: &Bindings<'_>,
+        length: Length<'_>,
+    ) -> Result<Option<Lease<u32>>> {
+        let are_several = self.blocks(length).min(self.shape.spans) > 1;
+        are_several.then(|| self.record(rec, bindings, length)).transpose()
     }
 }
 
@@ -56,43 +65,29 @@ impl Spans {
 pub(crate) struct Engine {
     spans: Spans,
     emit_spans: Kernel,
-    tree: Option<Deferred<Tree>>,
+    single_pass: Option<(SinglePass, Deferred<(Kernel, Iota)>)>,
 }
 
-/// As in tree.wgsl.
+/// As in single_pass.wgsl.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-struct TreeParams {
+struct PassParams {
+    takes_leftovers: u32,
     stalled_blocks: u32,
 }
 
-parameters!(TreeParams { stalled_blocks });
-
-#[derive(Clone, Debug)]
-struct Tree {
-    single_pass: Kernel,
-    clear: Iota,
-    params: TreeParams,
-}
-
-impl Tree {
-    fn new(kernels: &KernelCache, variant: &Variant) -> Result<Self> {
-        Ok(Self {
-            single_pass: compile(kernels, variant, "single_pass")?,
-            clear: Iota::new(kernels)?,
-            params: TreeParams {
-                stalled_blocks: variant.single_pass.map_or(0, |pass| pass.stalled_blocks),
-            },
-        })
-    }
-}
+parameters!(PassParams { takes_leftovers, stalled_blocks });
 
 impl Engine {
     pub fn new(kernels: &KernelCache, variant: &Variant) -> Result<Self> {
+        let build = |kernels: &_, variant: &_| {
+            Ok((compile(kernels, variant, "single_pass")?, Iota::new(kernels)?))
+        };
+        let deferred = |pass| (pass, Deferred::new(kernels, variant.clone(), build));
         Ok(Self {
             spans: Spans::new(kernels, variant)?,
             emit_spans: compile(kernels, variant, "emit_spans")?,
-            tree: variant.single_pass.map(|_| Deferred::new(kernels, variant.clone(), Tree::new)),
+            single_pass: variant.single_pass.map(deferred),
         })
     }
 
@@ -102,40 +97,27 @@ impl Engine {
         bindings: Bindings<'_>,
         length: Length<'_>,
     ) -> Result<()> {
-        // Each grid has a workgroup to spare, which finishes an input that turns out to be empty.
-        if let Some((tree, look_ahead, words)) = self.tree_for(rec, length) {
-            let (tree, state) = (tree.get()?, rec.scratch::<u32>(words as usize)?);
-            tree.clear.clear(rec, state.as_slice())?;
+        let limits = rec.gpu().limits();
+        let fits = |&(workgroups, words): &(u32, u32)| {
+            workgroups <= limits.max_compute_workgroups_per_dimension.saturating_pow(3)
+                && u64::from(words) * 4 <= limits.max_storage_buffer_binding_size
+        };
+        if let Some((pass, kernels)) = &self.single_pass
+            && let Some((workgroups, words)) = pass.plan(self.spans.blocks(length)).filter(fits)
+        {
+            let ((single_pass, iota), tree) = (kernels.get()?, rec.scratch::<u32>(words as usize)?);
+            iota.clear(rec, tree.as_slice())?;
             rec.time_with_next();
-            let tiling = Tiling::of(self.spans.shape.block()).plus(look_ahead + 1);
-            return tree.single_pass.record(
-                rec,
-                bindings
-                    .bind("tree", &state)
-                    .bind("tree_params", Argument::checked_params(&tree.params)),
-                Grid::tiled(length, tiling),
-            );
+            return (0..=pass.may_leave_blocks.into()).try_for_each(|takes_leftovers| {
+                let params = PassParams { takes_leftovers, stalled_blocks: pass.stalled_blocks };
+                let bindings = (bindings.clone().bind("tree", &tree))
+                    .bind("pass_params", Argument::checked_params(&params));
+                single_pass.record(rec, bindings, Grid::tiled(length, Tiling::fixed(workgroups)))
+            });
         }
-        let totals = self.spans.record(rec, &bindings, length)?;
-        let grid = Grid::tiled(length, self.spans.tiling().plus(1));
-        self.emit_spans.record(rec, bindings.bind("span_totals", totals.as_ref()), grid)
-    }
-
-    /// The tree, its look-ahead and its size in words, if a single pass pays and fits the device.
-    fn tree_for(
-        &self,
-        rec: &Recorder<'_>,
-        length: Length<'_>,
-    ) -> Option<(&Deferred<Tree>, u32, u32)> {
-        let (tree, blocks, limits) =
-            (self.tree.as_ref()?, self.spans.blocks(length), rec.gpu().limits());
-        let constants = tree.variant().single_pass?;
-        let (look_ahead, words) = (constants.look_ahead, constants.tree_words(blocks)?);
-        let fits = blocks + look_ahead
-            < limits.max_compute_workgroups_per_dimension.saturating_pow(3)
-            && u64::from(words) * 4 <= limits.max_storage_buffer_binding_size;
-        // An input that stays in the cache is read twice for next to nothing.
-        (fits && blocks > look_ahead.max(1)).then_some((tree, look_ahead, words))
+        let totals = self.spans.record_if_several(rec, &bindings, length)?;
+        let bindings = bindings.bind("span_totals", totals.as_ref());
+        self.emit_spans.record(rec, bindings, self.spans.grid(length))
     }
 }
 

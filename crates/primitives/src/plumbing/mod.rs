@@ -4,6 +4,7 @@ mod chunk;
 mod deferred;
 mod engine;
 mod mover;
+mod quads;
 mod relay;
 mod segment_scans;
 
@@ -13,6 +14,7 @@ pub(crate) use chunk::{ChunkParams, for_each_chunk};
 pub(crate) use deferred::Deferred;
 pub(crate) use engine::{Engine, ScanEngines, Spans};
 pub(crate) use mover::{Mover, movable};
+pub(crate) use quads::Quads;
 pub(crate) use relay::{Ends, Relay, Tallies};
 pub(crate) use segment_scans::SegmentScans;
 

@@ -129,10 +129,20 @@ fn every_selection_is_stable() {
     check_compact::<u32>(&all_rigs(), By::Predicate, wgpu::Features::empty());
 }
 
+/// An odd number of words, which are stored one by one.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Triple {
+    words: [u32; 3],
+}
+
+element!(Triple { words } = "struct Triple { words: array<u32, 3> }");
+
 #[test]
 fn other_elements_move_bit_for_bit() {
     check_compact::<[f32; 4]>(&small_rigs(), By::Unique, wgpu::Features::empty());
     check_compact::<Affine>(&small_rigs(), By::Flags, wgpu::Features::empty());
+    check_compact::<Triple>(&small_rigs(), By::Mask, wgpu::Features::empty());
     check_compact::<f16>(&small_rigs(), By::Unique, wgpu::Features::SHADER_F16);
 }
 

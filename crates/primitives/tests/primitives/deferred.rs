@@ -36,3 +36,16 @@ fn long_sorts_and_many_bins_are_left_for_later() {
     // The counting, and the clearing.
     assert_eq!(compiled(&kernels, || Histogram::<u32>::new(&kernels)).0, 2);
 }
+
+#[test]
+fn what_is_built_ahead_leaves_nothing_for_a_call() {
+    let kernels = retuned(&KernelCache::new(gpu()), shrink);
+    let scan =
+        pollster::block_on(kernels.build(|kernels| Scan::new(kernels, Operator::sum()))).unwrap();
+    let [items, sums] = [(); 2].map(|()| gpu().upload(&[1u32; 5000]).unwrap());
+    let both = |rec: &mut Recorder<'_>| {
+        scan.record(rec, &items, &sums, Prefix::Inclusive)?;
+        scan.record(rec, &items, &items, Prefix::Inclusive)
+    };
+    assert_eq!(compiled(&kernels, || gpu().rehearse(both)).0, 0);
+}

@@ -4,7 +4,7 @@ use std::ops::Range;
 use fastrand::Rng;
 use lanework_primitives::authoring::element_type;
 use lanework_primitives::*;
-use lanework_recipes::histogram::{Binning, variant};
+use lanework_recipes::histogram::{Binning, WORKGROUPS, variant};
 use num_bigint::BigInt;
 
 use crate::support::*;
@@ -59,6 +59,32 @@ fn integers_outside_the_bins_are_not_counted() {
     check(&small_rigs(), Bins::starting_at(first), near_the_end, |key, count| {
         inside(i64::from(key) - i64::from(first), count)
     });
+}
+
+#[test]
+fn hot_bins_among_many_lose_no_count() {
+    for (seed, kernels) in (0..).zip(all_rigs()) {
+        let kernels = with_knobs(&kernels, &[(WORKGROUPS, 3)]);
+        let (histogram, rng) =
+            (Histogram::<u32>::new(&kernels).unwrap(), &mut Rng::with_seed(seed));
+        let most = gpu().limits().max_storage_buffer_binding_size as usize / 8;
+        for bins in [10_000, 100_000].map(|bins: usize| bins.min(most)) {
+            // The hot bins change as the input goes on, and some keys are in no bin.
+            let key = |i: u32| match rng.u8(..4) {
+                0 => i / 9000 * 1024,
+                1 => rng.u32(..40) << rng.u8(..12),
+                _ => rng.u32(..bins as u32 + 50),
+            };
+            let keys: Vec<_> = (0..60_000).map(key).collect();
+            let (input, counts) = (Placed::input(rng, &keys), Placed::output(rng, bins));
+            let record = |rec: &mut Recorder<'_>| {
+                histogram.record(rec, input.slice(), counts.slice(), Bins::starting_at(0))
+            };
+            gpu().run(record).unwrap();
+            let hits = keys.iter().map(|&key| key as usize).filter(|&bin| bin < bins);
+            counts.assert_holds(&reference::histogram(bins, hits), (bins, kernels.tuning()));
+        }
+    }
 }
 
 /// A finite float in units of 2^-149, which is the least.

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use lanework_primitives::*;
-use lanework_recipes::engine::LOOK_AHEAD_BYTES;
+use lanework_recipes::engine::{PASS_WORKGROUPS, TURNS, TWO_PASS_BYTES};
 
 use crate::support::*;
 
@@ -92,7 +92,7 @@ fn known_faults_of_other_libraries() {
 
 #[test]
 fn stale_state_never_shows() {
-    let kernels = with_knobs(&kernels(), &[(LOOK_AHEAD_BYTES, 256 << 10)]);
+    let kernels = with_knobs(&kernels(), &[(TWO_PASS_BYTES, 256 << 10)]);
     let (scan, differing) = (
         Scan::new(&kernels, Operator::sum()).unwrap(),
         Reduce::new(
@@ -120,49 +120,43 @@ fn stale_state_never_shows() {
     assert_same(&read(&wrong), &vec![0; runs], "wrong sums in each run");
 }
 
-/// A map that notes, for each thread, the blocks that it has mapped as bits, and the last of them.
-const TRAILING_MAP: &str = "
-    struct Params { block: u32 }
-    @group(1) @binding(0) var<storage, read_write> trails: array<atomic<u32>>;
-    var<private> own = 0u;
+/// A map that counts how often it is given each item.
+const COUNTING_MAP: &str = "
+    @group(1) @binding(0) var<storage, read_write> visits: array<atomic<u32>>;
     fn map(item: Affine, index: u32) -> Affine {
-        if own == 0u { own = 2u * (atomicAdd(&trails[0], 1u) + 1u); }
-        atomicOr(&trails[own], 1u << (index / params().block));
-        atomicStore(&trails[own + 1u], index / params().block);
+        atomicAdd(&visits[index], 1u);
         return item;
     }";
 
-#[test]
-fn a_stalled_block_is_rebuilt_from_the_input() {
-    let rng = &mut Rng::with_seed(1);
-    for kernels in default_rigs(gpu()).iter().map(|kernels| retuned(kernels, stall)) {
-        let [variant, _] =
-            fold_variants(&kernels, &recipe_fold::<Affine, _, _>(&Affine::operator()));
-        let block = variant.shape.block();
-        let items: Vec<_> = (0..30 * block).map(|_| Affine::random(rng)).collect();
-        let scan = Scan::new(&kernels, Map::wgsl(TRAILING_MAP).then(Affine::operator())).unwrap();
-        let (input, output) = (gpu().upload(&items).unwrap(), gpu().zeroed(items.len()).unwrap());
-        let trails = gpu().zeroed::<u32>(4096).unwrap();
-        let input = Input::new(&input).bind("trails", &trails).params(&block);
-        gpu().run(|rec| scan.record(rec, input, &output, Prefix::Inclusive)).unwrap();
-        assert_same(
-            &read(&output),
-            &prefixes(Affine::IDENTITY, items, Affine::then)[1..],
-            kernels.tuning(),
-        );
+/// How often each of 30 blocks is read by a scan in a single pass of one workgroup, which is never late
+/// unless it is made to be. `None` on a path that has no single pass.
+fn reads_of_each_block(kernels: &KernelCache, in_place: bool) -> Option<Vec<u32>> {
+    let (kernels, rng) =
+        (with_knobs(kernels, &[(PASS_WORKGROUPS, 1), (TURNS, 64)]), &mut Rng::with_seed(1));
+    let [variant, _] = fold_variants(&kernels, &recipe_fold::<Affine, _, _>(&Affine::operator()));
+    assert_eq!(variant.single_pass.is_some(), kernels.code_path() == CodePath::Tuned);
+    let block = variant.shape.block() as usize;
+    let items: Vec<_> = (0..30 * block).map(|_| Affine::random(rng)).collect();
+    let scan = Scan::new(&kernels, Map::wgsl(COUNTING_MAP).then(Affine::operator())).unwrap();
+    let (input, visits) = (gpu().upload(&items).unwrap(), gpu().zeroed(items.len()).unwrap());
+    let output = if in_place { input.clone() } else { gpu().zeroed(items.len()).unwrap() };
+    let input = Input::new(&input).bind("visits", &visits);
+    gpu().run(|rec| scan.record(rec, input, &output, Prefix::Inclusive)).unwrap();
+    let expected = prefixes(Affine::IDENTITY, items, Affine::then);
+    assert_same(&read(&output), &expected[1..], kernels.tuning());
+    variant.single_pass.map(|_| read(&visits).into_iter().step_by(block).collect())
+}
 
-        assert_eq!(variant.single_pass.is_some(), kernels.code_path() == CodePath::Tuned);
-        let Some(ahead) = variant.single_pass.map(|pass| pass.look_ahead) else { continue };
-        // A workgroup ends on the block that it emits, and begins on the one `ahead` of that.
-        let trails = read(&trails);
-        let emitters_that_mapped = |block: u32| {
-            let trails = trails[2..].chunks(2).filter(move |trail| trail[0] >> block & 1 == 1);
-            trails.map(|trail| trail[1]).collect::<Vec<_>>()
-        };
-        let (steady, stalled) = (14, 15);
-        assert!(emitters_that_mapped(steady).contains(&(steady - ahead)));
-        assert!(!emitters_that_mapped(stalled).contains(&(stalled - ahead)), "it did not stall");
-        assert!(emitters_that_mapped(stalled).iter().any(|&emitter| emitter > stalled));
+#[test]
+fn a_stalled_block_is_rebuilt_from_the_input_or_in_place_left_for_later() {
+    for (kernels, in_place) in
+        default_rigs(gpu()).iter().flat_map(|rig| [(rig, false), (rig, true)])
+    {
+        let steady = reads_of_each_block(&retuned(kernels, shrink), in_place);
+        let stalling = reads_of_each_block(&retuned(kernels, stall), in_place);
+        let Some((steady, stalling)) = steady.zip(stalling) else { continue };
+        assert_eq!(steady, [1; 30], "in place: {in_place}");
+        assert!([1, 7, 15].iter().all(|&stalled| stalling[stalled] > 1), "{stalling:?}");
     }
 }
 

@@ -25,7 +25,7 @@ fn offsets_and_rows_keep_the_order() {
         let (scan, rng) =
             (SegmentedScan::new(&kernels, Affine::operator()).unwrap(), &mut Rng::with_seed(seed));
         let fold = recipe_fold::<Affine, _, _>(&Affine::operator());
-        let variant = [lanework_recipes::segmented::reduce(kernels.tuning(), &fold)];
+        let variant = [lanework_recipes::segmented::reduce(kernels.tuning(), &fold).variant];
         for len in [(); 2].map(|()| lengths(&kernels, rng, 16, &variant)).concat() {
             let items: Vec<_> = (0..len).map(|_| Affine::random(rng)).collect();
             let (input, prefix) = (Placed::input(rng, &items), either_prefix(rng));
@@ -58,6 +58,58 @@ fn offsets_and_rows_keep_the_order() {
             reduced.assert_holds(&totals, context);
             output.assert_holds(&scans, context);
         }
+    }
+}
+
+/// Sums `sample`s by rows of many widths and by offsets, wherever they start within a quad.
+fn check_sums<T: Element + Number + std::fmt::Debug>(
+    kernels: &KernelCache,
+    sample: impl Fn(u32) -> T,
+) {
+    let Some(reduce) = if_supported(
+        SegmentedReduce::<T>::new(kernels, Operator::sum()),
+        wgpu::Features::SHADER_F16,
+    ) else {
+        return;
+    };
+    let rng = &mut Rng::with_seed(3);
+    for (start, width) in (0..).zip([1, 2, 3, 8, 9, 16, 33, 127, 700, 2000, 0, 0, 0, 0, 0, 0]) {
+        let len = 2000 - 2000 % width.max(1);
+        // Sums of so few ones and zeros are exact, even as halves.
+        let bits: Vec<u32> = (0..start + len).map(|_| rng.u32(..2)).collect();
+        let offsets = match width {
+            0 => random_offsets(rng, len),
+            _ => (0..=len as u32).step_by(width).collect(),
+        };
+        let input = gpu().upload(&bits.iter().copied().map(&sample).collect::<Vec<_>>()).unwrap();
+        let (on_gpu, sums) = (gpu().upload(&offsets).unwrap(), Placed::output(rng, offsets.len()));
+        let segments =
+            if width == 0 { Segments::offsets(&on_gpu) } else { Segments::rows(width as u32) };
+        gpu().run(|rec| reduce.record(rec, input.slice(start..)?, segments, sums.slice())).unwrap();
+        let expected = reference::segment_totals(&bits[start..], &offsets, 0, |a, b| a + b);
+        let expected: Vec<_> = expected.into_iter().map(&sample).collect();
+        sums.assert_holds(&expected, (start, width, kernels.tuning()));
+    }
+}
+
+#[test]
+fn small_items_are_summed_from_any_place() {
+    all_rigs().iter().for_each(|kernels| check_sums(kernels, |sum| sum));
+    check_sums(&small_rigs().pop().unwrap(), |sum| f16::from_f32(sum as f32));
+}
+
+#[test]
+fn stalls_change_no_segments_scan() {
+    let (kernels, rng) = (retuned(&kernels(), stall), &mut Rng::with_seed(4));
+    let scan = SegmentedScan::new(&kernels, Affine::operator()).unwrap();
+    let items: Vec<_> = (0..9000).map(|_| Affine::random(rng)).collect();
+    let offsets = [0, 5, 5, 700, 8990, 9000];
+    let (on_gpu, input) = (gpu().upload(&offsets).unwrap(), gpu().upload(&items).unwrap());
+    let (_, expected) = Affine::by_segment(&items, &offsets, Prefix::Exclusive);
+    for output in [gpu().zeroed(9000).unwrap(), input.clone()] {
+        let segments = Segments::offsets(&on_gpu);
+        let found = gpu().run(|rec| scan.record(rec, &input, segments, &output, Prefix::Exclusive));
+        assert_same(&read(found.unwrap()), &expected, "stalled");
     }
 }
 

@@ -71,7 +71,7 @@ pub fn lengths(
     size: usize,
     variants: &[Variant],
 ) -> Vec<usize> {
-    let most = (2 * kernels.tuning().get(&engine::LOOK_AHEAD_BYTES) as usize / size).max(14_000);
+    let most = (2 * kernels.tuning().get(&engine::TWO_PASS_BYTES) as usize / size).max(14_000);
     let most =
         most.min(kernels.gpu().limits().max_storage_buffer_binding_size as usize / size.max(8) / 2);
     let mut lengths = vec![0, 1, 2, most];

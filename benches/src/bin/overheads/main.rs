@@ -1,34 +1,23 @@
 //! What the lower layers cost, against hand-written wgpu.
 
+mod start_up;
+
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use lanework_benches::{Data, Timer, cases, largest_size, median};
-use lanework_primitives::{
-    Compact, Gpu, Grid, Keep, KernelCache, Operator, Profiler, Reduce, Scan, Sort, wgpu,
-};
+use lanework_primitives::{Gpu, Grid, KernelCache, Profiler, wgpu};
 
 fn main() -> Result<()> {
     let gpu = Gpu::new_blocking()?;
-    if let Some(folder) = std::env::args().nth(1) {
-        return start_up(&gpu, &folder);
+    if let [_, job, folder] = &std::env::args().collect::<Vec<_>>()[..] {
+        return start_up::run(&gpu, job, folder);
     }
     println!("{gpu}");
     dispatch(&gpu)?;
     transfers(&gpu)?;
     profiling(&gpu)?;
-
-    // Each start is a new process, with the driver's own cache off.
-    let folder = tempfile::tempdir()?;
-    for _ in 0..2 {
-        let mut again = std::process::Command::new(std::env::current_exe()?);
-        again
-            .arg(folder.path())
-            .env("__GL_SHADER_DISK_CACHE", "0")
-            .env("MESA_SHADER_CACHE_DISABLE", "true");
-        ensure!(again.status()?.success(), "the start-up run failed");
-    }
-    Ok(())
+    start_up::run_all()
 }
 
 /// The medians of two things that take turns, so that drift falls on both.
@@ -160,10 +149,7 @@ fn transfers(gpu: &Gpu) -> Result<()> {
 
 fn profiling(gpu: &Gpu) -> Result<()> {
     let data = Data::new(gpu, largest_size(gpu))?;
-    let scan = cases::all()
-        .find(|kind| kind.name == "scan")
-        .context("no scan case")?
-        .checked(&KernelCache::new(gpu), &data)?;
+    let scan = cases::named(gpu, "scan")?.checked(&KernelCache::new(gpu), &data)?;
     let (timer, profiler) = (Timer::new(gpu)?, Profiler::new(gpu)?);
     let profiled = || {
         let time = timer.median_gpu_time(&scan, 10, &profiler);
@@ -176,21 +162,5 @@ fn profiling(gpu: &Gpu) -> Result<()> {
         data.words.len(),
         100.0 * (on.div_duration_f64(off) - 1.0)
     );
-    Ok(())
-}
-
-fn start_up(gpu: &Gpu, folder: &str) -> Result<()> {
-    let start = Instant::now();
-    let kernels = KernelCache::with_disk_cache(gpu, folder);
-    Scan::<u32>::new(&kernels, Operator::sum())?;
-    Reduce::<u32>::new(&kernels, Operator::sum())?;
-    Compact::<u32>::new(&kernels, Keep::flagged())?;
-    Sort::<u32, u32>::new(&kernels)?;
-    let cache = if kernels.loaded_from_disk() { "warm" } else { "cold" };
-    println!(
-        "building scan, reduce, compaction and sort with a {cache} disk cache: {:.0?}",
-        start.elapsed()
-    );
-    kernels.save()?;
     Ok(())
 }

@@ -1,0 +1,129 @@
+use std::marker::PhantomData;
+
+use bytemuck::{Pod, Zeroable};
+use lanework_recipes::segmented::{self, NARROW_WIDTH};
+
+use crate::authoring::check_room;
+use crate::plumbing::{Deferred, Quads, compile, traffic};
+use crate::{
+    Argument, Bindings, Element, Fold, Grid, Input, Kernel, KernelCache, Recorder, Result,
+    Segments, Slice, Tiling, parameters,
+};
+
+/// As in reduce_tile.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct QuadParams {
+    skipped: u32,
+}
+
+parameters!(QuadParams { skipped });
+
+/// Combines the items of each segment. An empty segment gives the identity.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let row_sums = SegmentedReduce::new(&KernelCache::new(&gpu), Operator::sum())?;
+/// let (matrix, sums) = (gpu.upload(&[1, 2, 3, 4, 5, 6])?, gpu.zeroed::<i32>(2)?);
+/// gpu.run(|rec| row_sums.record(rec, &matrix, Segments::rows(3), &sums))?;
+/// assert_eq!(gpu.read(&sums)?.wait()?, [6, 15]);
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// - **Order:** kept. Floats are the same bits on every run. Argmin gives an index in the whole input,
+///   or with [`within_segment`](crate::Operator::within_segment), in the segment.
+/// - **Aliasing:** `output` is in a buffer of its own.
+/// - **Size:** each slice fits one binding.
+/// - **Scratch:** under 1% of the input and offsets, or at most 8,192 values.
+#[derive(Clone, Debug)]
+pub struct SegmentedReduce<In, Out = In> {
+    find_corners: Kernel,
+    reduce_segments: Kernel,
+    reduce_rows: Kernel,
+    join_spans: Kernel,
+    /// With the widest rows that it takes, and how many go to a workgroup.
+    narrow: (Deferred<Kernel>, u32, u32),
+    step: u32,
+    types: PhantomData<fn(In) -> Out>,
+}
+
+impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
+    /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
+    pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
+        let segmented::Reduction { variant, step, narrow_rows } =
+            segmented::reduce(kernels.tuning(), &fold.into().resolved?);
+        let narrow = |kernels: &_, variant: &_| compile(kernels, variant, "reduce_narrow_rows");
+        let widest = kernels.tuning().get(&NARROW_WIDTH);
+        Ok(Self {
+            find_corners: compile(kernels, &variant, "find_corners")?,
+            reduce_segments: compile(kernels, &variant, "reduce_segments")?,
+            reduce_rows: compile(kernels, &variant, "reduce_rows")?,
+            join_spans: compile(kernels, &variant, "join_spans")?,
+            narrow: (Deferred::new(kernels, variant, narrow), widest, narrow_rows),
+            step,
+            types: PhantomData,
+        })
+    }
+
+    /// Writes the total of each segment of `input` to `output`.
+    pub fn record<'a>(
+        &self,
+        rec: &mut Recorder<'_>,
+        input: impl Into<Input<'a, 'a, In>>,
+        segments: Segments<'a>,
+        output: impl Into<Slice<'a, Out>>,
+    ) -> Result<()> {
+        let input = input.into();
+        let (items, cuts) = (input.slice, segments.params());
+        let output = check_room("output", output.into(), segments.capacity(items.capacity())?)?;
+        let arguments = segments.among(input.extras()?).reads("input", items);
+        arguments.writes("output", output).check(rec.gpu())?.check_fits_bindings(rec.gpu())?;
+        let bindings = (input.bindings().bind("input", items.uncounted()))
+            .bind("items", items.length())
+            .bind("cut_params", Argument::checked_params(&cuts))
+            .bind("output", output);
+
+        rec.batch("segmented_reduce", traffic(items.length(), size_of::<In>()), |rec| {
+            let (narrow, widest, rows) = &self.narrow;
+            if (1..=*widest).contains(&cuts.width) {
+                let grid = Grid::tiled(items, Tiling::of(rows * cuts.width));
+                return narrow.get()?.record(rec, bindings, grid);
+            }
+            self.record_spans(rec, bindings, items, segments.as_offsets())
+        })
+    }
+
+    fn record_spans(
+        &self,
+        rec: &mut Recorder<'_>,
+        bindings: Bindings<'_>,
+        items: Slice<'_, In>,
+        offsets: Option<Slice<'_, u32>>,
+    ) -> Result<()> {
+        let variant = self.narrow.0.variant();
+        let steps = items.capacity() + offsets.map_or(0, |offsets| offsets.capacity());
+        let (tiles, threads) = (steps / self.step as usize + 1, variant.shape.threads());
+        let spans = tiles.min(variant.shape.spans as usize);
+        let corners = offsets.map_or(0, |_| tiles + 1);
+        let scratch =
+            rec.scratch::<u32>(2 * spans * variant.shape.carry_words as usize + corners)?;
+        let mut bindings = bindings.bind("offsets", offsets).bind("span_totals", &scratch);
+
+        let quads = variant.has_quads.then(|| Quads::of(items)).transpose()?;
+        let params = QuadParams { skipped: quads.as_ref().map_or(0, |quads| quads.skipped) };
+        if let Some(quads) = quads {
+            let params = Argument::checked_params(&params);
+            bindings = bindings.bind("quads", quads.whole).bind("quad_params", params);
+        }
+        if offsets.is_some() {
+            self.find_corners.record(rec, bindings.clone(), Grid::over(corners))?;
+        }
+        let reduce = if offsets.is_some() { &self.reduce_segments } else { &self.reduce_rows };
+        reduce.record(rec, bindings.clone(), Grid::tiled(spans, Tiling::of(1)))?;
+        if spans == 1 {
+            return Ok(());
+        }
+        self.join_spans.record(rec, bindings, Grid::tiled(spans, Tiling::of(threads)))
+    }
+}

@@ -1,0 +1,27 @@
+// A tile's selected items pass through workgroup memory, so that neighbouring threads store neighbours.
+
+import linker::{output_len, output_start};
+import package::engine::tiles::TILE;
+import workgroup::{THREADS, Thread, thread_rank};
+
+// What is written for an item.
+@hook alias RawOutput;
+// 1, or its words if it is an array of them. Whole ones would then be stored a word at a time, far apart.
+@hook const PIECES: u32;
+
+var<workgroup> packed: array<RawOutput, TILE>;
+
+@group(0) @binding(1) var<storage, read_write> output: array<Piece>;
+
+@if(PIECES == 1u) alias Piece = RawOutput;
+@if(PIECES == 1u) fn packed_piece(n: u32) -> Piece { return packed[n]; }
+@if(PIECES > 1u) alias Piece = u32;
+@if(PIECES > 1u) fn packed_piece(n: u32) -> Piece { return packed[n / PIECES][n % PIECES]; }
+
+// Writes `count` items from `first` on to `place`, or as many as fit.
+fn write_packed(thread: Thread, first: u32, count: u32, place: u32) {
+    let start = min(place, output_len() / PIECES) * PIECES;
+    for (var n = thread_rank(thread); n < min(count * PIECES, output_len() - start); n += THREADS) {
+        output[output_start() + start + n] = packed_piece(first * PIECES + n);
+    }
+}

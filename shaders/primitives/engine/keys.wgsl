@@ -1,0 +1,27 @@
+// Segments that end wherever the key's bits change.
+
+import key::{Raw as RawKey, differ};
+import linker::keys_start;
+import package::engine::tiles::{ITEMS, clamped, input_length};
+
+@group(0) @binding(2) var<storage> keys: array<RawKey>;
+
+// A run's keys, and the next.
+alias Keys = array<RawKey, ITEMS + 1u>;
+
+fn load_keys(first: u32) -> Keys {
+    var own: Keys;
+    /* @unroll */ for (var k = 0u; k < ITEMS + 1u; k++) {
+        own[k] = keys[keys_start() + clamped(first + k)];
+    }
+    return own;
+}
+
+fn ends_of(own: Keys, first: u32) -> u32 {
+    let last = input_length() - 1u - first;
+    var ends = select(0u, 1u << last, last < ITEMS);
+    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        ends |= select(0u, 1u << k, differ(own[k], own[k + 1u]));
+    }
+    return ends;
+}
