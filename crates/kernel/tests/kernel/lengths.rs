@@ -89,11 +89,12 @@ fn a_failed_batch_takes_its_resolutions_with_it() {
 #[test]
 fn more_lengths_and_grids_than_are_remembered_stay_apart() {
     let counts = gpu().upload(&(1..=100).collect::<Vec<u32>>()).unwrap();
+    // So large a grid is launched indirectly, on a device that allows it.
+    let large = (gpu().limits().max_compute_workgroups_per_dimension as usize).pow(3).min(1 << 16);
     let (_, data) = resolving(|rec, data, _| {
         (0..200).try_for_each(|turn| {
             let count = counts.slice(turn % 100..=turn % 100)?;
-            // So large a grid is launched indirectly.
-            let grid = Length::counted(count, if turn % 3 == 0 { 1 << 16 } else { 200 })?;
+            let grid = Length::counted(count, if turn % 3 == 0 { large } else { 200 })?;
             kernel(INCREMENT).record(rec, data.counted(count)?, Grid::over(grid))
         })
     });
