@@ -9,6 +9,8 @@ pub mod engine;
 pub mod histogram;
 #[path = "iota/recipe.rs"]
 pub mod iota;
+#[path = "merge_sort/recipe.rs"]
+pub mod merge_sort;
 #[path = "moves/recipe.rs"]
 pub mod moves;
 #[path = "reduce/recipe.rs"]
@@ -21,7 +23,11 @@ pub mod scan;
 pub mod segmented;
 #[path = "sort/recipe.rs"]
 pub mod sort;
+#[path = "sort_by/recipe.rs"]
+pub mod sort_by;
 mod survey;
+#[path = "top_k/recipe.rs"]
+pub mod top_k;
 mod users;
 mod variant;
 
@@ -41,17 +47,22 @@ pub static SHADERS: Package = lanework_shaders::include_package!("shaders/primit
     "engine/totals", "engine/tree", "engine/values",
     "histogram/bins", "histogram/find_edges", "histogram/histogram", "histogram/hot_bins",
     "iota/iota",
+    "merge_sort/compare", "merge_sort/levels", "merge_sort/merge_sort", "merge_sort/stage", "merge_sort/store",
+    "merge_sort/tile",
     "moves/elements", "moves/moves",
     "reduce/reduce",
     "run_length/run_length",
     "scan/scan",
     "segmented/cuts", "segmented/mark_cuts", "segmented/narrow_rows", "segmented/path",
     "segmented/reduce_tile", "segmented/segmented_reduce", "segmented/segmented_scan", "segmented/tile_cuts",
-    "sort/keys", "sort/one_tile", "sort/passes", "sort/payload", "sort/rank", "sort/sort",
+    "sort/ballots", "sort/digits", "sort/keys", "sort/look_back", "sort/order", "sort/params", "sort/passes",
+    "sort/payload", "sort/plan_segments", "sort/rank", "sort/segments", "sort/sweep", "sort/sweep_plan", "sort/tile",
+    "sort_by/gather_keys", "sort_by/make_keys",
+    "top_k/groups", "top_k/places", "top_k/select", "top_k/short_segments", "top_k/threshold", "top_k/winners",
 );
 
 /// How each primitive adds its variants to a survey.
-pub const PRIMITIVES: [fn(&mut Survey<'_>); 10] = [
+pub const PRIMITIVES: [fn(&mut Survey<'_>); 13] = [
     reduce::survey,
     scan::survey,
     by_key::survey,
@@ -60,6 +71,9 @@ pub const PRIMITIVES: [fn(&mut Survey<'_>); 10] = [
     run_length::survey,
     histogram::survey,
     sort::survey,
+    sort_by::survey,
+    merge_sort::survey,
+    top_k::survey,
     moves::survey,
     iota::survey,
 ];
@@ -67,5 +81,6 @@ pub const PRIMITIVES: [fn(&mut Survey<'_>); 10] = [
 /// Every primitive's knobs.
 pub fn knobs() -> Vec<Knob> {
     let own = [THREADS, reduce::ITEMS, reduce::SPANS, moves::ITEMS, iota::ITEMS];
-    [&own[..], &engine::KNOBS, &segmented::KNOBS, &histogram::KNOBS, &sort::KNOBS].concat()
+    let sorts = [&sort::KNOBS[..], &sort::sweep::KNOBS, &merge_sort::KNOBS, &top_k::KNOBS].concat();
+    [&own[..], &engine::KNOBS, &segmented::KNOBS, &histogram::KNOBS, &sorts].concat()
 }

@@ -62,8 +62,12 @@ pub struct Shape {
 impl Shape {
     /// One tile a workgroup, with nothing carried.
     pub(crate) fn plain(tuning: &Tuning, items: u32) -> Self {
-        let shape = Self::carrying(tuning, threads(tuning), items, 1);
-        Self { workgroup: shape.workgroup.without_subgroups(), ..shape }
+        Self::carrying(tuning, threads(tuning), items, 1).without_subgroups()
+    }
+
+    /// The same, for a kernel that has no collective.
+    pub(crate) fn without_subgroups(self) -> Self {
+        Self { workgroup: self.workgroup.without_subgroups(), ..self }
     }
 
     /// One tile a workgroup, with the collectives that suit a carry of this size.

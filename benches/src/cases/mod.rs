@@ -5,10 +5,12 @@ mod folds;
 mod histograms;
 mod keyed;
 mod matrices;
+mod orders;
 mod segmented;
 mod selections;
 mod sorts;
 pub mod sweep;
+mod top_k;
 mod view;
 
 use std::fmt;
@@ -69,6 +71,8 @@ pub struct Kind {
     pub baseline: Option<&'static str>,
     /// Whether it is timed at every size, and on the portable path too.
     pub is_headline: bool,
+    /// The words that it is timed on, if not the most that suit the adapter.
+    pub size: Option<usize>,
     /// The fewest words on which it is what its name says.
     pub least_size: usize,
     needs: wgpu::Features,
@@ -77,7 +81,16 @@ pub struct Kind {
 
 const fn case(family: &'static str, name: &'static str, build: Build) -> Kind {
     let needs = wgpu::Features::empty();
-    Kind { name, family, baseline: None, is_headline: false, least_size: 0, needs, build }
+    Kind {
+        name,
+        family,
+        baseline: None,
+        is_headline: false,
+        size: None,
+        least_size: 0,
+        needs,
+        build,
+    }
 }
 
 impl Kind {
@@ -87,6 +100,10 @@ impl Kind {
 
     const fn against(self, baseline: &'static str) -> Self {
         Self { baseline: Some(baseline), ..self }
+    }
+
+    const fn on(self, size: usize) -> Self {
+        Self { size: Some(size), ..self }
     }
 
     const fn at_least(self, least_size: usize) -> Self {
@@ -118,6 +135,7 @@ pub fn all(gpu: &Gpu) -> impl Iterator<Item = Kind> + use<> {
         keyed::CASES,
         segmented::CASES,
         sorts::CASES,
+        top_k::CASES,
         matrices::CASES,
     ];
     let features = gpu.features();

@@ -49,6 +49,13 @@ impl Kernel {
         on_deep_stack(|| module.program.listing(module.target).map_err(shader_error))
     }
 
+    /// Whether a call may bind `name` in the module at `path`, which is empty for the program's own. That
+    /// lets a primitive share out its caller's bindings among several programs.
+    pub fn takes(&self, path: &str, name: &str) -> bool {
+        let known = self.pipeline.recipe.module.parsed.linked.arguments();
+        known.iter().any(|argument| argument.module == path && argument.name == name)
+    }
+
     /// The threads of one workgroup in x, y and z.
     pub fn workgroup_size(&self) -> [u32; 3] {
         self.pipeline.workgroup_size

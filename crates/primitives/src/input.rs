@@ -1,7 +1,9 @@
+use std::any::TypeId;
+
 use bytemuck::Pod;
 use lanework_recipes::USERS_MODULE;
 
-use crate::authoring::{Arguments, check_companion, check_room};
+use crate::authoring::{Arguments, UntypedSlice, check_companion, check_room};
 use crate::{Argument, Bindings, Buffer, Error, Lease, Parameters, Result, Slice};
 
 /// A primitive's input, with whatever its map or predicate needs in this call. A slice or a buffer
@@ -13,7 +15,9 @@ use crate::{Argument, Bindings, Buffer, Error, Lease, Parameters, Result, Slice}
 pub struct Input<'a, 'b, T> {
     pub(crate) slice: Slice<'a, T>,
     pub(crate) flags: Option<Slice<'b, u32>>,
-    bindings: Bindings<'b>,
+    bound: Vec<(&'b str, Argument<'b>)>,
+    /// Those of `bound` that are columns, with the types of their elements.
+    columns: Vec<(&'b str, TypeId, UntypedSlice<'b>)>,
     /// What was wrong with a column waits here for the call.
     refusal: Option<Error>,
 }
@@ -21,7 +25,8 @@ pub struct Input<'a, 'b, T> {
 impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
     /// The items, with nothing else yet.
     pub fn new(items: impl Into<Slice<'a, T>>) -> Self {
-        Self { slice: items.into(), flags: None, bindings: Bindings::new(), refusal: None }
+        let (bound, columns) = (Vec::new(), Vec::new());
+        Self { slice: items.into(), flags: None, bound, columns, refusal: None }
     }
 
     /// What `params()` returns in your WGSL, which declares `struct Params`. Changing it compiles nothing.
@@ -34,14 +39,18 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
         self.bind("params", Argument::checked_params(params))
     }
 
-    /// Binds a variable of `@group(1)` that your WGSL reads at `index`. The call is refused unless
-    /// the column has an element for each item, and no GPU length but the items' own.
+    /// Binds a variable of `@group(1)` that your WGSL reads at `index`, or the keys of a
+    /// [`By::column`](crate::By::column). The call is refused unless the column has an element for each item,
+    /// and no GPU length but the items' own.
     pub fn column<C: Pod>(mut self, name: &'b str, column: impl Into<Slice<'b, C>>) -> Self {
         let (column, length) = (column.into(), self.slice.length());
         let checked = check_room(name, column, length.capacity())
             .and_then(|_| check_companion(name, column.slice(..length.capacity())?, length));
         match checked {
-            Ok(column) => self.bind(name, column),
+            Ok(column) => {
+                self.columns.push((name, TypeId::of::<C>(), column.untyped()));
+                self.bind(name, column)
+            }
             Err(error) => {
                 self.refusal.get_or_insert(error);
                 self
@@ -52,7 +61,7 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
     /// Binds a variable that your WGSL declares in `@group(1)`. Its length is not compared with the
     /// items', as that of a [`column`](Self::column) is.
     pub fn bind(mut self, name: &'b str, argument: impl Into<Argument<'b>>) -> Self {
-        self.bindings = self.bindings.bind(name, argument);
+        self.bound.push((name, argument.into()));
         self
     }
 
@@ -66,17 +75,47 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
     /// The user's bindings, to which a primitive adds its own. Flags that it has not taken go along,
     /// to be refused.
     pub(crate) fn bindings(&self) -> Bindings<'b> {
-        let flags =
-            self.flags.into_iter().fold(Bindings::new(), |none, flags| none.bind("flags", flags));
-        Bindings::new().in_module(USERS_MODULE, &self.bindings).in_module(USERS_MODULE, &flags)
+        self.bindings_among(|_| true)
+    }
+
+    /// Those of them that are `taken`.
+    pub(crate) fn bindings_among(&self, taken: impl Fn(&str) -> bool) -> Bindings<'b> {
+        let own = self.given().filter(|(name, _)| taken(name));
+        Bindings::new().in_module(USERS_MODULE, &bound(own))
+    }
+
+    fn given(&self) -> impl Iterator<Item = (&'b str, Argument<'b>)> {
+        self.bound.iter().copied().chain(self.flags.map(|flags| ("flags", flags.into())))
+    }
+
+    /// Refuses what is bound and not `taken`, for a primitive that has no one kernel to do so.
+    pub(crate) fn check_taken(&self, taken: impl Fn(&str) -> bool) -> Result<()> {
+        self.refusal.clone().map_or(Ok(()), Err)?;
+        self.given().find(|(name, _)| !taken(name)).map_or(Ok(()), |(name, _)| {
+            let reason = "nothing in this primitive takes it".to_owned();
+            Err(Error::Binding { variable: name.to_owned(), reason })
+        })
+    }
+
+    /// The items, for a primitive that takes nothing else.
+    pub(crate) fn plain(self) -> Result<Slice<'a, T>> {
+        self.check_taken(|_| false).map(|()| self.slice)
+    }
+
+    pub(crate) fn column_named(&self, name: &str) -> Option<(TypeId, UntypedSlice<'b>)> {
+        self.columns.iter().find(|(own, ..)| *own == name).map(|&(_, ty, column)| (ty, column))
     }
 
     /// The arguments that go along with the items, for a primitive to add its own to.
     pub(crate) fn extras(&self) -> Result<Arguments<'b>> {
         self.refusal.clone().map_or(Ok(()), Err)?;
-        let bound = Arguments::new().binds(&self.bindings);
-        Ok(self.flags.into_iter().fold(bound, |all, flags| all.reads("flags", flags)))
+        let extras = Arguments::new().binds(&bound(self.bound.iter().copied()));
+        Ok(self.flags.into_iter().fold(extras, |all, flags| all.reads("flags", flags)))
     }
+}
+
+fn bound<'a>(arguments: impl Iterator<Item = (&'a str, Argument<'a>)>) -> Bindings<'a> {
+    arguments.fold(Bindings::new(), |all, (name, argument)| all.bind(name, argument))
 }
 
 impl<'a, T: Pod> From<Slice<'a, T>> for Input<'a, '_, T> {

@@ -20,6 +20,8 @@ mod run_length;
 mod scan;
 mod segmented;
 mod sort;
+mod sort_by;
+mod top_k;
 
 pub use lanework_kernel::*;
 #[doc(no_inline)]
@@ -45,4 +47,6 @@ pub use reduce::Reduce;
 pub use run_length::RunLength;
 pub use scan::{Prefix, Scan, ScanOptions};
 pub use segmented::{SegmentedReduce, SegmentedScan, Segments};
-pub use sort::{Sort, SortKey, SortOptions};
+pub use sort::{MergeSort, RadixKey, SegmentedSort, Sort, SortKey, SortOptions};
+pub use sort_by::{By, SortBy, Sorted};
+pub use top_k::{KthValue, Ranks, TopK, TopOptions};

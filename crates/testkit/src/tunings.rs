@@ -1,6 +1,9 @@
 //! Tunings under which small inputs reach every branch.
 
-use lanework_recipes::{THREADS, engine, histogram, iota, moves, reduce, segmented, sort};
+use lanework_recipes::sort::sweep;
+use lanework_recipes::{
+    THREADS, engine, histogram, iota, merge_sort, moves, reduce, segmented, sort, top_k,
+};
 use lanework_shaders::CodePath;
 use lanework_shaders::authoring::Tuning;
 
@@ -23,6 +26,13 @@ pub fn shrink(tuning: &mut Tuning) {
     // Every device then runs both kinds of histogram. Only the tests of long sorts compile those.
     let merges_runs = tuning.get(&histogram::MERGES_RUNS);
     tuning.set(&histogram::MERGES_RUNS, 1 - merges_runs).set(&sort::LONG_ITEMS, 0);
+    for items in [merge_sort::ITEMS, merge_sort::ONE_TILE_ITEMS, top_k::ITEMS] {
+        tuning.set(&items, 3);
+    }
+    tuning.set(&top_k::BLOCK_TILES, 4).set(&top_k::GROUP_ROUNDS, 2);
+    // Every device with subgroups then sweeps, and half its threads look after no digit.
+    tuning.set(&sweep::THREADS, 64).set(&sweep::DIGIT_BITS, 5).set(&sweep::ITEMS, 2);
+    tuning.set(&sweep::WINDOW, 3).set(&sweep::COUNTERS, 5);
 }
 
 /// Small tiles, of which four blocks in every 32 never publish their total. Three of those are last

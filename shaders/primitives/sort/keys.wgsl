@@ -1,57 +1,75 @@
-// Keys stay as they are in memory: they are mapped to unsigned order only to take a digit.
+// Reads and writes keys, bit for bit. One of 8 or 16 bits is held in the low bits of a word.
 
-import key::{Type as Key, WORDS as KEY_WORDS, from_words as key_from_words, to_words as key_to_words};
-import linker::{grid_len, keys_start, sort_params};
-import workgroup::THREADS;
+import key::Type as Key;
+import linker::{keys_len, keys_start, sorted_keys_start};
+import package::sort::params::call;
 
-// The keys of a tile that each thread holds.
-@hook const ITEMS: u32;
-// 0 for unsigned keys.
-@hook const SIGN_BIT: u32;
-// All ones for floats, and otherwise 0.
-@hook const NEGATIVE_FLIP: u32;
+// 1, 2, or a multiple of 4.
+@hook const KEY_BYTES: u32;
 
-struct SortParams {
-    // The bits that this dispatch sorts by.
-    first_bit: u32,
-    end_bit: u32,
-    // All ones to sort descending.
-    reversed: u32,
-    // 1 if each key's payload is its own index.
-    makes_indices: u32,
+const KEY_BITS = 8u * KEY_BYTES;
+const IS_NARROW = KEY_BYTES < 4u;
+
+@if(!IS_NARROW) @group(0) @binding(3) var<storage> keys: array<Key>;
+@if(!IS_NARROW) @group(0) @binding(4) var<storage, read_write> sorted_keys: array<Key>;
+
+@if(!IS_NARROW) fn read_key(i: u32) -> Key {
+    return keys[keys_start() + i];
 }
 
-@group(0) @binding(2) var<storage> keys: array<Key>;
-@group(0) @binding(3) var<storage, read_write> sorted_keys: array<Key>;
+@if(!IS_NARROW) fn read_sorted_key(i: u32) -> Key {
+    return sorted_keys[sorted_keys_start() + i];
+}
 
-const DIGITS = 256u;
-const TILE = THREADS * ITEMS;
-// The digits that each thread looks after.
-const OWN_DIGITS = DIGITS / THREADS;
+@if(!IS_NARROW) fn write_key(i: u32, key: Key) {
+    sorted_keys[sorted_keys_start() + i] = key;
+}
 
-fn digit_of(key: Key, first_bit: u32) -> u32 {
-    let words = key_to_words(key);
-    let flip = NEGATIVE_FLIP & bitcast<u32>(bitcast<i32>(words[KEY_WORDS - 1u]) >> 31u);
-    let high = words[KEY_WORDS - 1u] ^ (flip | SIGN_BIT);
-    var bits = high >> (first_bit % 32u);
-    if KEY_WORDS == 2u && first_bit < 32u {
-        bits = ((words[0] ^ flip) >> first_bit) | ((high << 1u) << (31u - first_bit));
+// Work in place binds its input empty, and reads its output.
+fn read_key_or_sorted(i: u32) -> Key {
+    if keys_len() == 0u {
+        return read_sorted_key(i);
     }
-    return (bits ^ sort_params().reversed) & ((1u << min(sort_params().end_bit - first_bit, 8u)) - 1u);
+    return read_key(i);
 }
 
-// The key whose every digit sorts last. It pads a tile that is not full.
-fn padding_key() -> Key {
-    let ordered = ~sort_params().reversed;
-    let flip = NEGATIVE_FLIP & ~ordered;
-    var words: array<u32, KEY_WORDS>;
-    words[0] = ordered ^ flip;
-    words[KEY_WORDS - 1u] = ordered ^ (flip | SIGN_BIT);
-    return key_from_words(words);
+@if(IS_NARROW) @group(0) @binding(3) var<storage> keys: array<u32>;
+@if(IS_NARROW) @group(0) @binding(4) var<storage, read_write> sorted_keys: array<atomic<u32>>;
+
+@if(IS_NARROW) const KEYS_A_WORD = 4u / KEY_BYTES;
+
+@if(IS_NARROW) fn key_in(word: u32, at: u32) -> Key {
+    return (word >> (at % KEYS_A_WORD * KEY_BITS)) & ((1u << KEY_BITS) - 1u);
 }
 
-// `whole` says that `i` is known to be in range. Callers pass a literal, so the tests fold away.
-fn load_key(i: u32, whole: bool) -> Key {
-    let key = keys[keys_start() + select(min(i, grid_len() - 1u), i, whole)];
-    return select(padding_key(), key, whole | (i < grid_len()));
+@if(IS_NARROW) fn read_key(i: u32) -> Key {
+    let at = call().keys_lead + i;
+    return key_in(keys[keys_start() + at / KEYS_A_WORD], at);
+}
+
+@if(IS_NARROW) fn read_sorted_key(i: u32) -> Key {
+    let at = call().sorted_keys_lead + i;
+    return key_in(atomicLoad(&sorted_keys[sorted_keys_start() + at / KEYS_A_WORD]), at);
+}
+
+// How many sorted keys lie before key `i` in its word.
+@if(IS_NARROW) fn place_in_word(i: u32) -> u32 {
+    return (call().sorted_keys_lead + i) % KEYS_A_WORD;
+}
+
+// Writes the first `count` keys in `packed` from `i` on, within one word. Others may be writing the rest of it.
+@if(IS_NARROW) fn write_packed_keys(i: u32, packed: u32, count: u32) {
+    let word = sorted_keys_start() + (call().sorted_keys_lead + i) / KEYS_A_WORD;
+    if count == KEYS_A_WORD {
+        atomicStore(&sorted_keys[word], packed);
+    } else {
+        let shift = place_in_word(i) * KEY_BITS;
+        let mask = ((1u << (count * KEY_BITS)) - 1u) << shift;
+        atomicAnd(&sorted_keys[word], ~mask);
+        atomicOr(&sorted_keys[word], (packed << shift) & mask);
+    }
+}
+
+@if(IS_NARROW) fn write_key(i: u32, key: Key) {
+    write_packed_keys(i, key, 1u);
 }

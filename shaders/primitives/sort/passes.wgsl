@@ -1,58 +1,76 @@
-// One digit in three dispatches, none of which waits on another workgroup: count the digits, scan
-// those counts, and move the keys.
+// One digit of a radix sort in three dispatches, none of which waits on another workgroup: count the
+// digits, scan those counts, and move the keys.
 //
 // A workgroup moves one block, so that neighbouring blocks run together and the cache can merge their
 // stores. Only whole spans of blocks are scanned, which keeps the scan short.
 
-import key::Type as Key;
+// Named first, so that it lies at the start of workgroup memory. NVIDIA sorts slower if it does not.
+import package::sort::tile::cells;
+
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import lanework::workgroup::scan::scan as workgroup_scan;
-import linker::{grid_len, sort_params, sorted_keys_start};
-import package::sort::keys::{DIGITS, ITEMS, OWN_DIGITS, SortParams, TILE, digit_of, load_key, sorted_keys};
-import package::sort::payload::{PAYLOAD_ITEMS, load_payload, store_payload};
-import package::sort::rank::{TEAM, exchange, exchange_keys, first_slot, rank_keys};
+import linker::grid_len;
+import package::sort::digits::{DIGITS, digit_of};
+import package::sort::params::call;
+import package::sort::rank::{OWN_DIGITS, TEAM, first_slot, rank_keys};
+import package::sort::tile::{TILE, aim_digit, load_keys, load_payloads, store_tile};
 import workgroup::{THREADS, Thread, thread_rank};
 
+// What fills the hooks of the workgroup's scan.
+import package::engine::count::{CARRY_WORDS, Carry, carry_from_words, carry_join, carry_none, carry_to_words};
+
+// The keys of a tile that each thread holds.
+@hook const ITEMS: u32;
 // The tiles in a block.
 @hook const ROUNDS: u32;
 // The blocks that one workgroup counts.
 @hook const BLOCKS_PER_SPAN: u32;
 // Whether whole tiles get a copy of the code with no bounds tests.
 @hook const HASTENS_WHOLE_TILES: bool;
+// Whether the grid is over the blocks of long segments, and not over the keys.
+@hook const IS_SEGMENTED: bool;
+@if(IS_SEGMENTED) import package::sort::segments::{Block, block_at};
 
 // First a row for each digit: its total, then its count in each span, which the scan turns into its
 // count in all earlier spans. Then for each block, each digit's count in the span's earlier blocks.
-@group(0) @binding(4) var<storage, read_write> digit_counts: array<u32>;
+@group(0) @binding(5) var<storage, read_write> digit_counts: array<u32>;
 
 const BLOCK = TILE * ROUNDS;
-const SPAN = BLOCK * BLOCKS_PER_SPAN;
 
 var<workgroup> span_counts: array<atomic<u32>, DIGITS>;
-// What to add to a key's rank in the tile to get its place in the output, by digit.
-var<workgroup> digit_shifts: array<u32, DIGITS>;
+
+@if(!IS_SEGMENTED) struct Block {
+    keys: vec2<u32>,
+    segment: vec2<u32>,
+}
+
+@if(!IS_SEGMENTED) fn block_at(slot: u32) -> Block {
+    return Block(vec2(slot * BLOCK, min((slot + 1u) * BLOCK, grid_len())), vec2(0u, grid_len()));
+}
+
+fn block_count() -> u32 {
+    return select((grid_len() + BLOCK - 1u) / BLOCK, grid_len(), IS_SEGMENTED);
+}
 
 fn span_count() -> u32 {
-    return (grid_len() + SPAN - 1u) / SPAN;
+    return (block_count() + BLOCKS_PER_SPAN - 1u) / BLOCKS_PER_SPAN;
 }
 
 fn row_of(digit: u32) -> u32 {
     return digit * (span_count() + 1u);
 }
 
-fn earlier_in_span(block: u32, digit: u32) -> u32 {
-    return row_of(DIGITS) + block * DIGITS + digit;
+fn earlier_in_span(slot: u32, digit: u32) -> u32 {
+    return row_of(DIGITS) + slot * DIGITS + digit;
 }
 
-fn count_tile(first: u32, whole: bool) {
-    var own_keys: array<Key, ITEMS>;
-    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        own_keys[k] = load_key(first + k * THREADS, whole);
-    }
+fn count_tile(first: u32, end: u32, whole: bool) {
+    let own_keys = load_keys(first, THREADS, end, whole);
     // Waits for the counts so far to be read.
     workgroupBarrier();
-    // Padding is counted too. It has the last digit and the last tile, so it moves no other key.
+    // Padding is counted too. It has the last digit and ends its segment, so it moves no other key.
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        atomicAdd(&span_counts[digit_of(own_keys[k], sort_params().first_bit)], 1u);
+        atomicAdd(&span_counts[digit_of(own_keys[k], call().first_bit)], 1u);
     }
 }
 
@@ -66,19 +84,20 @@ fn count_digits(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
         atomicStore(&span_counts[rank + d * THREADS], 0u);
     }
-    for (var first = span * SPAN; first < min((span + 1u) * SPAN, grid_len()); first += TILE) {
-        if first % BLOCK == 0u {
-            /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
-                let digit = rank + d * THREADS;
-                digit_counts[earlier_in_span(first / BLOCK, digit)] = atomicLoad(&span_counts[digit]);
+    for (var slot = span * BLOCKS_PER_SPAN; slot < min((span + 1u) * BLOCKS_PER_SPAN, block_count()); slot++) {
+        /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
+            let digit = rank + d * THREADS;
+            digit_counts[earlier_in_span(slot, digit)] = atomicLoad(&span_counts[digit]);
+        }
+        let keys = block_at(slot).keys;
+        for (var first = keys.x; first < keys.y; first += TILE) {
+            if first + TILE <= keys.y {
+                count_tile(first + rank, keys.y, true);
+            } else {
+                count_tile(first + rank, keys.y, false);
             }
+            workgroupBarrier();
         }
-        if first + TILE <= grid_len() {
-            count_tile(first + rank, true);
-        } else {
-            count_tile(first + rank, false);
-        }
-        workgroupBarrier();
     }
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
         let digit = rank + d * THREADS;
@@ -115,70 +134,61 @@ fn scan_digits(group: Workgroup, thread: Thread) {
     }
 }
 
+// How many keys have this digit in the blocks before `slot`, which may be one past the last.
+fn count_before(slot: u32, digit: u32) -> u32 {
+    if slot >= block_count() {
+        return digit_counts[row_of(digit)];
+    }
+    return digit_counts[row_of(digit) + 1u + slot / BLOCKS_PER_SPAN] + digit_counts[earlier_in_span(slot, digit)];
+}
+
+// How many of the segment's keys have this digit: before the block, and in all.
+@if(!IS_SEGMENTED) fn counts_in_segment(slot: u32, block: Block, digit: u32) -> vec2<u32> {
+    return vec2(count_before(slot, digit), digit_counts[row_of(digit)]);
+}
+
+@if(IS_SEGMENTED) fn counts_in_segment(slot: u32, block: Block, digit: u32) -> vec2<u32> {
+    return vec2(count_before(slot, digit), count_before(block.slots.y, digit)) - count_before(block.slots.x, digit);
+}
+
 // `places` holds where the next key goes, for each digit that the thread looks after.
-fn move_tile(thread: Thread, first: u32, places: ptr<function, array<u32, OWN_DIGITS>>, whole: bool) {
+fn move_tile(thread: Thread, first: u32, segment: vec2<u32>, places: ptr<function, array<u32, OWN_DIGITS>>, whole: bool) {
     let rank = thread_rank(thread);
-    let first_bit = sort_params().first_bit;
-    var own_keys: array<Key, ITEMS>;
-    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        own_keys[k] = load_key(first + first_slot(rank) + k * TEAM, whole);
-    }
+    let own_keys = load_keys(first + first_slot(rank), TEAM, segment.y, whole);
     // These arrive while the keys are being ranked.
-    var payloads: array<u32, ITEMS>;
-    /* @unroll */ for (var k = 0u; k < PAYLOAD_ITEMS; k++) {
-        let i = first + first_slot(rank) + k * TEAM;
-        payloads[k] = load_payload(select(min(i, grid_len() - 1u), i, whole));
-    }
-    let ranked = rank_keys(thread, own_keys, first_bit);
+    let payloads = load_payloads(first + first_slot(rank), TEAM, segment, whole);
+    let ranked = rank_keys(thread, own_keys, call().first_bit);
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
-        digit_shifts[rank * OWN_DIGITS + d] = (*places)[d] - ranked.starts[d];
+        aim_digit(rank * OWN_DIGITS + d, ranked.starts[d], ranked.counts[d], (*places)[d]);
         (*places)[d] += ranked.counts[d];
     }
-
-    // Sorting the tile first makes neighbouring threads store to neighbouring places.
-    own_keys = exchange_keys(own_keys, ranked.ranks, rank, THREADS);
-    var own_places: array<u32, ITEMS>;
-    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        own_places[k] = digit_shifts[digit_of(own_keys[k], first_bit)] + rank + k * THREADS;
-        if whole | (first + rank + k * THREADS < grid_len()) {
-            sorted_keys[sorted_keys_start() + own_places[k]] = own_keys[k];
-        }
-    }
-
-    if PAYLOAD_ITEMS != 0u {
-        payloads = exchange(payloads, ranked.ranks, rank, THREADS);
-    }
-    /* @unroll */ for (var k = 0u; k < PAYLOAD_ITEMS; k++) {
-        if whole | (first + rank + k * THREADS < grid_len()) {
-            store_payload(own_places[k], payloads[k]);
-        }
-    }
+    store_tile(rank, own_keys, payloads, ranked.ranks, call().first_bit, segment.y - first, whole);
 }
 
 @compute @workgroup_size(THREADS)
 fn move_keys(group: Workgroup, thread: Thread) {
-    let block = workgroup_index(group);
-    if block * BLOCK >= grid_len() {
+    let slot = workgroup_index(group);
+    if slot >= block_count() {
         return;
     }
+    let block = block_at(slot);
     var places: array<u32, OWN_DIGITS>;
     var own_total = 0u;
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
-        let digit = thread_rank(thread) * OWN_DIGITS + d;
-        let in_earlier_spans = digit_counts[row_of(digit) + 1u + block / BLOCKS_PER_SPAN];
-        places[d] = own_total + in_earlier_spans + digit_counts[earlier_in_span(block, digit)];
-        own_total += digit_counts[row_of(digit)];
+        let counts = counts_in_segment(slot, block, thread_rank(thread) * OWN_DIGITS + d);
+        places[d] = own_total + counts.x;
+        own_total += counts.y;
     }
     let lower_digits = workgroup_scan(thread, own_total).before;
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
-        places[d] += lower_digits;
+        places[d] += block.segment.x + lower_digits;
     }
 
-    for (var first = block * BLOCK; first < min((block + 1u) * BLOCK, grid_len()); first += TILE) {
-        if HASTENS_WHOLE_TILES & (first + TILE <= grid_len()) {
-            move_tile(thread, first, &places, true);
+    for (var first = block.keys.x; first < block.keys.y; first += TILE) {
+        if HASTENS_WHOLE_TILES & (first + TILE <= block.keys.y) {
+            move_tile(thread, first, block.segment, &places, true);
         } else {
-            move_tile(thread, first, &places, false);
+            move_tile(thread, first, block.segment, &places, false);
         }
     }
 }

@@ -1,35 +1,45 @@
-// A payload is one word that travels with each key. Keys alone have none.
+// A payload is the word or two that travel with each key. Keys alone have none.
 
-import package::sort::keys::{ITEMS, SortParams};
+import package::sort::params::{call, index_of};
 
 // Whether each key has a value.
 @hook const HAS_VALUES: bool;
-// Whether a value is one word, and so its own payload.
+// Whether a value is small, and so its own payload.
 @hook const VALUES_TRAVEL: bool;
 @if(HAS_VALUES) import package::moves::elements::{input, output, read_element, write_element};
-@if(VALUES_TRAVEL) import linker::{input_len, output_start, sort_params};
+@if(VALUES_TRAVEL) import linker::{input_len, output_start};
+@if(VALUES_TRAVEL) import moved::{WORDS as PAYLOAD_WORDS, from_words, to_words};
 
-const PAYLOAD_ITEMS = select(0u, ITEMS, HAS_VALUES);
+@if(!VALUES_TRAVEL) const PAYLOAD_WORDS = 1u;
 
-@if(VALUES_TRAVEL) fn load_payload(i: u32) -> u32 {
-    return select(read_element(i), i, sort_params().makes_indices != 0u);
+alias Payload = array<u32, PAYLOAD_WORDS>;
+
+@if(VALUES_TRAVEL) fn load_payload(i: u32, segment_begin: u32) -> Payload {
+    var words = to_words(read_element(i));
+    if PAYLOAD_WORDS == 1u {
+        words[0] = select(words[0], index_of(i, segment_begin), call().makes_indices != 0u);
+    }
+    return words;
 }
 
-@if(VALUES_TRAVEL) fn load_payload_or_output(i: u32) -> u32 {
-    let is_in_place = (input_len() == 0u) & (sort_params().makes_indices == 0u);
-    return select(load_payload(i), output[output_start() + i], is_in_place);
+// Work in place binds its input empty, and reads its output.
+@if(VALUES_TRAVEL) fn load_payload_or_output(i: u32, segment_begin: u32) -> Payload {
+    if (input_len() == 0u) & (call().makes_indices == 0u) {
+        return to_words(output[output_start() + i]);
+    }
+    return load_payload(i, segment_begin);
 }
 
-@if(VALUES_TRAVEL) fn store_payload(place: u32, payload: u32) {
-    write_element(place, payload);
+@if(VALUES_TRAVEL) fn store_payload(place: u32, payload: Payload) {
+    write_element(place, from_words(payload));
 }
 
-@if(!VALUES_TRAVEL) fn load_payload(i: u32) -> u32 { return i; }
-@if(!VALUES_TRAVEL) fn load_payload_or_output(i: u32) -> u32 { return i; }
-@if(!HAS_VALUES) fn store_payload(place: u32, payload: u32) {}
+@if(!VALUES_TRAVEL) fn load_payload(i: u32, segment_begin: u32) -> Payload { return Payload(i); }
+@if(!VALUES_TRAVEL) fn load_payload_or_output(i: u32, segment_begin: u32) -> Payload { return Payload(i); }
+@if(!HAS_VALUES) fn store_payload(place: u32, payload: Payload) {}
 
 // Any other value stays where it is while its index travels, and is then moved once. That cannot be
 // done in place.
-@if(HAS_VALUES && !VALUES_TRAVEL) fn store_payload(place: u32, payload: u32) {
-    write_element(place, read_element(payload));
+@if(HAS_VALUES && !VALUES_TRAVEL) fn store_payload(place: u32, payload: Payload) {
+    write_element(place, read_element(payload[0]));
 }

@@ -1,8 +1,14 @@
 //! Radix sort.
 
+mod key_type;
+pub mod sweep;
+
 use lanework_shaders::Program;
 use lanework_shaders::authoring::DeviceClass::{Cpu, Nvidia};
-use lanework_shaders::authoring::{ElementType, Knob, ScalarType, Tuning};
+use lanework_shaders::authoring::{Knob, Tuning};
+
+pub use key_type::KeyType;
+pub(crate) use key_type::{opaque_keys, surveyed};
 
 use crate::variant::threads;
 use crate::{Shape, Survey, Variant, moves};
@@ -26,65 +32,97 @@ pub const BLOCKS_PER_SPAN: u32 = 4;
 /// A block has a count for each digit, which is a small overhead for this many bytes of keys.
 const BLOCK_BYTES: u32 = 11 << 10;
 
-/// Entry points `count_digits`, `scan_digits`, `move_keys` and `sort_one_tile`, for keys that each
-/// have a value of `value_size` bytes.
-pub fn variant(tuning: &Tuning, key: ScalarType, value_size: u32) -> Variant {
-    sorting(tuning, (tuning.get(&ITEMS), 1), key, value_size)
+/// What is sorted.
+#[derive(Clone, Copy, Debug)]
+pub struct Sorting {
+    /// The keys.
+    pub key: KeyType,
+    /// The bytes that move with each.
+    pub value_size: u32,
+    /// Whether each segment is sorted apart.
+    pub is_segmented: bool,
 }
 
-/// The same without `sort_one_tile`, on the longer tiles that suit many keys, if there are any.
-pub fn long_variant(tuning: &Tuning, key: ScalarType, value_size: u32) -> Option<Variant> {
+/// Entry points `count_digits`, `scan_digits` and `move_keys`.
+pub fn variant(tuning: &Tuning, sorting: Sorting) -> Variant {
+    passes(tuning, (tuning.get(&ITEMS), 1), sorting)
+}
+
+/// The same on the longer tiles that suit many keys, if there are any.
+pub fn long_variant(tuning: &Tuning, sorting: Sorting) -> Option<Variant> {
     // Past what two workgroups can hold in registers, longer tiles are slower.
-    let items = match (key.size(), value_size) {
+    let items = match (sorting.key.size, sorting.value_size) {
         (4, 0) => tuning.get(&LONG_ITEMS),
         (4, _) => tuning.get(&LONG_ITEMS).min(22),
         _ => 0,
     };
-    (items > tuning.get(&ITEMS)).then(|| sorting(tuning, (items, 2), key, value_size))
+    (items > tuning.get(&ITEMS)).then(|| passes(tuning, (items, 2), sorting))
 }
 
-fn sorting(
-    tuning: &Tuning,
-    (items, parts): (u32, u32),
-    key: ScalarType,
-    value_size: u32,
-) -> Variant {
-    let bits = ElementType::of(if key.size() == 8 { ScalarType::U64 } else { ScalarType::U32 });
+/// Entry point `plan_segments`.
+pub fn planner(tuning: &Tuning) -> Variant {
+    Variant::new("sort/plan_segments", Program::default(), Shape::plain(tuning, 1))
+}
+
+/// What payload.wgsl needs. Values of up to `most_travelling` bytes are held in registers.
+pub(crate) fn payload(value_size: u32, most_travelling: u32) -> Program {
     let values = if value_size == 0 { Program::default() } else { moves::elements(value_size) };
-    let hooks = (values.with_element("key", &bits))
-        .with_constant("SIGN_BIT", u32::from(key.is_signed()) << 31)
-        .with_constant("NEGATIVE_FLIP", if key.is_float() { u32::MAX } else { 0 })
+    let travels = value_size.is_multiple_of(4) && (4..=most_travelling).contains(&value_size);
+    values.with_flag("HAS_VALUES", value_size != 0).with_flag("VALUES_TRAVEL", travels)
+}
+
+/// The words of workgroup memory that tile.wgsl takes for each digit.
+fn words_a_digit(key: KeyType) -> u32 {
+    1 + u32::from(key.size < 4)
+}
+
+fn passes(tuning: &Tuning, (items, parts): (u32, u32), sorting: Sorting) -> Variant {
+    let shape = shape(tuning, sorting.key, items);
+    let hooks = (sorting.key.hooks().with_all(payload(sorting.value_size, 4)))
+        .with_constant("DIGIT_BITS", DIGITS.ilog2())
         .with_constant("BLOCKS_PER_SPAN", BLOCKS_PER_SPAN)
         .with_constant("PARTS", parts)
-        .with_flag("SORTS_ONE_TILE", parts == 1)
-        .with_flag("HASTENS_WHOLE_TILES", !tuning.has_slow_compiler)
-        .with_flag("HAS_VALUES", value_size != 0)
-        .with_flag("VALUES_TRAVEL", value_size == 4);
-    Variant::new("sort/sort", hooks, shape(tuning, key, items))
+        .with_constant("CELLS", cells(&shape))
+        .with_flag("IS_SEGMENTED", sorting.is_segmented)
+        .with_flag("HASTENS_WHOLE_TILES", !tuning.has_slow_compiler);
+    Variant::new("sort/passes", hooks, shape)
 }
 
-fn shape(tuning: &Tuning, key: ScalarType, items: u32) -> Shape {
+/// A word for each digit and team of rank.wgsl.
+fn cells(shape: &Shape) -> u32 {
+    shape.threads() / 16 * DIGITS
+}
+
+fn shape(tuning: &Tuning, key: KeyType, items: u32) -> Shape {
     let mut shape = Shape::carrying(tuning, threads(tuning), items, 1);
-    // The ranking's cells, 16 a thread, and two small variables.
-    let bytes = |shape: &Shape| (shape.threads() * 16 + DIGITS + shape.scan_cells()) * 4 + 32;
+    let bytes =
+        |shape: &Shape| (cells(shape) + DIGITS * words_a_digit(key) + shape.scan_cells()) * 4 + 32;
     while shape.threads() > 16 && bytes(&shape) > tuning.workgroup_bytes {
         shape = Shape::carrying(tuning, shape.threads() / 2, items, 1);
     }
     // Tests with few threads want short blocks too.
     shape.rounds = match threads(tuning) {
-        128.. => BLOCK_BYTES.div_ceil(shape.tile() * key.size()),
+        128.. => BLOCK_BYTES.div_ceil(shape.tile() * key.size),
         _ => 2,
     };
     shape
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {
-    use ScalarType::*;
-    for (key, value_size) in [(U32, 0), (I32, 16), (F32, 4), (U64, 4), (I64, 3), (F64, 0)] {
-        let name = format!("sort, {} with {value_size} bytes", key.name());
-        survey.add(&name, variant(survey.tuning, key, value_size));
-        if let Some(long) = long_variant(survey.tuning, key, value_size) {
-            survey.add(format!("long {name}"), long);
+    for (at, (key, value_size)) in surveyed().into_iter().enumerate() {
+        let of = format!("{} with {value_size} bytes", key.name);
+        let whole = Sorting { key, value_size, is_segmented: false };
+        if let Some(sweep) = sweep::variant(survey.tuning, whole) {
+            survey.add(format!("sort, sweep, {of}"), sweep.variant);
+        }
+        let segmented = (at % 3 == 2).then_some(Sorting { is_segmented: true, ..whole });
+        for (name, sorting) in [("sort", Some(whole)), ("segmented_sort", segmented)] {
+            let Some(sorting) = sorting else { continue };
+            survey.add(format!("{name}, {of}"), variant(survey.tuning, sorting));
+            if let Some(long) = long_variant(survey.tuning, sorting) {
+                survey.add(format!("long {name}, {of}"), long);
+            }
         }
     }
+    survey.add("plan_segments", planner(survey.tuning));
 }

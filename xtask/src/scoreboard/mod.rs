@@ -72,8 +72,7 @@ impl Scoreboard {
     /// Ours, each once.
     fn cases(&self) -> impl Iterator<Item = &str> {
         let ours = self.rows.iter().filter(|row| matches!(&*row.library, "lanework" | "copy"));
-        let largest = self.largest();
-        ours.filter(move |row| row.n == largest).map(|row| &*row.case)
+        ours.filter(|row| row.n == self.headline_size(&row.case)).map(|row| &*row.case)
     }
 
     /// The cases that were timed at several sizes.
@@ -105,14 +104,11 @@ impl Scoreboard {
             .collect()
     }
 
-    fn largest(&self) -> u64 {
-        self.sizes().pop().unwrap_or(0)
-    }
-
-    /// lampshade cannot sort 2^27 keys.
+    /// The largest that it was timed at, but that sorts are compared on 2^26 keys.
     fn headline_size(&self, case: &str) -> u64 {
-        let is_smaller = case.starts_with("sort") && self.find("lanework", case, 1 << 26).is_some();
-        if is_smaller { 1 << 26 } else { self.largest() }
+        let sizes = || self.rows.iter().filter(|row| row.case == case).map(|row| row.n);
+        let usual = sizes().find(|&n| case.starts_with("sort") && n == 1 << 26);
+        usual.or(sizes().max()).unwrap_or(0)
     }
 }
 

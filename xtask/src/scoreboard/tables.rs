@@ -38,11 +38,10 @@ pub(super) fn render(board: &Scoreboard) -> String {
         "# Scoreboard\n\n{}. Microseconds a call, all from one run.{versions}\n\
          [performance.md](performance.md) gives the method. `cargo xtask scoreboard --publish` writes this page.\n\n\
          ![Speed against CUB and lampshade](scoreboard.svg)\n\n\
-         ## GPU time against NVIDIA's libraries\n\n{}\n## GPU time of the other cases, on {} words\n\n{}\n\
+         ## GPU time against NVIDIA's libraries\n\n{}\n## GPU time of the other cases\n\n{}\n\
          ## GPU time by size: lanework / CUB\n\n{gpu}\n## Wall time by size: lanework / lampshade\n\n{wall}{}",
         board.adapter,
         against_peers(board),
-        size_name(board.largest()),
         against_ourselves(board),
         sweeps(board),
     )
@@ -64,14 +63,16 @@ fn peer_of(board: &Scoreboard, case: &str, n: u64) -> Option<(&'static str, f64)
 }
 
 fn against_ourselves(board: &Scoreboard) -> String {
-    let n = board.largest();
-    let ours = |case| board.gpu("lanework", case, n).or(board.gpu("copy", case, n));
-    let rows = board.cases().filter(|case| peer_of(board, case, n).is_none()).map(|case| {
+    let rows = board.cases().filter_map(|case| {
+        let n = board.headline_size(case);
+        let ours = |case| board.gpu("lanework", case, n).or(board.gpu("copy", case, n));
         let relative = |baseline| format!("{} × `{baseline}`", ratio(ours(case), ours(baseline)));
-        let baseline = board.baselines.get(case).map(String::as_str);
-        vec![format!("`{case}`"), time(ours(case)), baseline.map_or("–".into(), relative)]
+        let relative =
+            board.baselines.get(case).map_or("–".into(), |baseline| relative(baseline));
+        let row = vec![format!("`{case}`"), size_name(n), time(ours(case)), relative];
+        peer_of(board, case, n).is_none().then_some(row)
     });
-    table(&["case", "GPU time", "ratio"].map(Into::into), rows)
+    table(&["case", "n", "GPU time", "ratio"].map(Into::into), rows)
 }
 
 fn sweeps(board: &Scoreboard) -> String {

@@ -19,7 +19,8 @@ use serde::{Deserialize, Serialize};
 use peers::Peer;
 use tuning::retuned;
 
-const SIZES: [usize; 7] = [1 << 10, 1 << 16, 1 << 20, 1 << 24, 1 << 26, 1 << 27, 100_000_007];
+const SIZES: [usize; 8] =
+    [1 << 10, 1 << 16, 1 << 20, 1 << 22, 1 << 24, 1 << 26, 1 << 27, 100_000_007];
 
 #[derive(Parser)]
 #[command(args_override_self = true)]
@@ -29,11 +30,11 @@ struct Arguments {
     /// Programs that time other libraries; see peers.rs.
     #[arg(long)]
     peer: Vec<PathBuf>,
-    /// The default is the largest that suits the adapter, and with no `--cases`, the standard ones below it.
+    /// The default is each case's own, and with no `--cases`, the standard ones for the headline cases.
     #[arg(long, value_delimiter = ',')]
     sizes: Vec<usize>,
     /// Cases, or the sweeps `widths`, `bins`, `elements` and `lengths`. The default is the headline cases
-    /// at every size, all the others at the largest, and unless there are `--sizes`, every sweep.
+    /// at every size, all the others at one, and unless there are `--sizes`, every sweep.
     #[arg(long, value_delimiter = ',')]
     cases: Vec<String>,
     /// Try other values of knobs, such as `threads=128,rounds=3`. May be repeated.
@@ -66,16 +67,18 @@ fn main() -> Result<()> {
     for name in arguments.cases.iter().filter(|case| sweeps.iter().all(|(name, _)| name != case)) {
         cases::named(&gpu, name)?;
     }
-    if arguments.sizes.is_empty() {
-        arguments.sizes = SIZES.to_vec();
-        arguments.sizes.retain(|&size| size == largest || (is_everything && size < largest));
+    let has_own_sizes = arguments.sizes.is_empty();
+    if has_own_sizes {
+        arguments.sizes =
+            SIZES.into_iter().filter(|&size| size < largest).chain([largest]).collect();
     }
     // The largest go first, since the peers' compiler would disturb the wall time of the small.
     arguments.sizes.sort_unstable_by(|a, b| b.cmp(a));
     let mut about = vec![format!("{gpu}, driver {}", gpu.info().driver_info)];
     println!("{}", about[0]);
 
-    let trials = arguments.sizes.iter().map(|&n| Ok((n, trials(&kernels, &arguments, n)?)));
+    let trials = |&n| Ok((n, trials(&kernels, &arguments, n, has_own_sizes)?));
+    let trials = arguments.sizes.iter().map(trials);
     let trials = trials.collect::<Result<Vec<_>>>()?;
     let names = || trials.iter().flat_map(|(n, all)| all.iter().map(move |trial| (n, trial)));
     let wanted: Vec<_> = names().map(|(n, trial)| format!("{}@{n}", trial.name)).collect();
@@ -97,14 +100,16 @@ fn main() -> Result<()> {
         )?);
     }
     drop((rig, timer, kernels, gpu));
-    peers.into_iter().try_for_each(|peer| peer.finish(&mut rows, &mut about))?;
+    // What has been measured is written even if a peer fails.
+    let outcomes = Vec::from_iter(peers.into_iter().map(|peer| peer.finish(&mut rows, &mut about)));
 
     std::fs::create_dir_all(&arguments.folder)?;
     let write = |name, text: String| std::fs::write(arguments.folder.join(name), text + "\n");
     write("scoreboard.json", json_lines(&rows)?)?;
     write("sweep.json", json_lines(&swept)?)?;
     write("baselines.json", serde_json::to_string_pretty(&baselines)?)?;
-    Ok(write("adapter.txt", about.join("\n"))?)
+    write("adapter.txt", about.join("\n"))?;
+    outcomes.into_iter().collect()
 }
 
 fn json_lines(rows: &[impl Serialize]) -> Result<String> {
@@ -141,11 +146,22 @@ fn measure(
     Ok(rows)
 }
 
-fn trials(kernels: &KernelCache, arguments: &Arguments, n: usize) -> Result<Vec<Trial>> {
-    let is_largest = Some(&n) == arguments.sizes.iter().max();
+fn trials(
+    kernels: &KernelCache,
+    arguments: &Arguments,
+    n: usize,
+    has_own_sizes: bool,
+) -> Result<Vec<Trial>> {
+    let largest = arguments.sizes[0];
+    let is_its_size = |kind: &Kind| {
+        n == kind.size.filter(|_| has_own_sizes).map_or(largest, |size| size.min(largest))
+    };
     let is_wanted = |kind: &Kind| match arguments.cases.is_empty() {
-        true => kind.is_headline || is_largest,
-        false => arguments.cases.iter().any(|name| name == kind.name),
+        true => kind.is_headline || is_its_size(kind),
+        false => {
+            arguments.cases.iter().any(|name| name == kind.name)
+                && (is_its_size(kind) || !has_own_sizes)
+        }
     };
     let mut trials = Vec::new();
     for kind in cases::all(kernels.gpu()).filter(|kind| is_wanted(kind) && n >= kind.least_size) {
@@ -154,7 +170,11 @@ fn trials(kernels: &KernelCache, arguments: &Arguments, n: usize) -> Result<Vec<
             trials.push(Trial { name: format!("{}{suffix}", kind.name), kind, baseline, kernels })
         };
         add("", kernels.clone());
-        if is_largest && arguments.cases.is_empty() && kind.is_headline && kind.name != "copy" {
+        if is_its_size(&kind)
+            && arguments.cases.is_empty()
+            && kind.is_headline
+            && kind.name != "copy"
+        {
             add("_portable", kernels.with_code_path(CodePath::Portable)?);
         }
         for changes in &arguments.tuning {

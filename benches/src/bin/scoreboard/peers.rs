@@ -24,7 +24,6 @@ impl Peer {
     /// Lets it run. Where a library has several rows for a case, the fastest counts.
     pub fn finish(self, rows: &mut Vec<Row>, versions: &mut Vec<String>) -> Result<()> {
         let output = self.1.wait_with_output()?;
-        ensure!(output.status.success(), "{} failed", self.0.display());
         for line in String::from_utf8(output.stdout)?.lines() {
             if !line.starts_with('{') {
                 println!("{line}");
@@ -41,6 +40,7 @@ impl Peer {
                 None => rows.push(new),
             }
         }
+        ensure!(output.status.success(), "{} failed", self.0.display());
         Ok(())
     }
 }

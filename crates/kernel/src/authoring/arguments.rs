@@ -60,7 +60,8 @@ impl<'a> Arguments<'a> {
         self
     }
 
-    fn follows(mut self, length: Length<'a>) -> Self {
+    /// A length that is no slice's. If it is on the GPU, no output may overwrite it.
+    pub fn follows(mut self, length: Length<'a>) -> Self {
         self.counts.extend(length.count().map(Slice::untyped));
         self
     }

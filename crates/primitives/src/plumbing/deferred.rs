@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use lanework_recipes::Variant;
 
-use crate::{KernelCache, Result};
+use super::compile;
+use crate::{Kernel, KernelCache, Result};
 
 /// What is compiled by the first call that needs it. Clones share it.
 ///
@@ -14,10 +15,12 @@ use crate::{KernelCache, Result};
 #[derive(Clone)]
 pub(crate) struct Deferred<T>(Arc<Shared<T>>);
 
+type Build<T> = dyn Fn(&KernelCache, &Variant) -> Result<T> + Send + Sync;
+
 struct Shared<T> {
     kernels: KernelCache,
     variant: Variant,
-    build: fn(&KernelCache, &Variant) -> Result<T>,
+    build: Box<Build<T>>,
     built: OnceLock<T>,
 }
 
@@ -25,9 +28,10 @@ impl<T> Deferred<T> {
     pub fn new(
         kernels: &KernelCache,
         variant: Variant,
-        build: fn(&KernelCache, &Variant) -> Result<T>,
+        build: impl Fn(&KernelCache, &Variant) -> Result<T> + Send + Sync + 'static,
     ) -> Self {
-        let shared = Shared { kernels: kernels.clone(), variant, build, built: OnceLock::new() };
+        let (build, built) = (Box::new(build), OnceLock::new());
+        let shared = Shared { kernels: kernels.clone(), variant, build, built };
         let deferred = Self(Arc::new(shared));
         if kernels.builds_ahead() {
             // A failure is for the call that needs it to report.
@@ -47,6 +51,13 @@ impl<T> Deferred<T> {
             // The cache compiles once, however many threads ask.
             None => build(kernels, variant).map(|new| built.get_or_init(|| new)),
         }
+    }
+}
+
+impl Deferred<Kernel> {
+    /// One entry point of a variant.
+    pub fn entry(kernels: &KernelCache, variant: &Variant, entry: &'static str) -> Self {
+        Self::new(kernels, variant.clone(), |kernels, variant| compile(kernels, variant, entry))
     }
 }
 

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use lanework_recipes::Variant;
 use lanework_recipes::moves::{self, Route};
 
-use super::{Deferred, compile};
+use super::Deferred;
 use crate::authoring::{LARGEST_ELEMENT, UntypedSlice};
 use crate::{
     Bindings, Element, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Slice, Tiling,
@@ -27,17 +27,11 @@ impl Mover {
 
     /// One that is compiled when it is first used.
     pub fn deferred<T: Pod>(kernels: &KernelCache, route: Route) -> Result<Self> {
-        let size = size_of::<T>() as u64;
+        let size = check_element_size(size_of::<T>())?;
         if size == 0 {
             return Err(Error::invalid("element type", "it has no bytes"));
         }
-        Error::check_limit(
-            "the element's size",
-            size,
-            LARGEST_ELEMENT.into(),
-            "lanework's largest element",
-        )?;
-        Ok(Self::of(kernels, moves::variant(kernels.tuning(), size as u32, route), false))
+        Ok(Self::of(kernels, moves::variant(kernels.tuning(), size, route), false))
     }
 
     /// A deferred copier of an [`Element`], which may lie anywhere.
@@ -49,8 +43,7 @@ impl Mover {
     }
 
     fn of(kernels: &KernelCache, variant: Variant, takes_halves: bool) -> Self {
-        let build = |kernels: &_, variant: &Variant| compile(kernels, variant, "move_elements");
-        Self { kernel: Deferred::new(kernels, variant, build), takes_halves }
+        Self { kernel: Deferred::entry(kernels, &variant, "move_elements"), takes_halves }
     }
 
     /// Makes `moves` moves, by `indices` if the route has them.
@@ -85,6 +78,12 @@ impl Mover {
     ) -> Result<()> {
         self.record(rec, (input, output), None, input.length())
     }
+}
+
+/// `size`, if elements can be so large.
+pub(crate) fn check_element_size(size: usize) -> Result<u32> {
+    let (limit, name) = (LARGEST_ELEMENT.into(), "lanework's largest element");
+    Error::check_limit("the element's size", size as u64, limit, name).map(|()| size as u32)
 }
 
 /// A slice as moves/elements.wgsl binds it: as its elements if they are whole words, and otherwise as words.

@@ -6,4 +6,5 @@ mod segments;
 
 pub use reduce::SegmentedReduce;
 pub use scan::SegmentedScan;
+pub(crate) use segments::CutParams;
 pub use segments::Segments;

@@ -53,14 +53,13 @@ impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
         let segmented::Reduction { variant, step, narrow_rows } =
             segmented::reduce(kernels.tuning(), &fold.into().resolved?);
-        let narrow = |kernels: &_, variant: &_| compile(kernels, variant, "reduce_narrow_rows");
         let widest = kernels.tuning().get(&NARROW_WIDTH);
         Ok(Self {
             find_corners: compile(kernels, &variant, "find_corners")?,
             reduce_segments: compile(kernels, &variant, "reduce_segments")?,
             reduce_rows: compile(kernels, &variant, "reduce_rows")?,
             join_spans: compile(kernels, &variant, "join_spans")?,
-            narrow: (Deferred::new(kernels, variant, narrow), widest, narrow_rows),
+            narrow: (Deferred::entry(kernels, &variant, "reduce_narrow_rows"), widest, narrow_rows),
             step,
             types: PhantomData,
         })

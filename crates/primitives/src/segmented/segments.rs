@@ -3,7 +3,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::authoring::Arguments;
 use crate::{Error, Result, Slice, parameters};
 
-/// How an input is cut into segments. Speed does not depend on how their sizes vary.
+/// How an input is cut into segments. The speed of a fold does not depend on how their sizes vary.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Segments<'a>(Cuts<'a>);
@@ -31,7 +31,7 @@ impl<'a> Segments<'a> {
     }
 
     /// The most segments that there can be, if they suit so many `items`.
-    pub(super) fn capacity(&self, items: usize) -> Result<usize> {
+    pub(crate) fn capacity(&self, items: usize) -> Result<usize> {
         let cuts = match self.0 {
             Cuts::Offsets(offsets) => offsets.capacity(),
             Cuts::Rows(width) if width > 0 && items.is_multiple_of(width as usize) => {
@@ -47,17 +47,17 @@ impl<'a> Segments<'a> {
         Ok(cuts.saturating_sub(1))
     }
 
-    pub(super) fn as_offsets(&self) -> Option<Slice<'a, u32>> {
+    pub(crate) fn as_offsets(&self) -> Option<Slice<'a, u32>> {
         if let Cuts::Offsets(offsets) = self.0 { Some(offsets) } else { None }
     }
 
-    pub(super) fn params(&self) -> CutParams {
+    pub(crate) fn params(&self) -> CutParams {
         // No row is wider than the input unless that is empty.
         CutParams { width: if let Cuts::Rows(width) = self.0 { width.min(1 << 31) } else { 0 } }
     }
 
     /// `arguments`, with the offsets if there are any.
-    pub(super) fn among(&self, arguments: Arguments<'a>) -> Arguments<'a> {
+    pub(crate) fn among(&self, arguments: Arguments<'a>) -> Arguments<'a> {
         self.as_offsets().into_iter().fold(arguments, |all, offsets| all.reads("offsets", offsets))
     }
 }
@@ -65,7 +65,7 @@ impl<'a> Segments<'a> {
 /// As in cuts.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct CutParams {
+pub(crate) struct CutParams {
     pub width: u32,
 }
 

@@ -1,10 +1,15 @@
+//! The dispatches of sort/passes.wgsl.
+
+use bytemuck::Pod;
 use lanework_recipes::sort::{BLOCKS_PER_SPAN, DIGITS};
 use lanework_recipes::{Shape, Variant};
 
+use super::job::{Job, Order, Pairs};
 use crate::plumbing::compile;
-use crate::{Kernel, KernelCache, Length, Result, Tiling};
+use crate::{Bindings, Grid, Kernel, KernelCache, Length, Recorder, Result, Tiling};
 
-/// The three dispatches that sort by one digit; see sort/passes.wgsl.
+pub(super) const DIGIT_BITS: u32 = DIGITS.ilog2();
+
 #[derive(Clone, Debug)]
 pub(super) struct Passes {
     count_digits: Kernel,
@@ -23,21 +28,33 @@ impl Passes {
         })
     }
 
-    pub fn tile(&self) -> u32 {
-        self.shape.tile()
-    }
-
-    /// The size of `digit_counts`.
-    pub fn count_words(&self, keys: Length<'_>) -> usize {
-        let blocks = keys.capacity().div_ceil(self.shape.block() as usize);
-        DIGITS as usize * (1 + blocks.div_ceil(BLOCKS_PER_SPAN as usize) + blocks)
-    }
-
-    pub fn in_order(&self) -> [(&Kernel, Tiling); 3] {
-        [
-            (&self.count_digits, Tiling::of(self.shape.block() * BLOCKS_PER_SPAN)),
+    /// Sorts a job whose first pass is not in place. Segments bring their blocks, and what those bind.
+    pub fn record<'a, K: Pod, V: Pod>(
+        &self,
+        rec: &mut Recorder<'_>,
+        (job, spare): (Job<'a, K, V>, Pairs<'a, K, V>),
+        segments: Option<(Length<'_>, &Bindings<'_>)>,
+    ) -> Result<()> {
+        let (over, per_block, bindings) = match segments {
+            Some((blocks, bindings)) => (blocks, 1, bindings.clone()),
+            None => (job.length, self.shape.block(), Bindings::new()),
+        };
+        let blocks = over.capacity().div_ceil(per_block as usize);
+        let rows = 1 + blocks.div_ceil(BLOCKS_PER_SPAN as usize) + blocks;
+        let counts = rec.scratch::<u32>(DIGITS as usize * rows)?;
+        let bindings = bindings.bind("digit_counts", &counts);
+        let dispatches = [
+            (&self.count_digits, Tiling::of(per_block * BLOCKS_PER_SPAN)),
             (&self.scan_digits, Tiling::fixed(DIGITS)),
-            (&self.move_keys, Tiling::of(self.shape.block())),
-        ]
+            (&self.move_keys, Tiling::of(per_block)),
+        ];
+        for (digit, step) in (0..).zip(job.steps(spare, job.digits(DIGIT_BITS))) {
+            let bits = Some((job.bits().start + digit * DIGIT_BITS, job.bits().end));
+            let step = Job { order: Order { bits, ..job.order }, ..step };
+            for (kernel, tiling) in dispatches {
+                step.record(rec, kernel, &bindings, Grid::tiled(over, tiling))?;
+            }
+        }
+        Ok(())
     }
 }

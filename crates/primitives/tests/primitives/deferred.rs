@@ -1,6 +1,7 @@
 //! What a call may never need is compiled when one does.
 
 use lanework_primitives::*;
+use lanework_recipes::sort;
 
 use crate::support::*;
 
@@ -30,7 +31,7 @@ fn a_scan_in_place_is_compiled_by_its_first_call_or_rehearsal() {
 fn long_sorts_and_many_bins_are_left_for_later() {
     let kernels = retuned(&KernelCache::new(gpu()), |tuning| {
         shrink(tuning);
-        tuning.set(&lanework_recipes::sort::LONG_ITEMS, 4);
+        tuning.set(&sort::LONG_ITEMS, 4).set(&sort::sweep::ITEMS, 0);
     });
     assert_eq!(compiled(&kernels, || Sort::<u32, u32>::new(&kernels)).0, 4);
     // The counting, and the clearing.

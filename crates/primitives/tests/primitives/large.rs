@@ -120,19 +120,6 @@ fn past_a_limit_the_refusal_names_it() {
     let sum = Reduce::new(&kernels, Operator::sum()).unwrap();
     let error = gpu.run(|rec| sum.record(rec, &big, &total)).unwrap_err();
     assert!(matches!(error, Error::Limit { limit: 253_952, .. }), "{error}");
-
-    let knobs = [(lanework_recipes::THREADS, 64), (lanework_recipes::sort::ITEMS, 16)];
-    let sort = Sort::<u32>::new(&with_knobs(&kernels, &knobs)).unwrap();
-    let sorting = |len| {
-        gpu.run(|rec| {
-            sort.record(rec, big.slice(..len)?, big.slice(..len)?, SortOptions::ascending())
-        })
-    };
-    assert!(sorting(2048).is_ok());
-    assert!(matches!(
-        sorting(2049),
-        Err(Error::Limit { limit_name: "max_storage_buffer_binding_size", .. })
-    ));
 }
 
 /// Scans, reduces and compacts `mebibytes` of `index * 3 % 7`, and checks every element.

@@ -2,6 +2,7 @@
 
 #[path = "../../../core/tests/support/device.rs"]
 mod device;
+mod keys;
 mod support;
 
 mod by_key;
@@ -16,13 +17,18 @@ mod folds;
 mod half_floats;
 mod histogram;
 mod large;
+mod large_sorts;
 mod low_limits;
+mod merge_sort;
 mod monotonic;
 mod names;
 mod recording;
 mod refusals;
 mod scan;
 mod segmented;
+mod segmented_sort;
 mod sort;
+mod sort_by;
+mod top_k;
 mod user_wgsl;
 mod wide_integers;

@@ -181,7 +181,7 @@ fn small_inputs_take_one_dispatch_and_large_ones_a_single_pass() {
     assert_eq!(passes(&|rec| runs.record(rec, &a, &b, &c, &one).map(drop)), ["emit_spans"]);
     assert_eq!(
         passes(&|rec| sort.record(rec, &a, &a, SortOptions::ascending().indices(&b)).map(drop)),
-        ["sort_one_tile"]
+        ["sort_tiles"]
     );
     assert_eq!(
         passes(&|rec| histogram.record(rec, &a, &b, Bins::starting_at(0))),

@@ -1,135 +1,132 @@
-use std::cmp::Ordering;
 use std::fmt::Debug;
 
 use bytemuck::Pod;
 use fastrand::Rng;
 use lanework_primitives::*;
-use lanework_recipes::{THREADS, sort as recipe};
+use lanework_recipes::sort::{self as recipe, Sorting, sweep};
+use lanework_recipes::{Variant, merge_sort};
 
+use crate::keys::*;
 use crate::support::*;
 
-/// Random, sorted, reversed, all equal or few-valued, by `shape`.
-fn keys_shaped<K: Pod>(
-    rng: &mut Rng,
-    len: usize,
-    shape: usize,
-    compare: fn(&K, &K) -> Ordering,
-) -> Vec<K> {
-    let mut keys = random_vec::<K>(rng, len);
-    // The extremes are what a tile is padded with.
-    let extreme = |low: u8, high: u8| {
-        bytemuck::pod_read_unaligned(&[vec![low; size_of::<K>() - 1], vec![high]].concat())
+/// One tile, and then whichever passes the rig takes.
+fn variants<K: TestKey, V>(kernels: &KernelCache) -> Vec<Variant> {
+    let (tuning, value_size) = (kernels.tuning(), size_of::<V>() as u32);
+    let sorting = Sorting { key: K::key_type(), value_size, is_segmented: false };
+    let passes = match sweep::variant(tuning, sorting) {
+        Some(sweep) => sweep.variant,
+        None => recipe::long_variant(tuning, sorting).unwrap_or(recipe::variant(tuning, sorting)),
     };
-    let few =
-        [random(rng), extreme(0, 0), extreme(0xff, 0xff), extreme(0, 0x80), extreme(0xff, 0x7f)];
-    match shape % 5 {
-        0 => {}
-        1 => keys.sort_by(compare),
-        2 => keys.sort_by(|a, b| compare(b, a)),
-        3 => keys.fill(few[0]),
-        _ => keys.fill_with(|| few[rng.usize(..few.len())]),
-    }
-    keys
+    vec![merge_sort::of_numbers(tuning, sorting), passes]
 }
 
-fn check_sort<K: SortKey + Debug, V: Pod + Debug>(
-    rigs: &[KernelCache],
-    compare: fn(&K, &K) -> Ordering,
-) {
+fn check_sort<K: TestKey, V: Pod + Debug>(rigs: &[KernelCache]) {
     for (seed, kernels) in (0..).zip(rigs) {
         let (sort, rng) = (Sort::<K, V>::new(kernels).unwrap(), &mut Rng::with_seed(seed));
-        let (tuning, value_size) = (kernels.tuning(), size_of::<V>() as u32);
-        let variant = recipe::variant(tuning, K::KIND, value_size);
-        let tile = variant.shape.tile() as usize;
-        let variants = Vec::from_iter([variant].into_iter().chain(recipe::long_variant(
-            tuning,
-            K::KIND,
-            value_size,
-        )));
-        let lengths = lengths(kernels, rng, size_of::<K>().max(size_of::<V>()), &variants);
+        let variants = variants::<K, V>(kernels);
+        let mut lengths =
+            lengths(kernels, rng, size_of::<K>().max(size_of::<V>()).max(4), &variants);
+        // Every shape of keys gets several tiles.
+        lengths
+            .extend([0; SHAPES].map(|_| 4 * variants[0].shape.tile() as usize + rng.usize(..999)));
         // Small tiles make many counts, which must fit a binding too.
-        let most =
-            kernels.gpu().limits().max_storage_buffer_binding_size as usize / 1024 * tile - 1800;
+        let binding = kernels.gpu().limits().max_storage_buffer_binding_size as usize;
+        let most = (binding / 1024 * variants[1].shape.tile() as usize - 1800).min(binding / 16);
         for (shape, len) in lengths.into_iter().map(|len| len.min(most)).enumerate() {
-            let (keys, values) =
-                (keys_shaped(rng, len, shape + seed as usize, compare), random_vec::<V>(rng, len));
-            let descending = rng.bool();
-            let mut order = reference::stable_order(&keys, |a, b| {
-                if descending { compare(b, a) } else { compare(a, b) }
-            });
+            let (keys, values) = (keys_shaped::<K>(rng, len, shape), random_vec::<V>(rng, len));
+            let direction = Direction::random(rng);
+            let mut order = direction.order(&keys);
 
             // Values that are not whole words end on one.
-            let keys_in = Placed::input(rng, &keys);
+            let keys_in = Placed::keys(rng, &keys);
             let capacity = keys_in.capacity
                 - if size_of::<V>().is_multiple_of(4) { 0 } else { keys_in.capacity % 4 };
             order.retain(|&at| (at as usize) < capacity);
             let values_in = Placed::exact(rng, &values[..len.min(capacity)], capacity);
             let (spare_keys, spare_values) =
-                (Placed::output(rng, capacity), Placed::output(rng, capacity));
+                (Placed::anywhere(rng, &[], capacity), Placed::output(rng, capacity));
             let keys_out = if rng.bool() { &keys_in } else { &spare_keys };
             let values_out = if rng.bool() { &values_in } else { &spare_values };
-            let options =
-                if descending { SortOptions::descending() } else { SortOptions::ascending() };
-            let options = options.values(values_in.slice(), values_out.slice());
+            let options = direction.options().values(values_in.slice(), values_out.slice());
             gpu()
                 .run(|rec| {
                     sort.record(rec, keys_in.slice().slice(..capacity)?, keys_out.slice(), options)
                 })
                 .unwrap();
 
-            let context = (len, shape, descending, kernels.tuning());
+            let context = (len, shape, direction, kernels.code_path());
             keys_out.assert_holds(&reference::gather(&keys, &order), context);
             values_out.assert_holds(&reference::gather(&values, &order), context);
         }
     }
 }
 
-/// A sort's cost to compile grows with the digits that each thread looks after.
-fn sort_rigs() -> Vec<KernelCache> {
-    small_rigs().iter().map(|kernels| with_knobs(kernels, &[(THREADS, 64)])).collect()
-}
-
 #[test]
 fn pairs_are_stable_with_the_default_tuning() {
-    check_sort::<u32, u32>(&default_rigs(gpu()), u32::cmp);
+    check_sort::<u32, u32>(&default_rigs(gpu()));
 }
 
 #[test]
 fn the_short_code_for_a_slow_compiler_sorts_too() {
     let kernels = retuned(&sort_rigs()[0], |tuning| tuning.has_slow_compiler = true);
-    check_sort::<u32, u32>(&[kernels], u32::cmp);
+    check_sort::<u32, u32>(&[kernels]);
 }
 
 #[test]
 fn long_tiles_are_exchanged_in_halves() {
-    let of_items = |items| {
-        [with_knobs(
-            &sort_rigs().pop().unwrap(),
-            &[(recipe::LONG_ITEMS, items), (recipe::LONG_KEYS, 0)],
-        )]
-    };
+    let [[portable], [best]] = first_and_last_rig();
+    let of_items =
+        |items| [with_knobs(&portable, &[(recipe::LONG_ITEMS, items), (recipe::LONG_KEYS, 0)])];
     // Each half of the longest fills the stage.
-    check_sort::<i32, ()>(&of_items(32), i32::cmp);
-    let rigs = of_items(6);
-    check_sort::<f32, u32>(&rigs, f32::total_cmp);
-    check_sort::<u32, [u32; 3]>(&rigs, u32::cmp);
+    check_sort::<i32, ()>(&of_items(32));
+    check_sort::<f32, u32>(&of_items(6));
+    check_sort::<u32, [u32; 3]>(&of_items(6));
+    check_sort::<u32, u32>(&[retuned(&best, |tuning| {
+        tuning.set(&sweep::ITEMS, 12).workgroup_bytes = 2560;
+    })]);
+}
+
+#[test]
+fn keys_of_8_and_16_bits() {
+    let ([portable, best], rigs) = (first_and_last_rig(), sort_rigs());
+    check_sort::<u8, u32>(&portable);
+    check_sort::<i8, ()>(&best);
+    check_sort::<u16, ()>(&best);
+    check_sort::<i16, u16>(&portable);
+    check_sort::<f16, u32>(&rigs);
 }
 
 #[test]
 fn keys_of_32_bits() {
-    let rigs = sort_rigs();
-    check_sort::<u32, ()>(&rigs, u32::cmp);
-    check_sort::<i32, [u32; 3]>(&rigs[..1], i32::cmp);
-    check_sort::<f32, u32>(&rigs, f32::total_cmp);
+    let ([portable, best], rigs) = (first_and_last_rig(), sort_rigs());
+    check_sort::<u32, ()>(&rigs);
+    check_sort::<i32, [u32; 3]>(&best);
+    check_sort::<u32, u64>(&best);
+    check_sort::<i32, [u8; 3]>(&portable);
+    check_sort::<f32, u32>(&rigs);
 }
 
 #[test]
 fn keys_of_64_bits() {
-    let rigs = sort_rigs();
-    let (first, last) = (&rigs[..1], &rigs[rigs.len() - 1..]);
-    check_sort::<u64, u32>(last, u64::cmp);
-    check_sort::<i64, [u8; 3]>(first, i64::cmp);
-    check_sort::<f64, ()>(last, f64::total_cmp);
+    let [portable, best] = first_and_last_rig();
+    check_sort::<u64, u32>(&best);
+    check_sort::<i64, u64>(&portable);
+    check_sort::<f64, ()>(&best);
+}
+
+#[test]
+fn nan_last_is_as_numpy_sorts() {
+    let sort = Sort::<f32, u32>::new(&sort_rigs()[0]).unwrap();
+    let keys = gpu().upload(&[-f32::NAN, 0.0, f32::INFINITY, f32::NAN, -0.0, -1.0]).unwrap();
+    let (sorted, order) = (gpu().zeroed(6).unwrap(), gpu().zeroed(6).unwrap());
+    for (options, expected) in [
+        (SortOptions::ascending(), [0, 5, 4, 1, 2, 3]),
+        (SortOptions::ascending().nan_last(), [5, 1, 4, 2, 0, 3]),
+        (SortOptions::descending().nan_last(), [2, 1, 4, 5, 0, 3]),
+    ] {
+        gpu().run(|rec| sort.record(rec, &keys, &sorted, options.indices(&order))).unwrap();
+        assert_eq!(read(&order), expected);
+    }
 }
 
 #[test]

@@ -160,24 +160,52 @@ pub struct Placed<T> {
 impl<T: Pod + Debug> Placed<T> {
     /// `data` with a GPU length and spare capacity one time in three.
     pub fn input(rng: &mut Rng, data: &[T]) -> Self {
-        if rng.u8(..3) > 0 {
-            return Self::exact(rng, data, data.len());
-        }
-        let spare = rng.usize(..3) * rng.usize(..300);
-        let mut placed = Self::exact(rng, data, data.len() + spare);
-        let (mut words, at) = (random_vec::<u32>(rng, 80), rng.usize(..80));
-        // A count past the capacity is clamped to it.
-        words[at] = if spare == 0 && rng.bool() { u32::MAX } else { data.len() as u32 };
-        placed.count = Some((gpu().upload(&words).unwrap(), at));
-        placed
+        Self::perhaps_counted(rng, data, Self::exact)
     }
 
-    /// `data` at the start of `capacity` elements, with a host length.
+    /// The same [`anywhere`](Self::anywhere).
+    pub fn keys(rng: &mut Rng, data: &[T]) -> Self {
+        Self::perhaps_counted(rng, data, Self::anywhere)
+    }
+
+    fn perhaps_counted(
+        rng: &mut Rng,
+        data: &[T],
+        place: fn(&mut Rng, &[T], usize) -> Self,
+    ) -> Self {
+        if rng.u8(..3) > 0 {
+            return place(rng, data, data.len());
+        }
+        let spare = rng.usize(..3) * rng.usize(..300);
+        // A count past the capacity is clamped to it.
+        let count = if spare == 0 && rng.bool() { u32::MAX } else { data.len() as u32 };
+        place(rng, data, data.len() + spare).counted(rng, count)
+    }
+
+    pub fn counted(self, rng: &mut Rng, count: u32) -> Self {
+        let (mut words, at) = (random_vec::<u32>(rng, 80), rng.usize(..80));
+        words[at] = count;
+        Self { count: Some((gpu().upload(&words).unwrap(), at)), ..self }
+    }
+
+    /// `data` at the start of `capacity` elements, with a host length. Elements that are not whole words
+    /// start on one.
     pub fn exact(rng: &mut Rng, data: &[T], capacity: usize) -> Self {
-        // Elements that are not whole words start on one.
-        let start = rng.usize(..3).min(1)
-            * rng.usize(..70)
-            * if size_of::<T>().is_multiple_of(4) { 1 } else { 4 };
+        Self::at_a_multiple(
+            rng,
+            if size_of::<T>().is_multiple_of(4) { 1 } else { 4 },
+            data,
+            capacity,
+        )
+    }
+
+    /// The same at any element.
+    pub fn anywhere(rng: &mut Rng, data: &[T], capacity: usize) -> Self {
+        Self::at_a_multiple(rng, 1, data, capacity)
+    }
+
+    fn at_a_multiple(rng: &mut Rng, of: usize, data: &[T], capacity: usize) -> Self {
+        let start = rng.usize(..3).min(1) * rng.usize(..70) * of;
         let mut before = random_vec(rng, start + capacity + 8);
         before[start..][..data.len()].copy_from_slice(data);
         Self { buffer: gpu().upload(&before).unwrap(), before, start, capacity, count: None }

@@ -1,0 +1,126 @@
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+use lanework_recipes::merge_sort;
+use lanework_recipes::sort::{self, KeyType, Sorting};
+
+use super::merges::Merges;
+use super::passes::{DIGIT_BITS, Passes};
+use super::{Job, Layout, Planner, Sizes};
+use crate::plumbing::{Deferred, check_element_size};
+use crate::{
+    Grid, Input, KernelCache, RadixKey, Recorder, Result, Segments, Slice, SortOptions, Tiling,
+};
+
+/// Sorts each row or segment apart, stably. Their sizes may vary in any way.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let sort = SegmentedSort::<i32, u32>::new(&KernelCache::new(&gpu))?;
+/// let (rows, order) = (gpu.upload(&[5, -1, 3, 9, 9, 0])?, gpu.zeroed(6)?);
+/// let options = SortOptions::ascending().indices(&order).within_segment();
+/// gpu.run(|rec| sort.record(rec, &rows, Segments::rows(3), &rows, options))?;
+/// assert_eq!(gpu.read(&rows)?.wait()?, [-1, 3, 5, 0, 9, 9]);
+/// assert_eq!(gpu.read(&order)?.wait()?, [1, 2, 0, 2, 0, 1]);
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// - **Values and aliasing** are as for [`Sort`](crate::Sort). What lies in no segment is not written.
+/// - **Size:** with offsets, each slice fits one binding. With rows, each row does.
+/// - **Scratch:** that of a `Sort`, and 1.3 KiB for each segment that could be longer than a tile of a few
+///   thousand keys. Shorter rows need none, unless values that are not of 4 bytes are sorted in place.
+#[derive(Clone, Debug)]
+pub struct SegmentedSort<K, V = ()> {
+    sorter: SegmentSorter,
+    types: PhantomData<fn(K, V)>,
+}
+
+impl<K: RadixKey, V: Pod> SegmentedSort<K, V> {
+    /// Compiles a sort.
+    pub fn new(kernels: &KernelCache) -> Result<Self> {
+        let sorter = SegmentSorter::new(kernels, K::key_type(), size_of::<V>())?;
+        Ok(Self { sorter, types: PhantomData })
+    }
+
+    /// Sorts each segment of `keys` into the same place in `sorted_keys`, and returns the part of that
+    /// which is as long as `keys`.
+    pub fn record<'a, 'b>(
+        &self,
+        rec: &mut Recorder<'_>,
+        keys: impl Into<Input<'a, 'b, K>>,
+        segments: Segments<'b>,
+        sorted_keys: impl Into<Slice<'a, K>>,
+        options: SortOptions<'b, V>,
+    ) -> Result<Slice<'a, K>> {
+        let (keys, sorted_keys) = (keys.into().plain()?, sorted_keys.into());
+        let (gpu, others) = (rec.gpu(), segments.among(Default::default()));
+        let (job, arguments) = options.job(gpu, others, keys, sorted_keys)?;
+        let layout = Layout::of(Some(segments), keys.capacity())?;
+        if layout.pieces(job.chunks(gpu, "keys")?).is_empty() {
+            arguments.check_fits_bindings(gpu)?;
+        }
+        rec.batch("segmented_sort", None, |rec| self.sorter.record(rec, job, layout))
+            .map_err(|error| options.renamed(error))?;
+        sorted_keys.with_length(keys.length())
+    }
+}
+
+/// A [`SegmentedSort`] with none of a call's checks. Short segments are merged in workgroup memory, and
+/// long ones take radix passes.
+#[derive(Clone, Debug)]
+pub(crate) struct SegmentSorter {
+    planner: Planner,
+    short: Merges,
+    long: Deferred<Passes>,
+}
+
+impl SegmentSorter {
+    pub fn new(kernels: &KernelCache, key: KeyType, value_size: usize) -> Result<Self> {
+        let (tuning, value_size) = (kernels.tuning(), check_element_size(value_size)?);
+        let sorting = Sorting { key, value_size, is_segmented: true };
+        let long =
+            sort::long_variant(tuning, sorting).unwrap_or_else(|| sort::variant(tuning, sorting));
+        Ok(Self {
+            planner: Planner::new(kernels)?,
+            short: Merges::new(kernels, &merge_sort::of_numbers(tuning, sorting), true)?,
+            long: Deferred::new(kernels, long, Passes::new),
+        })
+    }
+
+    pub fn record<K: Pod, V: Pod>(
+        &self,
+        rec: &mut Recorder<'_>,
+        job: Job<'_, K, V>,
+        layout: Layout<'_>,
+    ) -> Result<()> {
+        let (pieces, width) = (layout.pieces(job.chunks(rec.gpu(), "keys")?), layout.width());
+        let Some(width) = width.filter(|_| !pieces.is_empty()) else {
+            return self.record_within_a_binding(rec, job, layout);
+        };
+        pieces.into_iter().try_for_each(|(rows, piece)| {
+            let job = job.within(rows.start * width..rows.end * width)?;
+            self.record_within_a_binding(rec, job, piece)
+        })
+    }
+
+    fn record_within_a_binding<K: Pod, V: Pod>(
+        &self,
+        rec: &mut Recorder<'_>,
+        job: Job<'_, K, V>,
+        layout: Layout<'_>,
+    ) -> Result<()> {
+        let sizes = Sizes { tile: self.short.tile, block: self.long.variant().shape.block() };
+        let parts = self.planner.record(rec, layout, job.length, sizes)?;
+        let spare = job.spare(rec, parts.blocks()?.is_some() || Merges::needs_a_copy(&job))?;
+        let spare = spare.pairs();
+        if let Some((batches, bindings)) = parts.batches()? {
+            let grid = Grid::tiled(batches, Tiling::of(1));
+            self.short.sort_tiles(rec, (job, spare), &bindings, grid)?;
+        }
+        let Some((blocks, bindings)) = parts.blocks()? else { return Ok(()) };
+        let begins_in_output = job.is_in_place() && job.digits(DIGIT_BITS) % 2 == 1;
+        let job = if begins_in_output { self.short.moved_aside(rec, job, spare)? } else { job };
+        self.long.get()?.record(rec, (job, spare), Some((blocks, &bindings)))
+    }
+}

@@ -1,0 +1,42 @@
+// Which of two keys comes first: by the user's comparison, or else as numbers.
+
+import key::{Type as Key, to_words as key_to_words};
+import package::sort::params::call;
+
+// Whether the user has a `less`.
+@hook const HAS_LESS: bool;
+@if(HAS_LESS) import item::{Type as Item, from_words as item_from_words};
+// Whether `a` comes before `b`. It is given only real items.
+@if(HAS_LESS) @hook fn less(a: Item, b: Item) -> bool;
+@if(HAS_LESS) import user::less;
+
+// What stands for a key while it is compared.
+@if(HAS_LESS) fn comparable(key: Key) -> Key {
+    return key;
+}
+
+@if(HAS_LESS) fn precedes(a: Key, b: Key) -> bool {
+    var left = a;
+    var right = b;
+    if call().reversed != 0u {
+        left = b;
+        right = a;
+    }
+    return less(item_from_words(key_to_words(left)), item_from_words(key_to_words(right)));
+}
+
+@if(!HAS_LESS) import lanework::lib::wide::u64_less;
+@if(!HAS_LESS) import package::sort::order::{Bits, bits_of, key_of, ordered};
+
+@if(!HAS_LESS) fn bits_below(end: u32) -> Bits {
+    let partly = (1u << (end % 32u)) - 1u;
+    return select(select(Bits(partly, 0u), Bits(0xffffffffu, partly), end >= 32u), Bits(0xffffffffu), end == 64u);
+}
+
+@if(!HAS_LESS) fn comparable(key: Key) -> Key {
+    return key_of(ordered(key) & bits_below(call().end_bit) & ~bits_below(call().first_bit));
+}
+
+@if(!HAS_LESS) fn precedes(a: Key, b: Key) -> bool {
+    return u64_less(bits_of(a), bits_of(b));
+}

@@ -1,0 +1,83 @@
+//! Merge sort.
+
+use lanework_shaders::authoring::DeviceClass::Cpu;
+use lanework_shaders::authoring::{ElementType, Knob, Tuning};
+use lanework_shaders::{Fragment, Program};
+
+use crate::sort::{Sorting, opaque_keys, payload, surveyed};
+use crate::users::with_users;
+use crate::variant::{RESIDENT_BYTES, threads};
+use crate::{Shape, Survey, Variant};
+
+const fn is_a_run(items: u32) -> bool {
+    items % 2 == 1 && 3 <= items && items <= 31
+}
+
+/// The most keys in a thread's run.
+pub const ITEMS: Knob =
+    Knob::new("merge_items", 15, is_a_run).on(Cpu, 3).at_most_for_slow_compiler(5);
+/// The same where one tile is all of a radix sort's input, and so may have all the workgroup memory.
+pub const ONE_TILE_ITEMS: Knob =
+    Knob::new("one_tile_items", 17, is_a_run).on(Cpu, 5).at_most_for_slow_compiler(5);
+pub(crate) const KNOBS: [Knob; 2] = [ITEMS, ONE_TILE_ITEMS];
+
+/// Entry points `sort_tiles`, `copy_keys`, `find_corners` and `merge_tiles`, by the user's `less`: an
+/// expression, or declarations that have it.
+pub fn by_comparison(
+    tuning: &Tuning,
+    item: &ElementType,
+    less: &Fragment,
+    value_size: u32,
+) -> Variant {
+    let hooks = (opaque_keys(item.size()).with_element("item", item))
+        .with_all(payload(value_size, 4))
+        .with_flag("HAS_LESS", true)
+        .with_flag("KEEPS_SOURCES", value_size != 0)
+        .with_flag("IS_SEGMENTED", false);
+    let less = less.or_function("fn less(a: item::Type, b: item::Type) -> bool");
+    let hooks = with_users(hooks, [less], [item], "import item::Type as Item;");
+    let shape = fitted(tuning, (&ITEMS, RESIDENT_BYTES), item.words(), false);
+    Variant::new("merge_sort/merge_sort", hooks, shape)
+}
+
+/// The same for numbers. Segments have only the first two.
+pub fn of_numbers(tuning: &Tuning, sorting: Sorting) -> Variant {
+    on_tiles(tuning, ("merge_sort/merge_sort", payload(sorting.value_size, 4)), sorting)
+}
+
+/// A file that sorts tiles of numbers by tile.wgsl.
+pub(crate) fn on_tiles(tuning: &Tuning, (path, own): (&str, Program), sorting: Sorting) -> Variant {
+    let Sorting { key, is_segmented, .. } = sorting;
+    let hooks = (key.hooks().with_all(own))
+        .with_flag("HAS_LESS", false)
+        .with_flag("KEEPS_SOURCES", true)
+        .with_flag("IS_SEGMENTED", is_segmented);
+    let most = if is_segmented { (&ITEMS, RESIDENT_BYTES) } else { (&ONE_TILE_ITEMS, u32::MAX) };
+    Variant::new(path, hooks, fitted(tuning, most, key.size.div_ceil(4), is_segmented))
+}
+
+/// The largest tile of keys of so many `words` within a knob and a number of bytes.
+fn fitted(tuning: &Tuning, (knob, bytes): (&Knob, u32), words: u32, is_segmented: bool) -> Shape {
+    let room = bytes.min(tuning.workgroup_bytes) / 4;
+    let fitting = |threads: u32| (room / threads).saturating_sub(is_segmented.into()) / words;
+    let mut threads = threads(tuning);
+    while threads > 16 && fitting(threads) < 3 {
+        threads /= 2;
+    }
+    let items = tuning.get(knob).min((fitting(threads).max(3) - 1) | 1);
+    Shape::carrying(tuning, threads, items, words).without_subgroups()
+}
+
+pub(crate) fn survey(survey: &mut Survey<'_>) {
+    for (operation, value_size) in survey.operations.iter().zip([0, 4, 6, 0]) {
+        let (item, less) = (operation.operand(), "item::to_words(a)[0] < item::to_words(b)[0]");
+        let name = format!("merge_sort, {} with {value_size} bytes", item.name());
+        survey.add(name, by_comparison(survey.tuning, item, &less.into(), value_size));
+    }
+    for (at, (key, value_size)) in surveyed().into_iter().enumerate().skip(1) {
+        let is_segmented = at % 3 == 2;
+        let name = if is_segmented { "short segments" } else { "one tile" };
+        let name = format!("{name}, {} with {value_size} bytes", key.name);
+        survey.add(name, of_numbers(survey.tuning, Sorting { key, value_size, is_segmented }));
+    }
+}

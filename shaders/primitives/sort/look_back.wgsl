@@ -1,0 +1,115 @@
+// How many keys of each digit lie in the tiles before one. A tile publishes its own counts, adds up those
+// before it until it meets a running total, and publishes its running total in turn.
+//
+// A tile that is late is counted afresh from the keys, so no wait is without bound.
+
+import package::sort::digits::{DIGITS, digit_of};
+import package::sort::keys::read_key;
+import package::sort::sweep_plan::{MOST_POSITIONS, rows, turn};
+import package::sort::tile::TILE;
+import workgroup::THREADS;
+
+// The tiles that are read at once. A look takes as long for several as for one.
+@hook const WINDOW: u32;
+// How many looks a thread takes before it gives up on a tile.
+@hook const SPINS: u32;
+// For tests: tile n is never heard from if bit n % 32 is set.
+@hook const STALLED_TILES: u32;
+
+// A word is a count under a state of two bits. Each pass moves the states on by two, so what one leaves as
+// `RUNNING` is `STALE` to the next, and nothing is cleared between them.
+const STALE = 0u;
+const OWN = 1u;
+const RUNNING = 2u;
+const COUNT_BITS = 30u;
+
+// One more than the latest tile that some thread has given up on.
+var<workgroup> late_tile: atomic<u32>;
+var<workgroup> late_counts: array<atomic<u32>, DIGITS>;
+
+struct Search {
+    // The tiles before this are still to be added.
+    reached: u32,
+    sum: u32,
+}
+
+fn publish(tile: u32, digit: u32, state: u32, count: u32) {
+    atomicStore(&rows[(MOST_POSITIONS + tile) * DIGITS + digit], ((state + 2u * turn()) << COUNT_BITS) | count);
+}
+
+// A barrier must come between this and `finish_search`.
+fn publish_count(tile: u32, digit: u32, count: u32) {
+    if digit < DIGITS {
+        publish(tile, digit, select(OWN, RUNNING, tile == 0u), count);
+    }
+    if digit == 0u {
+        atomicStore(&late_tile, 0u);
+    }
+}
+
+fn state_of(word: u32, tile: u32) -> u32 {
+    let is_stalled = ((STALLED_TILES >> (tile % 32u)) & 1u) != 0u;
+    return select(((word >> COUNT_BITS) - 2u * turn()) % 4u, STALE, is_stalled);
+}
+
+fn look_back(start: Search, tile: u32, digit: u32, count: u32, looks: u32) -> Search {
+    var search = start;
+    for (var look = 0u; look < looks && search.reached > 0u; look++) {
+        let nearest = search.reached - 1u;
+        var words: array<u32, WINDOW>;
+        /* @unroll */ for (var k = 0u; k < WINDOW; k++) {
+            words[k] = atomicLoad(&rows[(MOST_POSITIONS + max(nearest, k) - k) * DIGITS + digit]);
+        }
+        var goes_on = true;
+        /* @unroll */ for (var k = 0u; k < WINDOW; k++) {
+            let state = state_of(words[k], nearest - k);
+            goes_on &= (search.reached > 0u) & (state != STALE);
+            if goes_on {
+                search = Search(select(nearest - k, 0u, state == RUNNING), search.sum + words[k] % (1u << COUNT_BITS));
+            }
+        }
+        if search.reached == 0u {
+            publish(tile, digit, RUNNING, search.sum + count);
+        }
+    }
+    return search;
+}
+
+// Only the last tile can be short, and none waits for that.
+fn count_afresh(tile: u32, rank: u32, first_bit: u32) -> u32 {
+    if rank < DIGITS {
+        atomicStore(&late_counts[rank], 0u);
+    }
+    atomicStore(&late_tile, 0u);
+    workgroupBarrier();
+    for (var i = rank; i < TILE; i += THREADS) {
+        atomicAdd(&late_counts[digit_of(read_key(tile * TILE + i), first_bit)], 1u);
+    }
+    workgroupBarrier();
+    return atomicLoad(&late_counts[rank % DIGITS]);
+}
+
+// Every thread must call this. Those that look after no digit bring a search that is over.
+fn finish_search(start: Search, tile: u32, digit: u32, count: u32, first_bit: u32) -> u32 {
+    var search = start;
+    var looks = SPINS;
+    loop {
+        search = look_back(search, tile, digit, count, looks);
+        if search.reached > 0u {
+            atomicMax(&late_tile, search.reached);
+        }
+        let late = workgroupUniformLoad(&late_tile);
+        if late == 0u {
+            break;
+        }
+        let counted = count_afresh(late - 1u, digit, first_bit);
+        if search.reached == late {
+            search = Search(late - 1u, search.sum + counted);
+            if late == 1u {
+                publish(tile, digit, RUNNING, search.sum + count);
+            }
+        }
+        looks = 1u;
+    }
+    return search.sum;
+}

@@ -1,0 +1,81 @@
+//! The radix sort that takes one dispatch a digit.
+
+use lanework_shaders::CodePath;
+use lanework_shaders::authoring::DeviceClass::Nvidia;
+use lanework_shaders::authoring::{Knob, Tuning};
+
+use super::{Sorting, payload, words_a_digit};
+use crate::engine::{SPINS, STALLED_BLOCKS};
+use crate::{Shape, Variant};
+
+/// Keys that a thread holds, or 0 for no sweep. It pays only where workgroups start in order.
+pub const ITEMS: Knob = Knob::new("sweep_items", 0, |n| n % 2 == 0 && n <= 48).on(Nvidia, 22);
+/// The most where keys or values take two words of registers.
+pub const WIDE_ITEMS: Knob =
+    Knob::new("wide_sweep_items", 18, |n| n % 2 == 0 && (2..=48).contains(&n));
+/// The most threads in a workgroup. The size of a tile decides a sweep's speed.
+pub const THREADS: Knob =
+    Knob::new("sweep_threads", 512, |n| n.is_power_of_two() && (32..=1024).contains(&n));
+/// The most bits in a digit. There is a thread for each of its values.
+pub const DIGIT_BITS: Knob = Knob::new("sweep_digit_bits", 8, |n| (5..=8).contains(&n));
+/// The tiles that a workgroup looks back at in one go.
+pub const WINDOW: Knob = Knob::new("sweep_window", 8, |n| (1..=32).contains(&n));
+/// How many times it does so before it ranks its keys.
+pub const EARLY_LOOKS: Knob = Knob::new("sweep_early_looks", 0, |n| n <= 256);
+/// The most workgroups that count digits.
+pub const COUNTERS: Knob = Knob::new("sweep_counters", 792, |n| (1..=4096).contains(&n));
+pub(crate) const KNOBS: [Knob; 7] =
+    [ITEMS, WIDE_ITEMS, THREADS, DIGIT_BITS, WINDOW, EARLY_LOOKS, COUNTERS];
+
+/// A count and its state share a word, and padding is counted too.
+pub const MOST_KEYS: usize = (1 << 30) - (1 << 16);
+
+/// Entry points `total_digits`, `plan_passes` and `sweep`.
+#[derive(Clone, Debug)]
+pub struct Sweep {
+    /// The program.
+    pub variant: Variant,
+    /// The bits that a pass sorts by.
+    pub digit_bits: u32,
+    /// See [`COUNTERS`].
+    pub counters: u32,
+}
+
+/// `None` on a device that has no use for a sweep, or no room for one.
+pub fn variant(tuning: &Tuning, Sorting { key, value_size, .. }: Sorting) -> Option<Sweep> {
+    let threads = tuning.get(&THREADS).min(1 << tuning.most_threads.checked_ilog2()?);
+    if tuning.path != CodePath::Tuned || !tuning.has_whole_ballots || threads < 32 {
+        return None;
+    }
+    let is_wide = key.size == 8 || value_size == 8;
+    let wanted = tuning.get(&ITEMS).min(if is_wide { tuning.get(&WIDE_ITEMS) } else { u32::MAX });
+    let digit_bits = tuning.get(&DIGIT_BITS).min(threads.ilog2());
+    let lanes = tuning.subgroup_size.filter(|&lanes| lanes <= threads).unwrap_or(4);
+    let (teams, digits) = (threads / lanes.min(32), 1 << digit_bits);
+
+    // Beside the cells: the tile's words for each digit, the late counts, the scan, and a flag.
+    let scan_cells = Shape::carrying(tuning, threads, 1, 1).scan_cells();
+    let others = digits * (words_a_digit(key) + 1) + scan_cells + 8;
+    let room = (tuning.workgroup_bytes / 4).checked_sub(others)?;
+    let parts = if wanted * threads <= room || key.size < 4 { 1 } else { 2 };
+    let items = wanted.min(room / threads * parts);
+    let cells = (items * threads / parts).max(teams * digits);
+    if items == 0 || cells > room {
+        return None;
+    }
+
+    let counters = tuning.get(&COUNTERS).min(tuning.most_workgroups.max(1));
+    let hooks = (key.hooks().with_all(payload(value_size, 8)))
+        .with_constant("DIGIT_BITS", digit_bits)
+        .with_constant("PARTS", parts)
+        .with_constant("CELLS", cells)
+        .with_constant("TEAMS", teams)
+        .with_constant("COUNTERS", counters)
+        .with_constant("WINDOW", tuning.get(&WINDOW))
+        .with_constant("EARLY_LOOKS", tuning.get(&EARLY_LOOKS))
+        .with_constant("SPINS", tuning.get(&SPINS))
+        .with_constant("STALLED_TILES", tuning.get(&STALLED_BLOCKS))
+        .with_flag("LOADS_EARLY", !is_wide);
+    let variant = Variant::new("sort/sweep", hooks, Shape::carrying(tuning, threads, items, 1));
+    Some(Sweep { variant, digit_bits, counters })
+}
