@@ -6,6 +6,7 @@ use lanework_testkit::reference::{
 };
 
 use crate::job::{Case, Commands, Data};
+use crate::sorts;
 
 pub const CASES: &[(&str, Case)] = &[
     ("reduce", reduce),
@@ -14,7 +15,13 @@ pub const CASES: &[(&str, Case)] = &[
     ("scan, monotonic", scan_monotonic),
     ("compact", compact),
     ("partition", partition),
-    ("sort pairs", sort_pairs),
+    ("sort pairs", sorts::pairs),
+    ("sort halves", sorts::halves),
+    ("sort by two keys", sorts::by_two_keys),
+    ("merge sort", sorts::by_comparison),
+    ("segmented sort", sorts::segmented),
+    ("top k", sorts::top_k),
+    ("medians of segments", sorts::medians),
     ("histogram", histogram),
     ("histogram of floats", histogram_of_floats),
     ("run lengths", run_length),
@@ -91,22 +98,6 @@ fn partition(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let (input, count) = (data.input(&items)?, data.output([odd.len() as u32])?);
     let output = data.output([odd, even].concat())?;
     Ok(Box::new(move |rec| partition.record(rec, &input, &output, &count).map(drop)))
-}
-
-fn sort_pairs(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
-    let sort = Sort::<u32, u32>::new(kernels)?;
-    let (keys, values) = (data.random(), data.random());
-    // Every byte of a key varies, and yet keys repeat, so that an unstable sort shows.
-    let spread = |word: u32| (word % data.len() as u32).wrapping_mul(0x9e37_79b9);
-    let keys: Vec<_> = keys.into_iter().map(spread).collect();
-    let order = reference::stable_order(&keys, u32::cmp);
-    let sorted_keys = data.output(reference::gather(&keys, &order))?;
-    let sorted_values = data.output(reference::gather(&values, &order))?;
-    let (keys, values) = (data.input(&keys)?, data.input(&values)?);
-    Ok(Box::new(move |rec| {
-        let options = SortOptions::ascending().values(&values, &sorted_values);
-        sort.record(rec, &keys, &sorted_keys, options).map(drop)
-    }))
 }
 
 fn histogram(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {

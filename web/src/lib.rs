@@ -4,6 +4,7 @@ mod cases;
 mod job;
 mod layers;
 mod rig;
+mod sorts;
 
 use std::sync::{Arc, Mutex};
 

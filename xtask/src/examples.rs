@@ -7,7 +7,7 @@ use crate::{install, watchdog};
 
 pub const EGUI_HOST: &str = "examples/egui/Cargo.toml";
 
-const EXAMPLES: [&str; 9] = [
+const EXAMPLES: [&str; 10] = [
     "round_trip",
     "saxpy",
     "blur",
@@ -16,6 +16,7 @@ const EXAMPLES: [&str; 9] = [
     "cull",
     "dataframe",
     "splat_sort",
+    "sample_tokens",
     "csr",
 ];
 

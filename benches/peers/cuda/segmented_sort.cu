@@ -25,7 +25,7 @@ static void segments(const Trial& trial, int width) {
     }
 }
 
-static Case all[] = {
+static Case cases[] = {
     {"segment_sort_pairs_32", [](const Trial& trial) { segments(trial, 32); }},
     {"segment_sort_pairs_1024", [](const Trial& trial) { segments(trial, 1024); }},
     {"segment_sort_pairs_131072", [](const Trial& trial) { segments(trial, 131072); }},

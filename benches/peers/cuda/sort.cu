@@ -34,7 +34,7 @@ template <class Value, class Key> static void pairs(const Trial& trial, const st
     });
 }
 
-static Case all[] = {
+static Case cases[] = {
     {"sort_keys", [](const Trial& trial) { keys(trial, trial.mapped(same)); }},
     {"sort_u64_keys", [](const Trial& trial) { keys(trial, trial.mapped(long_key)); }},
     {"sort_pairs", [](const Trial& trial) { pairs<Word>(trial, trial.mapped(same)); }},

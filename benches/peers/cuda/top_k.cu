@@ -31,7 +31,7 @@ static void largest(const Trial& trial, int k) {
     });
 }
 
-static Case all[] = {
+static Case cases[] = {
     {"top_k_100", [](const Trial& trial) { largest(trial, 100); }},
     {"top_k_100000", [](const Trial& trial) { largest(trial, 100000); }},
 };

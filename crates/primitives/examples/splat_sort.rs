@@ -6,9 +6,7 @@ mod support;
 use std::process::ExitCode;
 
 use bytemuck::{Pod, Zeroable};
-use lanework_primitives::{
-    Argument, Compact, Gpu, Grid, Input, Keep, KernelCache, Sort, SortOptions, element,
-};
+use lanework_primitives::{By, Compact, Gpu, Input, Keep, KernelCache, Map, SortBy, element};
 
 use support::{Outcome, check, exit_code};
 
@@ -38,16 +36,10 @@ const IS_VISIBLE: &str = "
         return splat.opacity > 0.125 && max(abs(seen.x), abs(seen.y)) < seen.z;
     }";
 
-const FIND_DEPTHS: &str = "
-    @group(0) @binding(0) var<storage, read> splats: array<Splat>;
-    @group(0) @binding(1) var<storage, read> visible: array<u32>;
-    @group(0) @binding(2) var<storage, read_write> depths: array<f32>;
+const DEPTH: &str = "
+    @group(1) @binding(0) var<storage> splats: array<Splat>;
 
-    @compute @workgroup_size(256)
-    fn find_depths(at: Invocation) {
-        let i = thread_index(at);
-        if i < visible_len() { depths[i] = to_view(splats[visible[i]]).z; }
-    }";
+    fn map(visible: u32, index: u32) -> f32 { return to_view(splats[visible]).z; }";
 
 fn main() -> ExitCode {
     exit_code(run())
@@ -75,20 +67,15 @@ fn run() -> Outcome {
 fn on_gpu(gpu: &Gpu, splats: &[Splat], view: &View) -> Outcome<Vec<u32>> {
     let kernels = KernelCache::new(gpu);
     let cull = Compact::indices(&kernels, Keep::wgsl([TO_VIEW, IS_VISIBLE].concat()))?;
-    let find_depths = kernels.kernel([SPLAT, TO_VIEW, FIND_DEPTHS].concat(), "find_depths")?;
-    let sort = Sort::<f32, u32>::new(&kernels)?;
+    let depth = Map::<u32, f32>::wgsl([SPLAT, TO_VIEW, DEPTH].concat());
+    let sort = SortBy::new(&kernels, [By::map(depth).descending()])?;
 
     let splats = gpu.upload(splats)?;
-    let (order, depths) = (gpu.zeroed(splats.len())?, gpu.zeroed(splats.len())?);
-    let count = gpu.zeroed(1)?;
+    let (order, count) = (gpu.zeroed(splats.len())?, gpu.zeroed(1)?);
 
     let order = gpu.run(|rec| {
         let visible = cull.record(rec, Input::new(&splats).params(view), &order, &count)?;
-        let bindings = (&splats, visible, &depths, Argument::params(view));
-        find_depths.record(rec, bindings, Grid::over(visible))?;
-
-        let depths = depths.counted(&count)?;
-        sort.record(rec, depths, depths, SortOptions::descending().values(visible, visible))?;
+        sort.record(rec, Input::new(visible).params(view).bind("splats", &splats), visible)?;
         rec.read(visible)
     })?;
     Ok(order.wait()?)

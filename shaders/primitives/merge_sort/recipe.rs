@@ -15,7 +15,7 @@ const fn is_a_run(items: u32) -> bool {
 
 /// The most keys in a thread's run.
 pub const ITEMS: Knob =
-    Knob::new("merge_items", 15, is_a_run).on(Cpu, 3).at_most_for_slow_compiler(5);
+    Knob::new("merge_items", 11, is_a_run).on(Cpu, 3).at_most_for_slow_compiler(5);
 /// The same where one tile is all of a radix sort's input, and so may have all the workgroup memory.
 pub const ONE_TILE_ITEMS: Knob =
     Knob::new("one_tile_items", 17, is_a_run).on(Cpu, 5).at_most_for_slow_compiler(5);

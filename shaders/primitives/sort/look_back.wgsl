@@ -9,7 +9,7 @@ import package::sort::sweep_plan::{MOST_POSITIONS, rows, turn};
 import package::sort::tile::TILE;
 import workgroup::THREADS;
 
-// The tiles that are read at once. A look takes as long for several as for one.
+// The tiles that are read in one look.
 @hook const WINDOW: u32;
 // How many looks a thread takes before it gives up on a tile.
 @hook const SPINS: u32;
@@ -37,7 +37,7 @@ fn publish(tile: u32, digit: u32, state: u32, count: u32) {
     atomicStore(&rows[(MOST_POSITIONS + tile) * DIGITS + digit], ((state + 2u * turn()) << COUNT_BITS) | count);
 }
 
-// A barrier must come between this and `finish_search`.
+// A barrier must come between this and `count_before`.
 fn publish_count(tile: u32, digit: u32, count: u32) {
     if digit < DIGITS {
         publish(tile, digit, select(OWN, RUNNING, tile == 0u), count);
@@ -89,9 +89,9 @@ fn count_afresh(tile: u32, rank: u32, first_bit: u32) -> u32 {
     return atomicLoad(&late_counts[rank % DIGITS]);
 }
 
-// Every thread must call this. Those that look after no digit bring a search that is over.
-fn finish_search(start: Search, tile: u32, digit: u32, count: u32, first_bit: u32) -> u32 {
-    var search = start;
+// Every thread must call this, even one that looks after no digit.
+fn count_before(tile: u32, digit: u32, count: u32, first_bit: u32) -> u32 {
+    var search = Search(select(0u, tile, digit < DIGITS), 0u);
     var looks = SPINS;
     loop {
         search = look_back(search, tile, digit, count, looks);

@@ -115,6 +115,9 @@ pub(crate) fn survey(survey: &mut Survey<'_>) {
         if let Some(sweep) = sweep::variant(survey.tuning, whole) {
             survey.add(format!("sort, sweep, {of}"), sweep.variant);
         }
+        if let Some(sweep) = sweep::long_variant(survey.tuning, whole).filter(|_| at == 0) {
+            survey.add(format!("long sort, sweep, {of}"), sweep.variant);
+        }
         let segmented = (at % 3 == 2).then_some(Sorting { is_segmented: true, ..whole });
         for (name, sorting) in [("sort", Some(whole)), ("segmented_sort", segmented)] {
             let Some(sorting) = sorting else { continue };

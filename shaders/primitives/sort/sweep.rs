@@ -8,24 +8,31 @@ use super::{Sorting, payload, words_a_digit};
 use crate::engine::{SPINS, STALLED_BLOCKS};
 use crate::{Shape, Variant};
 
+const fn is_a_run(items: u32) -> bool {
+    items.is_multiple_of(2) && 2 <= items && items <= 48
+}
+
 /// Keys that a thread holds, or 0 for no sweep. It pays only where workgroups start in order.
-pub const ITEMS: Knob = Knob::new("sweep_items", 0, |n| n % 2 == 0 && n <= 48).on(Nvidia, 22);
-/// The most where keys or values take two words of registers.
-pub const WIDE_ITEMS: Knob =
-    Knob::new("wide_sweep_items", 18, |n| n % 2 == 0 && (2..=48).contains(&n));
+pub const ITEMS: Knob = Knob::new("sweep_items", 0, |n| n == 0 || is_a_run(n)).on(Nvidia, 22);
+/// The same for many keys of 4 bytes that have no values.
+pub const LONG_ITEMS: Knob = Knob::new("long_sweep_items", 32, is_a_run);
+/// The most for keys that take two words of registers.
+pub const WIDE_ITEMS: Knob = Knob::new("wide_sweep_items", 18, is_a_run);
+/// How many keys are many.
+pub const LONG_KEYS: Knob = Knob::new("long_sweep_keys", 1 << 23, |_| true);
 /// The most threads in a workgroup. The size of a tile decides a sweep's speed.
 pub const THREADS: Knob =
     Knob::new("sweep_threads", 512, |n| n.is_power_of_two() && (32..=1024).contains(&n));
 /// The most bits in a digit. There is a thread for each of its values.
 pub const DIGIT_BITS: Knob = Knob::new("sweep_digit_bits", 8, |n| (5..=8).contains(&n));
-/// The tiles that a workgroup looks back at in one go.
+/// The tiles that a workgroup looks back at in one go, where most of them start together.
 pub const WINDOW: Knob = Knob::new("sweep_window", 8, |n| (1..=32).contains(&n));
-/// How many times it does so before it ranks its keys.
-pub const EARLY_LOOKS: Knob = Knob::new("sweep_early_looks", 0, |n| n <= 256);
+/// The same among many keys.
+pub const LONG_WINDOW: Knob = Knob::new("long_sweep_window", 1, |n| (1..=32).contains(&n));
 /// The most workgroups that count digits.
 pub const COUNTERS: Knob = Knob::new("sweep_counters", 792, |n| (1..=4096).contains(&n));
-pub(crate) const KNOBS: [Knob; 7] =
-    [ITEMS, WIDE_ITEMS, THREADS, DIGIT_BITS, WINDOW, EARLY_LOOKS, COUNTERS];
+pub(crate) const KNOBS: [Knob; 9] =
+    [ITEMS, LONG_ITEMS, WIDE_ITEMS, LONG_KEYS, THREADS, DIGIT_BITS, WINDOW, LONG_WINDOW, COUNTERS];
 
 /// A count and its state share a word, and padding is counted too.
 pub const MOST_KEYS: usize = (1 << 30) - (1 << 16);
@@ -42,13 +49,28 @@ pub struct Sweep {
 }
 
 /// `None` on a device that has no use for a sweep, or no room for one.
-pub fn variant(tuning: &Tuning, Sorting { key, value_size, .. }: Sorting) -> Option<Sweep> {
+pub fn variant(tuning: &Tuning, sorting: Sorting) -> Option<Sweep> {
+    sweep(tuning, sorting, tuning.get(&ITEMS), tuning.get(&WINDOW))
+}
+
+/// The same as it suits many keys.
+pub fn long_variant(tuning: &Tuning, sorting: Sorting) -> Option<Sweep> {
+    let is_light = sorting.key.size == 4 && sorting.value_size == 0 && tuning.get(&ITEMS) > 0;
+    sweep(
+        tuning,
+        sorting,
+        tuning.get(if is_light { &LONG_ITEMS } else { &ITEMS }),
+        tuning.get(&LONG_WINDOW),
+    )
+}
+
+fn sweep(tuning: &Tuning, sorting: Sorting, items: u32, window: u32) -> Option<Sweep> {
+    let Sorting { key, value_size, .. } = sorting;
     let threads = tuning.get(&THREADS).min(1 << tuning.most_threads.checked_ilog2()?);
     if tuning.path != CodePath::Tuned || !tuning.has_whole_ballots || threads < 32 {
         return None;
     }
-    let is_wide = key.size == 8 || value_size == 8;
-    let wanted = tuning.get(&ITEMS).min(if is_wide { tuning.get(&WIDE_ITEMS) } else { u32::MAX });
+    let wanted = if key.size == 8 { items.min(tuning.get(&WIDE_ITEMS)) } else { items };
     let digit_bits = tuning.get(&DIGIT_BITS).min(threads.ilog2());
     let lanes = tuning.subgroup_size.filter(|&lanes| lanes <= threads).unwrap_or(4);
     let (teams, digits) = (threads / lanes.min(32), 1 << digit_bits);
@@ -71,11 +93,10 @@ pub fn variant(tuning: &Tuning, Sorting { key, value_size, .. }: Sorting) -> Opt
         .with_constant("CELLS", cells)
         .with_constant("TEAMS", teams)
         .with_constant("COUNTERS", counters)
-        .with_constant("WINDOW", tuning.get(&WINDOW))
-        .with_constant("EARLY_LOOKS", tuning.get(&EARLY_LOOKS))
+        .with_constant("WINDOW", window)
         .with_constant("SPINS", tuning.get(&SPINS))
         .with_constant("STALLED_TILES", tuning.get(&STALLED_BLOCKS))
-        .with_flag("LOADS_EARLY", !is_wide);
+        .with_flag("LOADS_EARLY", key.size != 8 && value_size != 8);
     let variant = Variant::new("sort/sweep", hooks, Shape::carrying(tuning, threads, items, 1));
     Some(Sweep { variant, digit_bits, counters })
 }

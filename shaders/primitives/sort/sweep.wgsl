@@ -8,7 +8,7 @@ import lanework::lib::grid::{Workgroup, workgroup_index};
 import linker::grid_len;
 import package::sort::ballots::{count_by_team, first_slot, place_teams, rank_by_ballots, team_size};
 import package::sort::digits::{DIGITS, digit_of};
-import package::sort::look_back::{Search, finish_search, look_back, publish_count};
+import package::sort::look_back::{count_before, publish_count};
 import package::sort::sweep_plan::{NO_PASS, digit_start, first_bit_of, position_of_pass};
 import package::sort::tile::{Keys, Payloads, TILE, Words, aim_digit, load_keys, load_payloads, store_tile};
 import workgroup::{THREADS, Thread, thread_rank};
@@ -22,8 +22,6 @@ import package::engine::count::{CARRY_WORDS, Carry, carry_from_words, carry_join
 @hook const ITEMS: u32;
 // Whether there are registers enough to load the values before the keys are ranked.
 @hook const LOADS_EARLY: bool;
-// How many times to look back before ranking.
-@hook const EARLY_LOOKS: u32;
 
 fn own_payloads(thread: Thread, first: u32) -> Payloads {
     if first + TILE <= grid_len() {
@@ -65,13 +63,12 @@ fn sweep(group: Workgroup, thread: Thread) {
     let count = count_by_team(thread, digits);
     publish_count(tile, rank, count);
     let start = place_teams(thread, count);
-    var search = look_back(Search(select(0u, tile, rank < DIGITS), 0u), tile, rank, count, EARLY_LOOKS);
     let ranks = rank_by_ballots(thread, digits);
     if !LOADS_EARLY {
         payloads = own_payloads(thread, first);
     }
 
-    let before = finish_search(search, tile, rank, count, first_bit);
+    let before = count_before(tile, rank, count, first_bit);
     if rank < DIGITS {
         aim_digit(rank, start, count, start_of_digit + before);
     }

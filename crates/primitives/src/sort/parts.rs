@@ -91,6 +91,8 @@ pub(crate) struct Sizes {
     pub block: u32,
 }
 
+type List = Lease<[u32; 2]>;
+
 /// The batches of short segments and the blocks of long ones, in one call.
 pub(crate) struct Parts<'a> {
     layout: Layout<'a>,
@@ -99,7 +101,7 @@ pub(crate) struct Parts<'a> {
     /// The most batches and blocks.
     most: [usize; 2],
     /// For offsets: how many there are of each, and the lists.
-    lists: Option<(Lease<u32>, [Lease<[u32; 2]>; 2])>,
+    lists: Option<(Lease<u32>, [List; 2])>,
 }
 
 impl<'a> Parts<'a> {

@@ -11,33 +11,51 @@ use super::sweep::Sweep;
 use crate::plumbing::{Deferred, check_element_size};
 use crate::{Bindings, KernelCache, Recorder, Result};
 
+/// Kernels, and perhaps others that suit many keys.
+#[derive(Clone, Debug)]
+struct BySize<T> {
+    usual: Deferred<T>,
+    long: Option<Deferred<T>>,
+    /// How many are many.
+    long_keys: u32,
+}
+
+impl<T> BySize<T> {
+    fn get(&self, keys: usize) -> Result<&T> {
+        self.long.as_ref().filter(|_| keys >= self.long_keys as usize).unwrap_or(&self.usual).get()
+    }
+}
+
 /// A radix sort for one type of key and one size of value, with none of a call's checks.
 #[derive(Clone, Debug)]
 pub(crate) struct Sorter {
     merges: Merges,
-    sweep: Option<Sweep>,
-    passes: Deferred<Passes>,
-    /// With the fewest keys that they are for.
-    long_passes: Option<(Deferred<Passes>, usize)>,
+    sweep: Option<BySize<Sweep>>,
+    /// Beside a sweep, these are only for more keys than that can count.
+    passes: BySize<Passes>,
 }
 
 impl Sorter {
     pub fn new(kernels: &KernelCache, key: KeyType, value_size: usize) -> Result<Self> {
         let (tuning, value_size) = (kernels.tuning(), check_element_size(value_size)?);
         let sorting = Sorting { key, value_size, is_segmented: false };
-        let sweep = sweep::variant(tuning, sorting).map(|it| Sweep::new(kernels, &it));
-        let long = sort::long_variant(tuning, sorting).filter(|_| sweep.is_none());
-        let long = long.map(|long| Deferred::new(kernels, long, Passes::new));
-        let passes = Deferred::new(kernels, sort::variant(tuning, sorting), Passes::new);
-        if sweep.is_none() {
-            passes.get()?;
+        let sweep = sweep::variant(tuning, sorting).map(|usual| BySize {
+            usual: Sweep::deferred(kernels, usual),
+            long: sweep::long_variant(tuning, sorting).map(|long| Sweep::deferred(kernels, long)),
+            long_keys: tuning.get(&sweep::LONG_KEYS),
+        });
+        let passes = |variant| Deferred::new(kernels, variant, Passes::new);
+        let passes = BySize {
+            usual: passes(sort::variant(tuning, sorting)),
+            long: sort::long_variant(tuning, sorting).filter(|_| sweep.is_none()).map(passes),
+            long_keys: tuning.get(&sort::LONG_KEYS),
+        };
+        match &sweep {
+            Some(sweep) => _ = sweep.usual.get()?,
+            None => _ = passes.usual.get()?,
         }
-        Ok(Self {
-            merges: Merges::new(kernels, &merge_sort::of_numbers(tuning, sorting), false)?,
-            sweep: sweep.transpose()?,
-            passes,
-            long_passes: long.map(|long| (long, tuning.get(&sort::LONG_KEYS) as usize)),
-        })
+        let merges = Merges::new(kernels, &merge_sort::of_numbers(tuning, sorting), false)?;
+        Ok(Self { merges, sweep, passes })
     }
 
     /// `name` is the input's, for the error if it is too long.
@@ -50,7 +68,7 @@ impl Sorter {
         let chunks = job.chunks(rec.gpu(), name)?;
         let needs_spare = match self.fits_one_tile(&job) {
             true => Merges::needs_a_copy(&job),
-            false => self.digits(&job) > 1 || job.is_in_place(),
+            false => self.digits(&job)? > 1 || job.is_in_place(),
         };
         let spare = job.spare(rec, needs_spare || chunks.count() > 1)?;
         let (work, none) = ((job, spare.pairs()), Bindings::new());
@@ -63,12 +81,13 @@ impl Sorter {
         job.length.capacity() <= self.merges.tile as usize
     }
 
-    fn sweep_for<K, V>(&self, job: &Job<'_, K, V>) -> Option<&Sweep> {
-        self.sweep.as_ref().filter(|_| job.length.capacity() <= sweep::MOST_KEYS)
+    fn sweep_for<K, V>(&self, job: &Job<'_, K, V>) -> Result<Option<&Sweep>> {
+        let keys = job.length.capacity();
+        self.sweep.as_ref().filter(|_| keys <= sweep::MOST_KEYS).map(|it| it.get(keys)).transpose()
     }
 
-    fn digits<K: Pod, V: Pod>(&self, job: &Job<'_, K, V>) -> u32 {
-        job.digits(self.sweep_for(job).map_or(DIGIT_BITS, |sweep| sweep.digit_bits))
+    fn digits<K: Pod, V: Pod>(&self, job: &Job<'_, K, V>) -> Result<u32> {
+        Ok(job.digits(self.sweep_for(job)?.map_or(DIGIT_BITS, |sweep| sweep.digit_bits)))
     }
 
     fn record_within_a_binding<'a, K: Pod, V: Pod>(
@@ -81,16 +100,12 @@ impl Sorter {
             return self.merges.sort(rec, (job, spare), &Bindings::new());
         }
         // Passes are arranged to end in the output, so an odd number begin there too.
-        if job.is_in_place() && self.digits(&job) % 2 == 1 {
+        if job.is_in_place() && self.digits(&job)? % 2 == 1 {
             job = self.merges.moved_aside(rec, job, spare)?;
         }
-        if let Some(sweep) = self.sweep_for(&job) {
-            return sweep.record(rec, (job, spare));
+        match self.sweep_for(&job)? {
+            Some(sweep) => sweep.record(rec, (job, spare)),
+            None => self.passes.get(job.length.capacity())?.record(rec, (job, spare), None),
         }
-        let passes = match &self.long_passes {
-            Some((long, fewest_keys)) if job.length.capacity() >= *fewest_keys => long,
-            _ => &self.passes,
-        };
-        passes.get()?.record(rec, (job, spare), None)
     }
 }

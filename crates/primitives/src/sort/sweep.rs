@@ -1,10 +1,11 @@
 //! The dispatches of sort/sweep.wgsl.
 
 use bytemuck::{Pod, Zeroable};
+use lanework_recipes::Variant;
 use lanework_recipes::sort::sweep as recipe;
 
 use super::job::{Job, Pairs};
-use crate::plumbing::compile;
+use crate::plumbing::{Deferred, compile};
 use crate::{
     Argument, Bindings, Grid, Iota, Kernel, KernelCache, Recorder, Result, Tiling, parameters,
 };
@@ -31,8 +32,19 @@ pub(super) struct Sweep {
 }
 
 impl Sweep {
-    pub fn new(kernels: &KernelCache, recipe: &recipe::Sweep) -> Result<Self> {
-        let recipe::Sweep { ref variant, digit_bits, counters } = *recipe;
+    pub fn deferred(kernels: &KernelCache, recipe: recipe::Sweep) -> Deferred<Self> {
+        let recipe::Sweep { variant, digit_bits, counters } = recipe;
+        Deferred::new(kernels, variant, move |kernels, variant| {
+            Self::new(kernels, variant, digit_bits, counters)
+        })
+    }
+
+    fn new(
+        kernels: &KernelCache,
+        variant: &Variant,
+        digit_bits: u32,
+        counters: u32,
+    ) -> Result<Self> {
         Ok(Self {
             clear: Iota::new(kernels)?,
             total_digits: compile(kernels, variant, "total_digits")?,

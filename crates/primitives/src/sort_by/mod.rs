@@ -13,6 +13,7 @@ use crate::{
     Buffer, Error, Input, Iota, KernelCache, Lease, RadixKey, Recorder, Result, Slice, wgpu,
 };
 pub use by::By;
+use by::Source;
 use stage::{Moves, Reorder, Stage, typed, with_bits};
 
 /// Where a [`SortBy`] writes. A slice or a buffer converts into one that wants no keys.
@@ -98,7 +99,8 @@ impl<T: Pod> SortBy<T> {
                 format!("these keys cannot move items of {size} bytes; sort their `indices`");
             return Err(Error::invalid("element type", reason));
         }
-        if keys.len() <= 1 {
+        // One dispatch could not read the items as keys while it writes them in place.
+        if matches!(&keys[..], [only] if !matches!(only.source, Source::Item)) {
             return Self::compile(kernels, keys, size_of::<T>(), Finish::Items);
         }
         let finish = Finish::GatheredItems(Reorder::new(kernels, size)?, Iota::new(kernels)?);

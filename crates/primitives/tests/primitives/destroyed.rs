@@ -26,7 +26,7 @@ macro_rules! cases {
     };
 }
 
-const CASES: [(&str, Build); 16] = cases! { kernels, rec, [a, b, c, d, one],
+const CASES: [(&str, Build); 21] = cases! { kernels, rec, [a, b, c, d, one],
     kernels.kernel(ADD, "add") => (a, Grid::over(a));
     Iota::new(kernels) => (a, 0);
     Fill::<u32>::new(kernels) => (a, 7);
@@ -43,6 +43,11 @@ const CASES: [(&str, Build); 16] = cases! { kernels, rec, [a, b, c, d, one],
     SegmentedScan::<u32>::new(kernels, Operator::sum()) => (a, Segments::rows(2), b, Prefix::Inclusive);
     Histogram::<u32>::new(kernels) => (a, b, Bins::starting_at(0));
     Sort::<u32>::new(kernels) => (a, b, SortOptions::ascending());
+    SortBy::<u32>::new(kernels, [By::item()]) => (a, b);
+    MergeSort::<u32>::new(kernels, "a < b") => (a, b, SortOptions::ascending());
+    SegmentedSort::<u32>::new(kernels) => (a, Segments::rows(2), b, SortOptions::ascending());
+    TopK::<u32>::new(kernels) => (a, 1, one, TopOptions::largest());
+    KthValue::<u32>::new(kernels) => (a, Ranks::median(), one);
 };
 
 fn destroy(gpu: &Gpu, is_polled: bool) {

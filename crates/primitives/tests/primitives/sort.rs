@@ -3,6 +3,7 @@ use std::fmt::Debug;
 use bytemuck::Pod;
 use fastrand::Rng;
 use lanework_primitives::*;
+use lanework_recipes::engine::STALLED_BLOCKS;
 use lanework_recipes::sort::{self as recipe, Sorting, sweep};
 use lanework_recipes::{Variant, merge_sort};
 
@@ -81,8 +82,10 @@ fn long_tiles_are_exchanged_in_halves() {
     check_sort::<i32, ()>(&of_items(32));
     check_sort::<f32, u32>(&of_items(6));
     check_sort::<u32, [u32; 3]>(&of_items(6));
-    check_sort::<u32, u32>(&[retuned(&best, |tuning| {
-        tuning.set(&sweep::ITEMS, 12).workgroup_bytes = 2560;
+    // The first tile stalls too.
+    check_sort::<u32, ()>(&[retuned(&best, |tuning| {
+        tuning.set(&sweep::LONG_ITEMS, 12).set(&sweep::LONG_KEYS, 0).set(&STALLED_BLOCKS, 0b1101);
+        tuning.workgroup_bytes = 2560;
     })]);
 }
 

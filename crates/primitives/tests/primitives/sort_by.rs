@@ -118,6 +118,13 @@ fn a_key_type_of_ones_own_is_sorted_field_by_field() {
 }
 
 #[test]
+fn items_may_be_their_own_key_in_place() {
+    let sort = SortBy::<i8>::new(&sort_rigs()[0], [By::item().descending()]).unwrap();
+    let items = gpu().upload(&[3, -4, 9]).unwrap();
+    assert_eq!(read(gpu().run(|rec| sort.record(rec, &items, &items)).unwrap()), [9, 3, -4]);
+}
+
+#[test]
 fn what_does_not_match_the_keys_is_refused_by_name() {
     let [[kernels], _] = first_and_last_rig();
     assert!(matches!(SortBy::<u32>::new(&kernels, []), Err(Error::Invalid { .. })));
