@@ -21,7 +21,7 @@ struct MergeParams {
 // Where the pair of stretches around `item` begins, meets and ends.
 fn pair_around(item: u32) -> vec3<u32> {
     let stretch = merge_params().stretch;
-    let begin = (item / stretch & ~1u) * stretch;
+    let begin = item / stretch / 2u * 2u * stretch;
     let middle = begin + min(stretch, items_len() - begin);
     return vec3(begin, middle, middle + min(stretch, items_len() - middle));
 }

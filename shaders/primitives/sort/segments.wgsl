@@ -27,12 +27,15 @@ fn has_offsets() -> bool {
     return row_width() == 0u;
 }
 
-// Where segment `n` begins.
+// Where segment `n` begins. FXC lets no barrier depend on a function that returns early.
 fn cut(n: u32) -> u32 {
+    var begin: u32;
     if has_offsets() {
-        return offset_at(n);
+        begin = offset_at(n);
+    } else {
+        begin = min(n * row_width(), select(row_count() * row_width(), item_count(), dealing().is_whole != 0u));
     }
-    return min(n * row_width(), select(row_count() * row_width(), item_count(), dealing().is_whole != 0u));
+    return begin;
 }
 
 // Where some segments begin and end. Offsets that are not sorted never make that run backwards.
@@ -63,10 +66,13 @@ fn segment_at(item: u32, among: vec2<u32>) -> u32 {
 
 // The segments of a batch.
 fn batch_at(slot: u32) -> vec2<u32> {
+    var segments: vec2<u32>;
     if has_offsets() {
-        return parts[parts_start() + slot];
+        segments = parts[parts_start() + slot];
+    } else {
+        segments = vec2(slot, slot + 1u) * (dealing().tile / row_width());
     }
-    return vec2(slot, slot + 1u) * (dealing().tile / row_width());
+    return segments;
 }
 
 struct Block {

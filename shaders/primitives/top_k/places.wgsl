@@ -48,11 +48,11 @@ fn stride() -> u32 {
 }
 
 @if(TAKES_RANKS) fn rank_for(place: u32, len: u32) -> u32 {
-    let rank = ranks[ranks_start() + place];
-    if place_params().parts == 0u {
-        return rank;
+    var rank = ranks[ranks_start() + place];
+    if place_params().parts != 0u {
+        rank = u64_div(u64_mul(vec2(rank, 0u), vec2(len - 1u, 0u)), vec2(place_params().parts, 0u)).x;
     }
-    return u64_div(u64_mul(vec2(rank, 0u), vec2(len - 1u, 0u)), vec2(place_params().parts, 0u)).x;
+    return rank;
 }
 
 @if(TAKES_RANKS) fn write_place(at: u32, key: Key, index: u32) {

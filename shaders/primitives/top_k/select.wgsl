@@ -39,13 +39,13 @@ fn len_of(block: Block) -> u32 {
 }
 
 // The threshold is this one of the sorted keys, counting from 1. It is 0 if there is none.
-fn wanted_of(block: Block) -> u32 {
-    let len = len_of(block);
-    if !TAKES_RANKS {
-        return place_count(len);
-    }
-    let rank = rank_for(select_params().place, len);
-    return select(0u, rank + 1u, (rank < len) & (select_params().place < place_count(len)));
+@if(!TAKES_RANKS) fn wanted_of(block: Block) -> u32 {
+    return place_count(len_of(block));
+}
+
+@if(TAKES_RANKS) fn wanted_of(block: Block) -> u32 {
+    let rank = rank_for(select_params().place, len_of(block));
+    return select(0u, rank + 1u, (rank < len_of(block)) & (select_params().place < place_count(len_of(block))));
 }
 
 // The workgroup's block, or one with no keys if the dispatch has nothing to do for it.
