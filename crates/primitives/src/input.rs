@@ -88,12 +88,16 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
         self.bound.iter().copied().chain(self.flags.map(|flags| ("flags", flags.into())))
     }
 
-    /// Refuses what is bound and not `taken`, for a primitive that has no one kernel to do so.
+    /// Refuses what is bound twice or not `taken`, for a primitive that has no one kernel to do so.
     pub(crate) fn check_taken(&self, taken: impl Fn(&str) -> bool) -> Result<()> {
         self.refusal.clone().map_or(Ok(()), Err)?;
-        self.given().find(|(name, _)| !taken(name)).map_or(Ok(()), |(name, _)| {
-            let reason = "nothing in this primitive takes it".to_owned();
-            Err(Error::Binding { variable: name.to_owned(), reason })
+        self.given().enumerate().try_for_each(|(at, (name, _))| {
+            let reason = match self.given().take(at).any(|(earlier, _)| earlier == name) {
+                true => "it was given twice",
+                false if taken(name) => return Ok(()),
+                false => "nothing in this primitive takes it",
+            };
+            Err(Error::Binding { variable: name.to_owned(), reason: reason.to_owned() })
         })
     }
 

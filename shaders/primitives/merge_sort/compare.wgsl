@@ -1,8 +1,12 @@
 // Which of two keys comes first: by the user's comparison, or else as numbers.
 
 import key::{Type as Key, to_words as key_to_words};
+import package::sort::keys::{read_key, read_key_or_sorted};
 import package::sort::params::call;
+import staged::Type as Staged;
 
+// Whether keys are so large that they stay where they are, and their indices are held instead.
+@hook const HOLDS_INDICES: bool;
 // Whether the user has a `less`.
 @hook const HAS_LESS: bool;
 @if(HAS_LESS) import item::{Type as Item, from_words as item_from_words};
@@ -10,19 +14,24 @@ import package::sort::params::call;
 @if(HAS_LESS) @hook fn less(a: Item, b: Item) -> bool;
 @if(HAS_LESS) import user::less;
 
+@if(!HOLDS_INDICES) fn hold_key(i: u32) -> Staged { return read_key_or_sorted(i); }
+@if(!HOLDS_INDICES) fn held_key(held: Staged) -> Key { return held; }
+@if(HOLDS_INDICES) fn hold_key(i: u32) -> Staged { return i; }
+@if(HOLDS_INDICES) fn held_key(held: Staged) -> Key { return read_key(held); }
+
 // What stands for a key while it is compared.
-@if(HAS_LESS) fn comparable(key: Key) -> Key {
-    return key;
+@if(HAS_LESS) fn comparable(held: Staged) -> Staged {
+    return held;
 }
 
-@if(HAS_LESS) fn precedes(a: Key, b: Key) -> bool {
+@if(HAS_LESS) fn precedes(a: Staged, b: Staged) -> bool {
     var left = a;
     var right = b;
     if call().reversed != 0u {
         left = b;
         right = a;
     }
-    return less(item_from_words(key_to_words(left)), item_from_words(key_to_words(right)));
+    return less(item_from_words(key_to_words(held_key(left))), item_from_words(key_to_words(held_key(right))));
 }
 
 @if(!HAS_LESS) import lanework::lib::wide::u64_less;

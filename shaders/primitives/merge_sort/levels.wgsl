@@ -3,10 +3,9 @@
 
 import lanework::lib::grid::{Invocation, Workgroup, thread_index, workgroup_index};
 import linker::{items_len, merge_params};
-import package::merge_sort::compare::{comparable, precedes};
+import package::merge_sort::compare::{comparable, hold_key, precedes};
 import package::merge_sort::stage::{Run, TILE, Tile, load_tile, merge_run, stage_result};
 import package::merge_sort::store::store_tile;
-import package::sort::keys::read_key;
 import workgroup::THREADS;
 
 struct MergeParams {
@@ -38,7 +37,7 @@ fn find_corners(at: Invocation) {
     var most = min(first, pair.y);
     while left < most {
         let probe = left + (most - left) / 2u;
-        if precedes(comparable(read_key(pair.y + first - 1u - probe)), comparable(read_key(probe))) {
+        if precedes(comparable(hold_key(pair.y + first - 1u - probe)), comparable(hold_key(probe))) {
             most = probe;
         } else {
             left = probe + 1u;

@@ -1,14 +1,15 @@
 // A stable merge sort: one dispatch sorts each tile, and two more merge each level of sorted stretches in pairs.
 // A radix sort uses the same for inputs of one tile, for short segments, and to join inputs larger than a binding.
 
-import key::Type as Key;
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import linker::grid_len;
+import package::merge_sort::compare::{held_key, hold_key};
 import package::merge_sort::stage::TILE;
 import package::merge_sort::store::store_tile;
 import package::merge_sort::tile::{batch_of, sort_batch, tile_of};
-import package::sort::keys::{read_key, write_key};
+import package::sort::keys::write_key;
 import package::sort::payload::{Payload, load_payload, store_payload};
+import staged::Type as Staged;
 import workgroup::THREADS;
 
 // The keys in a thread's run.
@@ -33,18 +34,18 @@ fn sort_tiles(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
 @compute @workgroup_size(THREADS)
 fn copy_keys(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
     let first = workgroup_index(group) * TILE + rank;
-    var own_keys: array<Key, ITEMS>;
+    var own_keys: array<Staged, ITEMS>;
     var payloads: array<Payload, ITEMS>;
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         let i = min(first + k * THREADS, max(grid_len(), 1u) - 1u);
-        own_keys[k] = read_key(i);
+        own_keys[k] = hold_key(i);
         payloads[k] = load_payload(i, 0u);
     }
     // Keeps the loads together; see engine/tiles.wgsl.
     workgroupBarrier();
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         if first + k * THREADS < grid_len() {
-            write_key(first + k * THREADS, own_keys[k]);
+            write_key(first + k * THREADS, held_key(own_keys[k]));
             store_payload(first + k * THREADS, payloads[k]);
         }
     }

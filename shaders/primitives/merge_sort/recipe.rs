@@ -4,7 +4,7 @@ use lanework_shaders::authoring::DeviceClass::Cpu;
 use lanework_shaders::authoring::{ElementType, Knob, Tuning};
 use lanework_shaders::{Fragment, Program};
 
-use crate::sort::{Sorting, opaque_keys, payload, surveyed};
+use crate::sort::{Sorting, opaque_keys, payload, surveyed, words};
 use crate::users::with_users;
 use crate::variant::{RESIDENT_BYTES, threads};
 use crate::{Shape, Survey, Variant};
@@ -21,6 +21,11 @@ pub const ONE_TILE_ITEMS: Knob =
     Knob::new("one_tile_items", 17, is_a_run).on(Cpu, 5).at_most_for_slow_compiler(5);
 pub(crate) const KNOBS: [Knob; 2] = [ITEMS, ONE_TILE_ITEMS];
 
+/// Larger keys would make tiles short, so their indices are sorted in their stead. That cannot be done in place.
+pub const LARGEST_HELD_KEY: u32 = 16;
+/// A long segment takes this much scratch for its counts, so none has fewer bytes of keys.
+const LEAST_LONG_SEGMENT_BYTES: u32 = 1536;
+
 /// Entry points `sort_tiles`, `copy_keys`, `find_corners` and `merge_tiles`, by the user's `less`: an
 /// expression, or declarations that have it.
 pub fn by_comparison(
@@ -29,14 +34,18 @@ pub fn by_comparison(
     less: &Fragment,
     value_size: u32,
 ) -> Variant {
-    let hooks = (opaque_keys(item.size()).with_element("item", item))
-        .with_all(payload(value_size, 4))
-        .with_flag("HAS_LESS", true)
-        .with_flag("KEEPS_SOURCES", value_size != 0)
-        .with_flag("IS_SEGMENTED", false);
+    let holds_indices = item.size() > LARGEST_HELD_KEY;
+    let staged = words(if holds_indices { 4 } else { item.size() });
+    let hooks =
+        (opaque_keys(item.size()).with_element("item", item).with_element("staged", &staged))
+            .with_flag("HOLDS_INDICES", holds_indices)
+            .with_all(payload(value_size, 4))
+            .with_flag("HAS_LESS", true)
+            .with_flag("KEEPS_SOURCES", value_size != 0)
+            .with_flag("IS_SEGMENTED", false);
     let less = less.or_function("fn less(a: item::Type, b: item::Type) -> bool");
     let hooks = with_users(hooks, [less], [item], "import item::Type as Item;");
-    let shape = fitted(tuning, (&ITEMS, RESIDENT_BYTES), item.words(), false);
+    let shape = fitted(tuning, (tuning.get(&ITEMS), RESIDENT_BYTES), staged.words(), false);
     Variant::new("merge_sort/merge_sort", hooks, shape)
 }
 
@@ -48,23 +57,33 @@ pub fn of_numbers(tuning: &Tuning, sorting: Sorting) -> Variant {
 /// A file that sorts tiles of numbers by tile.wgsl.
 pub(crate) fn on_tiles(tuning: &Tuning, (path, own): (&str, Program), sorting: Sorting) -> Variant {
     let Sorting { key, is_segmented, .. } = sorting;
-    let hooks = (key.hooks().with_all(own))
+    let hooks = (key.hooks().with_all(own).with_element("staged", &words(key.size)))
+        .with_flag("HOLDS_INDICES", false)
         .with_flag("HAS_LESS", false)
         .with_flag("KEEPS_SOURCES", true)
         .with_flag("IS_SEGMENTED", is_segmented);
-    let most = if is_segmented { (&ITEMS, RESIDENT_BYTES) } else { (&ONE_TILE_ITEMS, u32::MAX) };
+    // Tests with few threads want short tiles.
+    let least = if threads(tuning) < 128 {
+        0
+    } else {
+        LEAST_LONG_SEGMENT_BYTES / key.size / threads(tuning)
+    };
+    let most = match is_segmented {
+        true => (tuning.get(&ITEMS).max(least | 1), RESIDENT_BYTES),
+        false => (tuning.get(&ONE_TILE_ITEMS), u32::MAX),
+    };
     Variant::new(path, hooks, fitted(tuning, most, key.size.div_ceil(4), is_segmented))
 }
 
-/// The largest tile of keys of so many `words` within a knob and a number of bytes.
-fn fitted(tuning: &Tuning, (knob, bytes): (&Knob, u32), words: u32, is_segmented: bool) -> Shape {
+/// The largest tile of keys of so many `words` within so many items a thread and so many bytes.
+fn fitted(tuning: &Tuning, (items, bytes): (u32, u32), words: u32, is_segmented: bool) -> Shape {
     let room = bytes.min(tuning.workgroup_bytes) / 4;
     let fitting = |threads: u32| (room / threads).saturating_sub(is_segmented.into()) / words;
     let mut threads = threads(tuning);
     while threads > 16 && fitting(threads) < 3 {
         threads /= 2;
     }
-    let items = tuning.get(knob).min((fitting(threads).max(3) - 1) | 1);
+    let items = items.min((fitting(threads).max(3) - 1) | 1);
     Shape::carrying(tuning, threads, items, words).without_subgroups()
 }
 

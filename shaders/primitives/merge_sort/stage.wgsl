@@ -1,9 +1,8 @@
 // A tile of keys in workgroup memory, and the merging of two sorted stretches of it. Each thread finds
 // where its own run of the result begins, and merges that alone (Odeh and others, "Merge Path", 2012).
 
-import key::{Type as Key, WORDS as KEY_WORDS, from_words as key_from_words, to_words as key_to_words};
-import package::merge_sort::compare::{comparable, precedes};
-import package::sort::keys::read_key_or_sorted;
+import package::merge_sort::compare::{comparable, hold_key, precedes};
+import staged::{Type as Key, WORDS as KEY_WORDS, from_words as key_from_words, to_words as key_to_words};
 import workgroup::THREADS;
 
 // The keys in a thread's run. Odd, so that runs fall in different memory banks.
@@ -65,7 +64,7 @@ fn stage_sources(rank: u32, run: Run) {
 fn load_tile(rank: u32, tile: Tile) {
     var own_keys: array<Key, ITEMS>;
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        own_keys[k] = read_key_or_sorted(item_at(tile, min(rank + k * THREADS, tile.len - 1u)));
+        own_keys[k] = hold_key(item_at(tile, min(rank + k * THREADS, tile.len - 1u)));
     }
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         stage_key(rank + k * THREADS, comparable(own_keys[k]));

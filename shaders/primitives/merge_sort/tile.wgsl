@@ -72,7 +72,7 @@ fn sorted_run(rank: u32, starts: u32) -> Run {
     /* @unroll for speed */ for (var round = 0u; round < (ITEMS + 1u) / 2u; round++) {
         /* @unroll */ for (var step = 0u; step < ITEMS - 1u; step++) {
             // The even pairs, and then the odd.
-            const k = 2u * (step % (ITEMS / 2u)) + step / (ITEMS / 2u);
+            let k = 2u * (step % (ITEMS / 2u)) + step / (ITEMS / 2u);
             if (starts & (2u << k)) == 0u && precedes(run.keys[k + 1u], run.keys[k]) {
                 let key = run.keys[k];
                 run.keys[k] = run.keys[k + 1u];

@@ -38,10 +38,14 @@ impl KeyType {
     }
 }
 
+/// What holds a key of `size` bytes.
+pub(crate) fn words(size: u32) -> ElementType {
+    ElementType::opaque(size.max(4)).expect("a key is under a word, or whole words")
+}
+
 /// What keys.wgsl needs for keys of `size` bytes.
 pub(crate) fn opaque_keys(size: u32) -> Program {
-    let words = ElementType::opaque(size.max(4)).expect("a key is under a word, or whole words");
-    Program::default().with_element("key", &words).with_constant("KEY_BYTES", size)
+    Program::default().with_element("key", &words(size)).with_constant("KEY_BYTES", size)
 }
 
 /// Each width and each kind of number, with sizes of value that between them take every route.

@@ -16,9 +16,11 @@ struct SortParams {
     is_within_segment: u32,
     // The index, in the caller's input, of the first key that is bound.
     origin: u32,
-    // Keys narrower than a word may begin inside one, after so many others.
+    // What is not whole words may begin inside one. It is then bound from so many elements earlier.
     keys_lead: u32,
     sorted_keys_lead: u32,
+    input_lead: u32,
+    output_lead: u32,
 }
 
 fn call() -> SortParams {

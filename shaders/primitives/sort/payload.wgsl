@@ -41,5 +41,5 @@ alias Payload = array<u32, PAYLOAD_WORDS>;
 // Any other value stays where it is while its index travels, and is then moved once. That cannot be
 // done in place.
 @if(HAS_VALUES && !VALUES_TRAVEL) fn store_payload(place: u32, payload: Payload) {
-    write_element(place, read_element(payload[0]));
+    write_element(call().output_lead + place, read_element(call().input_lead + payload[0]));
 }

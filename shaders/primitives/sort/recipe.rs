@@ -8,7 +8,7 @@ use lanework_shaders::authoring::DeviceClass::{Cpu, Nvidia};
 use lanework_shaders::authoring::{Knob, Tuning};
 
 pub use key_type::KeyType;
-pub(crate) use key_type::{opaque_keys, surveyed};
+pub(crate) use key_type::{opaque_keys, surveyed, words};
 
 use crate::variant::threads;
 use crate::{Shape, Survey, Variant, moves};

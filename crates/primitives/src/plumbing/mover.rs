@@ -87,7 +87,7 @@ pub(crate) fn check_element_size(size: usize) -> Result<u32> {
 }
 
 /// A slice as moves/elements.wgsl binds it: as its elements if they are whole words, and otherwise as words.
-pub(crate) fn movable<'a, T: Pod>(name: &str, slice: Slice<'a, T>) -> Result<UntypedSlice<'a>> {
+fn movable<'a, T: Pod>(name: &str, slice: Slice<'a, T>) -> Result<UntypedSlice<'a>> {
     if size_of::<T>().is_multiple_of(4) {
         return Ok(slice.uncounted().untyped());
     }

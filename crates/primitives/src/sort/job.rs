@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::authoring::{Chunks, UntypedSlice, is_in_place};
-use crate::plumbing::movable;
+use crate::authoring::{Arguments, Chunks, UntypedSlice, is_in_place};
 use crate::{
     Argument, Bindings, Error, Gpu, Grid, Kernel, Lease, Length, Recorder, Result, Slice,
     parameters,
@@ -24,6 +23,8 @@ struct SortParams {
     origin: u32,
     keys_lead: u32,
     sorted_keys_lead: u32,
+    input_lead: u32,
+    output_lead: u32,
 }
 
 parameters!(SortParams {
@@ -35,7 +36,9 @@ parameters!(SortParams {
     is_within_segment,
     origin,
     keys_lead,
-    sorted_keys_lead
+    sorted_keys_lead,
+    input_lead,
+    output_lead
 });
 
 /// Which keys come first.
@@ -147,6 +150,13 @@ impl<'a, K: Pod, V: Pod> Job<'a, K, V> {
         Chunks::new(gpu, name, self.length.capacity(), &Vec::from_iter(values.chain(keys)))
     }
 
+    /// Checks that it fits its bindings, if it is the fewest whole rows that there can be.
+    pub fn check_rows_fit(&self, gpu: &Gpu) -> Result<()> {
+        let keys = Arguments::new().reads("row", self.from.keys).reads("row", self.to.keys);
+        let values = [self.from.values, self.to.values].into_iter().flatten();
+        values.fold(keys, |all, values| all.reads("row", values)).check_fits_bindings(gpu).map(drop)
+    }
+
     /// The same on a range of its input, with all of its output.
     pub fn reading(self, range: Range<usize>) -> Result<Self> {
         let numbering = Numbering { origin: self.numbering.origin + range.start, ..self.numbering };
@@ -184,6 +194,10 @@ impl<'a, K: Pod, V: Pod> Job<'a, K, V> {
     ) -> Result<()> {
         let (keys, keys_lead) = in_words("keys", self.from.keys)?;
         let (sorted_keys, sorted_keys_lead) = in_words("sorted_keys", self.to.keys)?;
+        let input = self.from.values.filter(|_| !self.are_values_in_place());
+        let (input, input_lead) = input.map(|it| in_words("input", it)).transpose()?.unzip();
+        let (output, output_lead) =
+            self.to.values.map(|it| in_words("output", it)).transpose()?.unzip();
         let params = SortParams {
             first_bit: self.bits().start,
             end_bit: self.bits().end,
@@ -194,30 +208,41 @@ impl<'a, K: Pod, V: Pod> Job<'a, K, V> {
             origin: self.numbering.origin as u32,
             keys_lead,
             sorted_keys_lead,
+            input_lead: input_lead.unwrap_or(0),
+            output_lead: output_lead.unwrap_or(0),
         };
         let mut bindings = (bindings.clone().bind("sorted_keys", sorted_keys))
             .bind("keys", Some(keys).filter(|_| !self.are_keys_in_place()))
             .bind("sort_params", Argument::checked_params(&params));
-        if let Some(output) = self.to.values {
-            let input = self.from.values.filter(|_| !self.are_values_in_place());
-            let input = input.map(|input| movable("input", input)).transpose()?;
-            bindings = bindings.bind("input", input).bind("output", movable("output", output)?);
+        if let Some(output) = output {
+            bindings = bindings.bind("input", input).bind("output", output);
         }
         kernel.record(rec, bindings, grid)
     }
 }
 
-/// Keys as sort/keys.wgsl binds them, and how many others lie before them in their first word.
-fn in_words<'a, K: Pod>(name: &str, keys: Slice<'a, K>) -> Result<(UntypedSlice<'a>, u32)> {
-    let (bytes, size) = (keys.byte_range(), size_of::<K>() as u64);
-    if size >= 4 {
-        return Ok((keys.uncounted().untyped(), 0));
+/// A slice as the shaders bind it: as it is if its elements are whole words, and otherwise as words from an
+/// element that begins one. Also gives how many elements earlier that is.
+fn in_words<'a, T: Pod>(name: &str, slice: Slice<'a, T>) -> Result<(UntypedSlice<'a>, u32)> {
+    let (bytes, size) = (slice.byte_range(), size_of::<T>() as u64);
+    if size.is_multiple_of(4) {
+        return Ok((slice.uncounted().untyped(), 0));
     }
-    if !bytes.start.is_multiple_of(size) {
-        let argument = name.into();
-        return Err(Error::Misaligned { argument, offset: bytes.start, alignment: size });
-    }
-    let words = if bytes.is_empty() { 0 } else { bytes.end.div_ceil(4) - bytes.start / 4 };
-    let words = Slice::<u32>::from_raw(keys.raw(), bytes.start / 4 * 4, words as usize)?;
-    Ok((words.untyped(), (bytes.start % 4 / size) as u32))
+    let mut starts = (0..4).map_while(|lead| Some((lead, bytes.start.checked_sub(lead * size)?)));
+    let Some((lead, start)) = starts.find(|(_, start)| start.is_multiple_of(4)) else {
+        return Err(Error::Misaligned {
+            argument: name.into(),
+            offset: bytes.start,
+            alignment: size,
+        });
+    };
+    // Bytes are addressed by a u32.
+    Error::check_limit(
+        format_args!("the size of `{name}`"),
+        bytes.end - start,
+        u32::MAX.into(),
+        "4 GiB",
+    )?;
+    let words = if bytes.is_empty() { 0 } else { (bytes.end - start).div_ceil(4) };
+    Ok((Slice::<u32>::from_raw(slice.raw(), start, words as usize)?.untyped(), lead as u32))
 }

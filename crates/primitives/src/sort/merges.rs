@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use lanework_recipes::Variant;
+use lanework_recipes::merge_sort::LARGEST_HELD_KEY;
 
 use super::job::{Job, Pairs};
 use crate::authoring::Chunks;
@@ -42,9 +43,10 @@ impl Merges {
         Ok(self)
     }
 
-    /// Only values of one word fit in registers while their memory is overwritten.
+    /// Only small keys and values of one word fit in registers while their memory is overwritten.
     pub fn needs_a_copy<K: Pod, V: Pod>(job: &Job<'_, K, V>) -> bool {
-        size_of::<V>() != 4 && job.are_values_in_place()
+        (size_of::<K>() > LARGEST_HELD_KEY as usize && job.are_keys_in_place())
+            || (size_of::<V>() != 4 && job.are_values_in_place())
     }
 
     /// Copies the input of `job` to `spare`, and returns the job that reads it there.

@@ -20,7 +20,7 @@ pub use key::{RadixKey, SortKey};
 pub use merge_sort::MergeSort;
 pub use options::SortOptions;
 pub(crate) use options::renamed;
-pub(crate) use parts::{Layout, Parts, Planner, Sizes};
+pub(crate) use parts::{Layout, Parts, Piece, Planner, Sizes};
 pub(crate) use segmented::SegmentSorter;
 pub use segmented::SegmentedSort;
 pub(crate) use sorter::Sorter;

@@ -116,9 +116,7 @@ pub(crate) fn renamed(mut error: Error, names: &[(&str, &str)]) -> Error {
     };
     match &mut error {
         Error::Aliased { first, second, .. } => [first, second].into_iter().for_each(rename),
-        Error::Misaligned { argument, .. } | Error::Binding { variable: argument, .. } => {
-            rename(argument);
-        }
+        Error::Misaligned { argument, .. } => rename(argument),
         _ => {}
     }
     error

@@ -71,16 +71,39 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// Ranges of rows that each fit a binding. There are none if the input is not rows, if it fits as it
-    /// is, or if one row does not.
-    pub fn pieces(self, chunks: Chunks) -> Vec<(Range<usize>, Self)> {
-        let Self::Rows { width, rows } = self else { return Vec::new() };
-        let fitting = if chunks.count() == 1 { 0 } else { 2 * chunks.size() / width };
-        // Values of odd sizes must begin on a word.
-        let each = if fitting < 4 { fitting } else { fitting / 4 * 4 };
-        let starts = (0..rows).step_by(each.max(1)).filter(|_| each > 0);
-        let ranges = starts.map(|start| start..rows.min(start + each));
-        ranges.map(|range| (range.clone(), Self::Rows { width, rows: range.len() })).collect()
+    /// For rows that are larger than a binding, ranges of them that each fit one, or else are one row.
+    pub fn pieces(self, chunks: Chunks) -> Option<impl Iterator<Item = Piece>> {
+        let (width, rows) = match self {
+            Self::Rows { width, rows } if chunks.count() > 1 => (width, rows),
+            _ => return None,
+        };
+        let each = (2 * chunks.size() / width).max(1);
+        Some(
+            (0..rows)
+                .step_by(each)
+                .map(move |start| Piece { rows: start..rows.min(start + each), width }),
+        )
+    }
+}
+
+/// Some of the rows.
+pub(crate) struct Piece {
+    rows: Range<usize>,
+    width: usize,
+}
+
+impl Piece {
+    pub fn layout(&self) -> Layout<'static> {
+        Layout::Rows { width: self.width, rows: self.rows.len() }
+    }
+
+    pub fn keys(&self) -> Range<usize> {
+        self.places(self.width)
+    }
+
+    /// Its part of something that has `stride` elements for each row.
+    pub fn places(&self, stride: usize) -> Range<usize> {
+        self.rows.start * stride..self.rows.end * stride
     }
 }
 

@@ -27,7 +27,7 @@ use crate::{
 /// ```
 ///
 /// - **Values and aliasing** are as for [`Sort`](crate::Sort). What lies in no segment is not written.
-/// - **Size:** with offsets, each slice fits one binding. With rows, each row does.
+/// - **Size:** with offsets, each slice fits one binding. With rows, each row does, and there are under 2^31 keys and rows together.
 /// - **Scratch:** that of a `Sort`, and 1.3 KiB for each segment that could be longer than a tile of a few
 ///   thousand keys. Shorter rows need none, unless values that are not of 4 bytes are sorted in place.
 #[derive(Clone, Debug)]
@@ -57,7 +57,7 @@ impl<K: RadixKey, V: Pod> SegmentedSort<K, V> {
         let (gpu, others) = (rec.gpu(), segments.among(Default::default()));
         let (job, arguments) = options.job(gpu, others, keys, sorted_keys)?;
         let layout = Layout::of(Some(segments), keys.capacity())?;
-        if layout.pieces(job.chunks(gpu, "keys")?).is_empty() {
+        if segments.as_offsets().is_some() {
             arguments.check_fits_bindings(gpu)?;
         }
         rec.batch("segmented_sort", None, |rec| self.sorter.record(rec, job, layout))
@@ -94,13 +94,13 @@ impl SegmentSorter {
         job: Job<'_, K, V>,
         layout: Layout<'_>,
     ) -> Result<()> {
-        let (pieces, width) = (layout.pieces(job.chunks(rec.gpu(), "keys")?), layout.width());
-        let Some(width) = width.filter(|_| !pieces.is_empty()) else {
+        let Some(mut pieces) = layout.pieces(job.chunks(rec.gpu(), "keys")?) else {
             return self.record_within_a_binding(rec, job, layout);
         };
-        pieces.into_iter().try_for_each(|(rows, piece)| {
-            let job = job.within(rows.start * width..rows.end * width)?;
-            self.record_within_a_binding(rec, job, piece)
+        pieces.try_for_each(|piece| {
+            let job = job.within(piece.keys())?;
+            job.check_rows_fit(rec.gpu())?;
+            self.record_within_a_binding(rec, job, piece.layout())
         })
     }
 

@@ -69,10 +69,10 @@ impl<'a, T: Pod> From<&'a Lease<T>> for Sorted<'a, T> {
 /// # Ok::<(), Error>(())
 /// ```
 ///
-/// - **Aliasing:** sorted items may be the input. Otherwise no output is in the buffer of an input or a column.
+/// - **Aliasing:** sorted items may be the input. Otherwise each output is in a buffer of its own.
 /// - **Size:** any buffer, but what a map binds fits one binding.
-/// - **Scratch:** that of a [`Sort`](crate::Sort) of the widest key, and a copy of that key. To sort items
-///   by several keys, an index for each too.
+/// - **Scratch:** a copy of the widest key and of the output, under 15% more, and another copy of that key. To sort
+///   items by several keys or by themselves, two indices for each too.
 #[derive(Clone, Debug)]
 pub struct SortBy<T, Out = T> {
     /// The least significant key first.
@@ -195,6 +195,15 @@ impl<T: Pod, Out: Pod> SortBy<T, Out> {
                 return Err(Error::invalid("keys", reason));
             }
             check("keys", keys)?;
+            if keys.buffer() == output.raw() {
+                let reason =
+                    "one is read while the other is written, so they must be in different buffers";
+                return Err(Error::Aliased {
+                    first: "output".into(),
+                    second: "keys".into(),
+                    reason,
+                });
+            }
             with_bits!(wanted.size, Bits => {
                 let keys = check_room("keys", typed::<Bits>(keys)?, input.slice.capacity())?;
                 (arguments, written) = (arguments.writes("keys", keys), Some(keys.untyped()));

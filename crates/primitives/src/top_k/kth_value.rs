@@ -102,12 +102,13 @@ impl<K: RadixKey> KthValue<K> {
         })
     }
 
-    /// Writes the key of each of `ranks` to `output`, and returns the part of that which it has written.
+    /// Writes the key of each of `ranks` to `output`, and returns the part of that which has them. With segments,
+    /// that is all their places, and those past a GPU length of the ranks are padded.
     pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,
         input: impl Into<Input<'b, 'b, K>>,
-        ranks: Ranks<'b>,
+        ranks: Ranks<'a>,
         output: impl Into<Slice<'a, K>>,
     ) -> Result<Slice<'a, K>> {
         let (on_host, on_gpu, parts) = match ranks.list {
@@ -142,6 +143,7 @@ impl<K: RadixKey> KthValue<K> {
             query.pieces(rec)?.into_iter().try_for_each(|it| self.selector.record(rec, it, tile))
         })
         .map_err(in_callers_names)?;
-        Ok(output)
+        let counted = on_gpu.filter(|_| ranks.segments.is_none());
+        counted.map_or(Ok(output), |list| output.with_length(list.length()))
     }
 }

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use crate::authoring::{Arguments, Chunks, check_room};
+use crate::authoring::{Arguments, check_room};
 use crate::sort::{Job, Layout, Numbering, Order, Pairs, SegmentSorter, Sorter, renamed};
 use crate::{Error, Gpu, Input, KernelCache, Length, RadixKey, Recorder, Result, Segments, Slice};
 use groups::Grouping;
@@ -82,8 +82,10 @@ impl<'a> TopOptions<'a> {
 /// - **Padding:** each segment has as many places as k's capacity, and a whole input no more than its own.
 ///   One that is left over gets the index `u32::MAX`, and the key that would sort last: for floats, a NaN.
 /// - **Aliasing:** the outputs are not in the input's buffer.
-/// - **Size:** a whole input is any buffer. Each row, an input with offsets, and each output fits one binding.
-/// - **Scratch:** under 15% of the input or 64 KiB, with offsets more, and two copies of the outputs.
+/// - **Size:** a whole input is any buffer, and rows are up to 2^31 keys. Each row, an input with offsets, and
+///   each output fits one binding. Indices count as an output even if they are not asked for.
+/// - **Scratch:** under 16% of the input or 64 KiB, and two copies of the outputs. Sorting the results of segments
+///   takes what a [`SegmentedSort`](crate::SegmentedSort) of them would.
 #[derive(Clone, Debug)]
 pub struct TopK<K> {
     grouping: Grouping,
@@ -121,6 +123,9 @@ impl<K: RadixKey> TopK<K> {
         }
         let places = layout.segments().saturating_mul(k.capacity());
         let output = check_room("output", output.into(), places)?;
+        let (most, name) =
+            (gpu.limits().max_storage_buffer_binding_size / 4, "an index for each in one binding");
+        Error::check_limit("the number of places in `output`", places as u64, most, name)?;
         let indices = options.indices.map(|it| check_room("indices", it, places)).transpose()?;
         let outputs = Arguments::new().writes("output", output);
         let outputs = indices.into_iter().fold(outputs, |all, it| all.writes("indices", it));
@@ -173,8 +178,7 @@ fn check_selection<'a, K: Pod>(
 ) -> Result<()> {
     let others = segments.iter().fold(outputs, |all, segments| segments.among(all));
     let all = others.check_fits_bindings(gpu)?.reads("input", input).check(gpu)?;
-    let chunks = Chunks::new(gpu, "input", input.capacity(), &[input.untyped()])?;
-    if segments.is_some() && Layout::of(segments, input.capacity())?.pieces(chunks).is_empty() {
+    if segments.is_some_and(|segments| segments.as_offsets().is_some()) {
         all.check_fits_bindings(gpu)?;
     }
     Ok(())

@@ -6,7 +6,7 @@ use lanework_recipes::top_k::{self, DIGITS, Wanted};
 
 use crate::authoring::Chunks;
 use crate::plumbing::{Deferred, compile};
-use crate::sort::{Job, Layout, Parts, Planner, Sizes};
+use crate::sort::{Job, Layout, Parts, Piece, Planner, Sizes};
 use crate::{
     Argument, Bindings, Grid, Iota, Kernel, KernelCache, Length, Recorder, Result, Slice, Tiling,
     parameters,
@@ -72,21 +72,18 @@ impl<'a, K: Pod> Query<'a, K> {
 
     /// Itself, or if it is of rows that are larger than a binding, a query for each range of them.
     pub fn pieces(self, rec: &Recorder<'_>) -> Result<Vec<Self>> {
-        let (pieces, width) = (self.layout.pieces(self.chunks(rec)?), self.layout.width());
-        let Some(width) = width.filter(|_| !pieces.is_empty()) else { return Ok(vec![self]) };
-        let piece = |(rows, layout): (std::ops::Range<usize>, _)| {
-            let places = rows.start * self.stride()..rows.end * self.stride();
-            let job = self.job.reading(rows.start * width..rows.end * width)?;
-            let job = Job { to: job.to.within(places.clone())?, ..job };
+        let Some(pieces) = self.layout.pieces(self.chunks(rec)?) else { return Ok(vec![self]) };
+        let of_piece = |piece: Piece| {
+            let (job, own) = (self.job.reading(piece.keys())?, piece.places(self.stride()));
+            let job = Job { to: job.to.within(own.clone())?, ..job };
+            job.check_rows_fit(rec.gpu())?;
             let places = match self.places {
-                Places::First { k, indices } => {
-                    Places::First { k, indices: indices.slice(places)? }
-                }
+                Places::First { k, indices } => Places::First { k, indices: indices.slice(own)? },
                 ranks => ranks,
             };
-            Ok(Self { job, layout, places })
+            Ok(Self { job, layout: piece.layout(), places })
         };
-        pieces.into_iter().map(piece).collect()
+        pieces.map(of_piece).collect()
     }
 
     /// Records one dispatch of `job`, which is the query's own or a part of that.

@@ -176,3 +176,39 @@ fn rows_go_a_binding_at_a_time_and_offsets_are_refused() {
         );
     }
 }
+
+#[test]
+fn rows_may_fill_a_binding_or_have_values_that_end_inside_a_word() {
+    let (sort, rng) = (SegmentedSort::<u32, u8>::new(&rigs()[0]).unwrap(), &mut Rng::with_seed(5));
+    for width in [3001, 8192] {
+        let (keys, values) = (random_vec::<u32>(rng, 3 * width), random_vec::<u8>(rng, 3 * width));
+        let (input, moved) = (upload(&keys), upload(&values));
+        let (rows, options) =
+            (Segments::rows(width as u32), SortOptions::ascending().values(&moved, &moved));
+        small_gpu().run(|rec| sort.record(rec, &input, rows, &input, options)).unwrap();
+        let ranks = Vec::from_iter(keys.iter().enumerate().map(|(at, key)| (at / width, key)));
+        assert_same(
+            &download(&moved),
+            &reference::gather(&values, &reference::stable_order(&ranks, Ord::cmp)),
+            width,
+        );
+    }
+}
+
+#[test]
+fn the_scratch_of_a_binding_of_bytes_fits_one_too() {
+    let kernels = KernelCache::new(small_gpu());
+    let (sort, top) =
+        (SegmentedSort::<u8>::new(&kernels).unwrap(), TopK::<u8>::new(&rigs()[0]).unwrap());
+    let (keys, offsets) = (upload(&[0; 28 << 10]), upload(&[0; 200]));
+    let segments = Segments::offsets(&offsets);
+    small_gpu()
+        .rehearse(|rec| sort.record(rec, &keys, segments, &keys, SortOptions::ascending()))
+        .unwrap();
+
+    // But a top-k has an index for each place.
+    let output = upload(&[0; 9000]);
+    let refusal =
+        small_gpu().rehearse(|rec| top.record(rec, &keys, 9000, &output, TopOptions::largest()));
+    assert!(refusal.unwrap_err().to_string().contains("places in `output`"));
+}

@@ -22,8 +22,11 @@ fn check<K: Element + Debug, V: Pod + Debug, R: Ord>(
         let item = element_type::<K>().unwrap();
         let variant = merge_sort::by_comparison(kernels.tuning(), &item, &less.into(), 0);
         let lengths = lengths(kernels, rng, size_of::<K>().max(size_of::<V>()), &[variant]);
-        for (shape, len) in
-            lengths.into_iter().map(|len| len.min(40_000)).chain([1500; SHAPES]).enumerate()
+        for (shape, len) in lengths
+            .into_iter()
+            .map(|len| len.min(160_000 / size_of::<K>()))
+            .chain([900; SHAPES])
+            .enumerate()
         {
             let keys =
                 Vec::from_iter(keys_shaped(rng, len, shape).into_iter().map(|it| wrap(it, rng)));
@@ -79,6 +82,24 @@ fn a_struct_moves_whole_with_values_of_any_size() {
     check::<Person, u64, _>(&sort_rigs()[..1], BY_NAME, person, |person| person.name);
 }
 
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Largest {
+    words: [u32; 64],
+}
+
+element!(Largest { words } = "struct Largest { words: array<u32, 64> }");
+
+#[test]
+fn large_keys_go_by_their_indices() {
+    let largest = |word, rng: &mut Rng| Largest {
+        words: std::array::from_fn(|at| if at == 63 { word } else { rng.u32(..) }),
+    };
+    check::<Largest, u32, _>(&sort_rigs()[..1], "a.words[63] < b.words[63]", largest, |key| {
+        key.words[63]
+    });
+}
+
 #[test]
 fn the_comparison_reads_parameters_and_buffers() {
     const NEARER: &str = "
@@ -94,6 +115,13 @@ fn the_comparison_reads_parameters_and_buffers() {
         .run(|rec| sort.record(rec, input, &ids, SortOptions::ascending().indices(&order)))
         .unwrap();
     assert_eq!((read(&ids), read(&order)), (vec![2, 1, 3, 0], vec![2, 3, 0, 1]));
+
+    let unbound =
+        MergeSort::<u32>::new(&sort_rigs()[0], NEARER.replace("heights", "input")).unwrap();
+    let refusal = gpu().run(|rec| {
+        unbound.record(rec, Input::new(&ids).params(&0), &ids, SortOptions::ascending())
+    });
+    assert!(matches!(refusal, Err(Error::Binding { variable, .. }) if variable == "input"));
 
     let numeric = SortOptions::ascending().nan_last().indices(&order);
     let refusal = gpu().run(|rec| sort.record(rec, &ids, &ids, numeric)).unwrap_err();

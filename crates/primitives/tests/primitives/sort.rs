@@ -36,24 +36,17 @@ fn check_sort<K: TestKey, V: Pod + Debug>(rigs: &[KernelCache]) {
         for (shape, len) in lengths.into_iter().map(|len| len.min(most)).enumerate() {
             let (keys, values) = (keys_shaped::<K>(rng, len, shape), random_vec::<V>(rng, len));
             let direction = Direction::random(rng);
-            let mut order = direction.order(&keys);
+            let order = direction.order(&keys);
 
-            // Values that are not whole words end on one.
             let keys_in = Placed::keys(rng, &keys);
-            let capacity = keys_in.capacity
-                - if size_of::<V>().is_multiple_of(4) { 0 } else { keys_in.capacity % 4 };
-            order.retain(|&at| (at as usize) < capacity);
-            let values_in = Placed::exact(rng, &values[..len.min(capacity)], capacity);
+            let capacity = keys_in.capacity;
+            let values_in = Placed::anywhere(rng, &values, capacity);
             let (spare_keys, spare_values) =
-                (Placed::anywhere(rng, &[], capacity), Placed::output(rng, capacity));
+                (Placed::anywhere(rng, &[], capacity), Placed::anywhere(rng, &[], capacity));
             let keys_out = if rng.bool() { &keys_in } else { &spare_keys };
             let values_out = if rng.bool() { &values_in } else { &spare_values };
             let options = direction.options().values(values_in.slice(), values_out.slice());
-            gpu()
-                .run(|rec| {
-                    sort.record(rec, keys_in.slice().slice(..capacity)?, keys_out.slice(), options)
-                })
-                .unwrap();
+            gpu().run(|rec| sort.record(rec, keys_in.slice(), keys_out.slice(), options)).unwrap();
 
             let context = (len, shape, direction, kernels.code_path());
             keys_out.assert_holds(&reference::gather(&keys, &order), context);

@@ -125,6 +125,17 @@ fn items_may_be_their_own_key_in_place() {
 }
 
 #[test]
+fn narrow_items_may_end_inside_a_word() {
+    let sort = SortBy::<u16>::new(&sort_rigs()[0], [By::column::<i16>("rank")]).unwrap();
+    let (items, ranks) = (gpu().upload(&[7, 8, 9]).unwrap(), gpu().upload(&[1i16, -1, 0]).unwrap());
+    let output = gpu().zeroed(6).unwrap();
+    gpu()
+        .run(|rec| sort.record(rec, Input::new(&items).column("rank", &ranks), output.slice(1..)?))
+        .unwrap();
+    assert_eq!(read(&output), [0, 8, 9, 7, 0, 0]);
+}
+
+#[test]
 fn what_does_not_match_the_keys_is_refused_by_name() {
     let [[kernels], _] = first_and_last_rig();
     assert!(matches!(SortBy::<u32>::new(&kernels, []), Err(Error::Invalid { .. })));
@@ -146,6 +157,8 @@ fn what_does_not_match_the_keys_is_refused_by_name() {
             "`price`",
         ),
         (priced().column("prize", &prices), Sorted::new(&items), "`prize`"),
+        (priced().column("price", &prices), Sorted::new(&items), "`price`"),
+        (priced(), Sorted::new(&items).keys(items.as_slice().cast::<f32>().unwrap()), "`keys`"),
         (priced(), Sorted::new(&items).keys(&words), "`keys`"),
         (priced(), Sorted::new(&items).keys(&prices), "`keys`"),
         (priced(), Sorted::new(words.slice(1..).unwrap()), "`output`"),

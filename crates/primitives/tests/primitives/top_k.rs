@@ -217,6 +217,8 @@ fn ranks_that_mean_nothing_are_refused() {
         (gpu().upload(&[4.0, 1.0, 3.0, 2.0]).unwrap(), gpu().zeroed(1025).unwrap());
     let find = |ranks| gpu().run(|rec| kth.record(rec, &keys, ranks, &output)).map(read);
     assert_eq!(find(Ranks::median()), Ok(vec![2.0]));
+    let (ranks, two) = (gpu().upload(&[3, 0, 1]).unwrap(), gpu().upload(&[2]).unwrap());
+    assert_eq!(find(Ranks::on_gpu(ranks.counted(&two).unwrap())), Ok(vec![4.0, 1.0]));
     assert!(matches!(find(Ranks::quantiles(&[5], 4)), Err(Error::Invalid { .. })));
     assert!(matches!(find(Ranks::quantiles(&[0], 0)), Err(Error::Invalid { .. })));
     assert!(matches!(find(Ranks::at(&[0; 1025])), Err(Error::Limit { limit: 1024, .. })));
