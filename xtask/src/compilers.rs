@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use lanework_shaders::CodePath;
-use lanework_testkit::census::{Sample, census};
+use lanework_testkit::census::{Sample, census_within};
 use rayon::prelude::*;
 
 use crate::microsoft::Compiler;
@@ -23,6 +23,8 @@ use worker::{Outcome, Verdict, Worker};
 
 /// The most CPU time that a compiler may take over one entry point.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
+/// The workgroup memory that DirectX 12 offers, whatever the card has.
+const WORKGROUP_BYTES: u32 = 32 << 10;
 
 #[derive(clap::Args)]
 pub struct Selection {
@@ -61,7 +63,7 @@ impl Selection {
     }
 
     fn programs(&self) -> Result<Vec<(Sample, Setting)>> {
-        let mut ours = census();
+        let mut ours = census_within(WORKGROUP_BYTES);
         if self.sample {
             // A variant's name begins with its primitive's.
             let primitive = |name: &str| name.split([',', '[']).next().map(str::to_owned);

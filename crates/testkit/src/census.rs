@@ -54,8 +54,14 @@ pub fn devices() -> [(&'static str, Tuning); 6] {
 /// Every primitive in every mode, for each device and elements of each size class; and every built-in
 /// operator on every type that it takes.
 pub fn census() -> Vec<Sample> {
+    census_within(u32::MAX)
+}
+
+/// The same on a back end that gives no device more than this much workgroup memory.
+pub fn census_within(workgroup_bytes: u32) -> Vec<Sample> {
     let mut samples = Vec::new();
-    for (device, tuning) in devices() {
+    for (device, mut tuning) in devices() {
+        tuning.workgroup_bytes = tuning.workgroup_bytes.min(workgroup_bytes);
         let mut programs = programs_for(&tuning);
         // Operators link the same way under every tuning.
         if device == "cpu" {
