@@ -13,7 +13,7 @@ use lanework_recipes::Variant;
 pub(crate) use chunk::{ChunkParams, for_each_chunk};
 pub(crate) use deferred::Deferred;
 pub(crate) use engine::{Engine, ScanEngines, Spans};
-pub(crate) use mover::{Mover, check_element_size};
+pub(crate) use mover::{Mover, check_addressable, check_element_size};
 pub(crate) use quads::Quads;
 pub(crate) use relay::{Ends, Relay, Tallies};
 pub(crate) use segment_scans::SegmentScans;

@@ -86,18 +86,17 @@ pub(crate) fn check_element_size(size: usize) -> Result<u32> {
     Error::check_limit("the element's size", size as u64, limit, name).map(|()| size as u32)
 }
 
+/// Shaders address the bytes of elements that are not whole words by a u32.
+pub(crate) fn check_addressable(name: &str, bytes: u64) -> Result<()> {
+    Error::check_limit(format_args!("the size of `{name}`"), bytes, u32::MAX.into(), "4 GiB")
+}
+
 /// A slice as moves/elements.wgsl binds it: as its elements if they are whole words, and otherwise as words.
 fn movable<'a, T: Pod>(name: &str, slice: Slice<'a, T>) -> Result<UntypedSlice<'a>> {
     if size_of::<T>().is_multiple_of(4) {
         return Ok(slice.uncounted().untyped());
     }
-    // Bytes are addressed by a u32.
     let bytes = slice.untyped().word_range(name)?;
-    Error::check_limit(
-        format_args!("the size of `{name}`"),
-        bytes.end - bytes.start,
-        u32::MAX.into(),
-        "4 GiB",
-    )?;
+    check_addressable(name, bytes.end - bytes.start)?;
     Ok(slice.uncounted().cast::<u32>()?.untyped())
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::authoring::{Arguments, Chunks, UntypedSlice, is_in_place};
+use crate::plumbing::check_addressable;
 use crate::{
     Argument, Bindings, Error, Gpu, Grid, Kernel, Lease, Length, Recorder, Result, Slice,
     parameters,
@@ -236,13 +237,7 @@ fn in_words<'a, T: Pod>(name: &str, slice: Slice<'a, T>) -> Result<(UntypedSlice
             alignment: size,
         });
     };
-    // Bytes are addressed by a u32.
-    Error::check_limit(
-        format_args!("the size of `{name}`"),
-        bytes.end - start,
-        u32::MAX.into(),
-        "4 GiB",
-    )?;
+    check_addressable(name, bytes.end - start)?;
     let words = if bytes.is_empty() { 0 } else { (bytes.end - start).div_ceil(4) };
     Ok((Slice::<u32>::from_raw(slice.raw(), start, words as usize)?.untyped(), lead as u32))
 }
