@@ -22,12 +22,10 @@ fn check<K: Element + Debug, V: Pod + Debug, R: Ord>(
         let item = element_type::<K>().unwrap();
         let variant = merge_sort::by_comparison(kernels.tuning(), &item, &less.into(), 0);
         let lengths = lengths(kernels, rng, size_of::<K>().max(size_of::<V>()), &[variant]);
-        for (shape, len) in lengths
-            .into_iter()
-            .map(|len| len.min(160_000 / size_of::<K>()))
-            .chain([900; SHAPES])
-            .enumerate()
-        {
+        // The longest is known to fit a binding.
+        let most = lengths.iter().copied().max().unwrap().min(40_000);
+        let lengths = lengths.into_iter().chain([1500; SHAPES]).map(|len| len.min(most));
+        for (shape, len) in lengths.enumerate() {
             let keys =
                 Vec::from_iter(keys_shaped(rng, len, shape).into_iter().map(|it| wrap(it, rng)));
             let (values, is_descending) = (random_vec::<V>(rng, len), rng.bool());
