@@ -28,6 +28,8 @@ pub struct Tuning {
     pub subgroup_size: Option<u32>,
     /// Whether a ballot has a bit for every lane.
     pub has_whole_ballots: bool,
+    /// Whether a buffer can be an array of `u16`, after `enable wgpu_int16;`.
+    pub has_u16: bool,
     /// Whether the compiler is Microsoft's FXC, whose time grows with the square of a kernel's length.
     pub has_slow_compiler: bool,
     /// The workgroup memory that a kernel may use, in bytes.
@@ -50,6 +52,7 @@ impl Tuning {
             path,
             subgroup_size: (class == DeviceClass::Nvidia).then_some(32),
             has_whole_ballots: true,
+            has_u16: false,
             has_slow_compiler: false,
             workgroup_bytes: 16 << 10,
             most_threads: 256,

@@ -47,16 +47,17 @@ pub static SHADERS: Package = lanework_shaders::include_package!("shaders/primit
     "engine/totals", "engine/tree", "engine/values",
     "histogram/bins", "histogram/find_edges", "histogram/histogram", "histogram/hot_bins",
     "iota/iota",
-    "merge_sort/compare", "merge_sort/levels", "merge_sort/merge_sort", "merge_sort/stage", "merge_sort/store",
-    "merge_sort/tile",
+    "merge_sort/batch", "merge_sort/compare", "merge_sort/levels", "merge_sort/merge_sort",
+    "merge_sort/stage", "merge_sort/store", "merge_sort/tile",
     "moves/elements", "moves/moves",
     "reduce/reduce",
     "run_length/run_length",
     "scan/scan",
     "segmented/cuts", "segmented/mark_cuts", "segmented/narrow_rows", "segmented/path",
     "segmented/reduce_tile", "segmented/segmented_reduce", "segmented/segmented_scan", "segmented/tile_cuts",
-    "sort/ballots", "sort/digits", "sort/keys", "sort/look_back", "sort/order", "sort/params", "sort/passes",
-    "sort/payload", "sort/plan_segments", "sort/rank", "sort/segments", "sort/sweep", "sort/sweep_plan", "sort/tile",
+    "sort/ballots", "sort/digits", "sort/exchange", "sort/keys", "sort/look_back", "sort/order", "sort/params",
+    "sort/passes", "sort/payload", "sort/plan_segments", "sort/rank", "sort/segments", "sort/store", "sort/sweep",
+    "sort/sweep_plan", "sort/teams", "sort/threads", "sort/tile", "sort/verify",
     "sort_by/gather_keys", "sort_by/make_keys",
     "top_k/groups", "top_k/places", "top_k/select", "top_k/short_segments", "top_k/threshold", "top_k/winners",
 );
@@ -80,7 +81,14 @@ pub const PRIMITIVES: [fn(&mut Survey<'_>); 13] = [
 
 /// Every primitive's knobs.
 pub fn knobs() -> Vec<Knob> {
-    let own = [THREADS, reduce::ITEMS, reduce::SPANS, moves::ITEMS, iota::ITEMS];
+    let own = [
+        THREADS,
+        compact::PARTITION_THREADS,
+        reduce::ITEMS,
+        reduce::SPANS,
+        moves::ITEMS,
+        iota::ITEMS,
+    ];
     let sorts = [&sort::KNOBS[..], &sort::sweep::KNOBS, &merge_sort::KNOBS, &top_k::KNOBS].concat();
     [&own[..], &engine::KNOBS, &segmented::KNOBS, &histogram::KNOBS, &sorts].concat()
 }

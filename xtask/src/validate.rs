@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use lanework_shaders::CodePath;
 use lanework_shaders::authoring::Tuning;
 use lanework_shaders::link::{Parsed, Target, declarations_of};
-use lanework_testkit::census::{Sample, census, library_files};
+use lanework_testkit::census::{Sample, census, library_files, only_on_vulkan};
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ModuleInfo};
 use rayon::prelude::*;
@@ -20,7 +20,7 @@ type Place = (String, u32);
 /// Checks the variants, and that they leave out no `.wgsl` file under `root` and no part of the library.
 pub fn run(root: &Path) -> Result<()> {
     let files = wgsl_files(root)?;
-    let mut samples = census();
+    let mut samples = [census(), only_on_vulkan()].concat();
     samples.extend(programs::of_users(root)?);
 
     let checked = samples.par_iter().enumerate().map(|(index, sample)| check(index, sample));
@@ -58,6 +58,7 @@ fn least_capabilities(module: &naga::Module, path: CodePath, target: Target) -> 
     capabilities.set(Capabilities::SUBGROUP, path == CodePath::Tuned);
     capabilities.set(Capabilities::IMMEDIATES, target.immediates);
     capabilities.set(Capabilities::SHADER_FLOAT16, has(naga::Scalar::F16));
+    capabilities.set(Capabilities::SHADER_INT16, has(naga::Scalar::U16));
     capabilities.set(Capabilities::FLOAT64, has(naga::Scalar::F64));
     capabilities.set(Capabilities::SHADER_INT64, has(naga::Scalar::U64));
     capabilities

@@ -14,6 +14,8 @@ pub enum Keys {
     Random,
     Rising,
     Constant,
+    /// One in 16 is random, which is the worst for a ranking by atomics.
+    MostlyEqual,
     /// Of a million random values.
     Zipf,
     Below(u32),
@@ -26,6 +28,7 @@ impl Keys {
             Self::Random => data.words.clone(),
             Self::Rising => (0..data.words.len() as u32).map(|at| at * step).collect(),
             Self::Constant => data.mapped(|_| data.words[0]),
+            Self::MostlyEqual => data.mapped(|word| if word < 1 << 28 { spread(word) } else { 0 }),
             Self::Zipf => data.mapped(|word| spread((20.0 * unit(word)).exp2() as u32)),
             Self::Below(end) => data.mapped(|word| word % end),
         }

@@ -18,8 +18,13 @@ const fn sort(name: &'static str, build: Build) -> Kind {
 }
 
 pub const CASES: &[Kind] = &[
-    sort("sort_keys", |k, d| keys(k, d, Part::All)).headline(),
+    sort("sort_keys", |k, d| keys(k, d, Keys::Random, Part::All)).headline(),
     sort("sort_pairs", |k, d| words(k, d, Keys::Random, Part::All)).headline(),
+    sort("sort_keys_sorted", |k, d| keys(k, d, Keys::Rising, Part::All)).against("sort_keys"),
+    sort("sort_keys_mostly_equal", |k, d| keys(k, d, Keys::MostlyEqual, Part::All))
+        .against("sort_keys"),
+    sort("sort_pairs_mostly_equal", |k, d| words(k, d, Keys::MostlyEqual, Part::All))
+        .against("sort_pairs"),
     sort("sort_pairs_sorted", |k, d| words(k, d, Keys::Rising, Part::All)).against("sort_pairs"),
     sort("sort_pairs_zipf", |k, d| words(k, d, Keys::Zipf, Part::All)).against("sort_pairs"),
     sort("sort_pairs_1024_distinct", |k, d| words(k, d, Keys::Below(1024), Part::All)),
@@ -33,8 +38,8 @@ pub const CASES: &[Kind] = &[
         .on(1 << 24),
     sort("sort_f32_indices", float_indices).against("sort_pairs"),
     sort("sort_by_map", by_map).against("sort_pairs"),
-    sort("sort_odd_offset", |k, d| keys(k, d, Part::FromOne)).against("sort_keys"),
-    sort("sort_counted_1%", |k, d| keys(k, d, Part::Percent)).against("sort_keys"),
+    sort("sort_odd_offset", |k, d| keys(k, d, Keys::Random, Part::FromOne)).against("sort_keys"),
+    sort("sort_counted_1%", |k, d| keys(k, d, Keys::Random, Part::Percent)).against("sort_keys"),
     sort("sort_pairs_2^20", |k, d| words(k, d, Keys::Random, Part::Frame { is_counted: false }))
         .at_least(FRAME),
     sort("sort_pairs_2^20_counted_of_2^24", |k, d| {
@@ -75,16 +80,17 @@ fn counting<V: From<u32>>(data: &Data) -> Vec<V> {
     (0..data.words.len() as u32).map(V::from).collect()
 }
 
-fn keys(kernels: &KernelCache, data: &Data, part: Part) -> Result<Case> {
-    let (sort, input) = (Sort::<u32>::new(kernels)?, data.buffer.clone());
+fn keys(kernels: &KernelCache, data: &Data, shape: Keys, part: Part) -> Result<Case> {
+    let (sort, input) = (Sort::<u32>::new(kernels)?, kernels.gpu().upload(&shape.words(data))?);
     Case::new(
         (View::new(kernels, data, part)?, kernels.gpu().zeroed(input.len())?),
         move |rec, (view, output)| {
             sort.record(rec, view.afresh().of(&input)?, view.of(output)?, SortOptions::ascending())
                 .map(drop)
         },
-        |gpu, data, (view, output)| {
-            check_sorted(alone(&read(gpu, view.of(output)?)?), alone(view.words(data)), |it| it)
+        move |gpu, data, (view, output)| {
+            let (found, given) = (read(gpu, view.of(output)?)?, shape.words(data));
+            check_sorted(alone(&found), alone(view.part_of(&given)), |it| it)
         },
     )
 }
@@ -113,11 +119,7 @@ fn words(kernels: &KernelCache, data: &Data, shape: Keys, part: Part) -> Result<
         move |gpu, data, (view, keys, order)| {
             let (keys, order) = (read(gpu, view.of(keys)?)?, read(gpu, view.of(order)?)?);
             let given = shape.words(data);
-            check_sorted(
-                with_values(&keys, &order),
-                with_indices(&given[..view.words(data).len()]),
-                |it| it,
-            )
+            check_sorted(with_values(&keys, &order), with_indices(view.part_of(&given)), |it| it)
         },
     )
 }

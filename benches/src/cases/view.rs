@@ -65,6 +65,10 @@ impl View {
     }
 
     pub fn words<'a>(&self, data: &'a Data) -> &'a [u32] {
-        &data.words[self.start..self.end]
+        self.part_of(&data.words)
+    }
+
+    pub fn part_of<'a>(&self, words: &'a [u32]) -> &'a [u32] {
+        &words[self.start..self.end]
     }
 }

@@ -88,7 +88,7 @@ impl Gpu {
     /// Add them to your own when you create a device to [adopt](Gpu::adopt).
     pub fn wanted_features(adapter: &wgpu::Adapter) -> wgpu::Features {
         use wgpu::Features as F;
-        let speed = F::SUBGROUP | F::IMMEDIATES | F::PIPELINE_CACHE;
+        let speed = F::SUBGROUP | F::IMMEDIATES | F::PIPELINE_CACHE | F::SHADER_I16;
         let types = F::SHADER_F16 | F::SHADER_F64 | F::SHADER_INT64;
         adapter.features() & (speed | types | F::TIMESTAMP_QUERY | F::TIMESTAMP_QUERY_INSIDE_PASSES)
     }

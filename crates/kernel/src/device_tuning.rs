@@ -55,6 +55,8 @@ pub(crate) fn tuning_for(gpu: &Gpu, path: CodePath) -> Tuning {
     };
     let mut tuning = Tuning::new(class, path);
     tuning.has_whole_ballots = has_whole_ballots(info, WGPU_VERSION);
+    tuning.has_u16 = info.backend == wgpu::Backend::Vulkan
+        && gpu.features().contains(wgpu::Features::SHADER_I16);
     // wgpu does not say which compiler it has, but offers subgroups only with DXC.
     tuning.has_slow_compiler =
         info.backend == wgpu::Backend::Dx12 && !gpu.features().contains(wgpu::Features::SUBGROUP);
@@ -85,6 +87,7 @@ pub(crate) fn check(gpu: &Gpu, tuning: &Tuning) -> Result<()> {
             tuning.subgroup_size.is_some_and(|lanes| sizes != (lanes, lanes) || lanes < 4),
         ),
         ("has_whole_ballots", tuning.has_whole_ballots && !own.has_whole_ballots),
+        ("has_u16", tuning.has_u16 && !own.has_u16),
         ("workgroup_bytes", tuning.workgroup_bytes > own.workgroup_bytes),
         ("most_threads", tuning.most_threads > own.most_threads),
         ("most_workgroups", tuning.most_workgroups > own.most_workgroups),

@@ -48,6 +48,8 @@ pub struct Histogram<In, K = In> {
     edge_tiling: Tiling,
     per_workgroup: u32,
     most_workgroups: u32,
+    /// The same where the bins are few.
+    few_bins_workgroups: u32,
     most_windows: u32,
     types: PhantomData<fn(In) -> K>,
 }
@@ -84,7 +86,9 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
         if binning.is_even() {
             find_edges.get()?;
         }
+        let plain = binning.map.is_none().then(|| tuning.get(&histogram::PLAIN_WORKGROUPS));
         Ok(Self {
+            few_bins_workgroups: small.shape.spans.min(plain.unwrap_or(u32::MAX)),
             per_workgroup: small.shape.block(),
             most_workgroups: small.shape.spans,
             most_windows: tuning.get(&histogram::WINDOWS).min(small.shape.spans),
@@ -161,12 +165,11 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
             _ => (&self.count_globally, 1, false),
         };
         let overwrites = is_local && chunks == 1 && len <= self.per_workgroup as usize;
+        let most = if bins <= small.1 { self.few_bins_workgroups } else { self.most_workgroups };
         let tiling = match overwrites {
             true => Tiling::fixed(windows),
             // Whatever the length, there must be a workgroup for each window.
-            false => Tiling::of(self.per_workgroup)
-                .at_most(self.most_workgroups + 1 - windows)
-                .plus(windows - 1),
+            false => Tiling::of(self.per_workgroup).at_most(most + 1 - windows).plus(windows - 1),
         };
         // With room for one bin more where there is any; see `count_locally`.
         let copies = (most_bins / (bins + 1)).clamp(1, 32) as u32;

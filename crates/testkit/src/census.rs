@@ -1,6 +1,7 @@
 //! Every variant of every shader, for the validator, the compilers' check and the browser to compile.
 
 use lanework_recipes::engine::{Fold, Source};
+use lanework_recipes::sort::{KeyType, Sorting, sweep};
 use lanework_recipes::{PRIMITIVES, SHADERS, Survey, scan, segmented};
 use lanework_shaders::authoring::ScalarType::*;
 use lanework_shaders::authoring::{
@@ -77,6 +78,15 @@ pub fn census_within(workgroup_bytes: u32) -> Vec<Sample> {
         }));
     }
     samples
+}
+
+/// The variants that no browser and no other back end is given.
+pub fn only_on_vulkan() -> Vec<Sample> {
+    let mut tuning = Tuning::new(DeviceClass::Nvidia, CodePath::Tuned);
+    tuning.has_u16 = true;
+    let sorting = Sorting { key: KeyType::of(F16), value_size: 4, is_segmented: false };
+    let program = sweep::variant(&tuning, sorting).expect("NVIDIA sweeps").variant.program;
+    vec![Sample { name: "sort, sweep, as u16 [nvidia]".into(), program, tuning }]
 }
 
 /// Every primitive in every mode on one device, by name.

@@ -25,3 +25,18 @@ fn write_packed(thread: Thread, first: u32, count: u32, place: u32) {
         output[output_start() + start + n] = packed_piece(first * PIECES + n);
     }
 }
+
+// Writes the items before `middle` to one place, and those from there to `end` to another. There must be room.
+fn write_in_two(thread: Thread, middle: u32, end: u32, places: vec2<u32>) {
+    let shifts = output_start() + (places - vec2(0u, middle)) * PIECES;
+    if PIECES == 1u && end == TILE {
+        /* @unroll */ for (var k = 0u; k < TILE / THREADS; k++) {
+            let n = thread_rank(thread) + k * THREADS;
+            output[select(shifts.y, shifts.x, n < middle) + n] = packed_piece(n);
+        }
+    } else {
+        for (var n = thread_rank(thread); n < end * PIECES; n += THREADS) {
+            output[select(shifts.y, shifts.x, n < middle * PIECES) + n] = packed_piece(n);
+        }
+    }
+}

@@ -12,7 +12,7 @@ import item::Raw as RawOutput;
 
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import linker::{count_start, grid_len};
-import package::compact::packed::{packed, write_packed};
+import package::compact::packed::{packed, write_in_two};
 import package::engine::{blocks::Tile, span_totals::after_spans};
 import package::engine::{emit::emit_span, spans::span_count};
 import package::engine::tiles::{TILE, has_item, run_start};
@@ -44,8 +44,7 @@ fn emit_tile(thread: Thread, first: u32, tile: Tile, before: Carry) -> Carry {
         kept += u32(is_kept);
     }
     workgroupBarrier();
-    write_packed(thread, 0u, kept_here, before);
-    write_packed(thread, kept_here, min(input_length() - first, TILE) - kept_here, kept_in_all + first - before);
+    write_in_two(thread, kept_here, min(input_length() - first, TILE), vec2(before, kept_in_all + first - before));
     return before + kept_here;
 }
 

@@ -1,11 +1,17 @@
-//! Compaction and partition. Their knobs are the [engine's](crate::engine).
+//! Compaction and partition. Their other knobs are the [engine's](crate::engine).
 
-use lanework_shaders::authoring::{ElementType, Tuning};
+use lanework_shaders::authoring::DeviceClass::Nvidia;
+use lanework_shaders::authoring::{ElementType, Knob, Tuning};
 use lanework_shaders::{Fragment, Program};
 
-use crate::engine::{Carry, Demand, Source, emitting};
+use crate::engine::{Carry, Demand, ENGINE_THREADS, Source, emitting};
 use crate::users::with_users;
 use crate::{Survey, Variant};
+
+/// [`ENGINE_THREADS`] for a partition, whose tile is stored in two pieces.
+pub const PARTITION_THREADS: Knob =
+    Knob::new("partition_threads", 128, |n| n.is_power_of_two() && (32..=256).contains(&n))
+        .on(Nvidia, 256);
 
 /// How compaction decides what to keep; see selection.wgsl.
 #[derive(Clone, Debug)]
@@ -39,7 +45,8 @@ pub fn variant(
 pub fn partition(tuning: &Tuning, item: &ElementType, selection: &Selection) -> Variant {
     let (demand, hooks) =
         (demand(item), selecting(item, selection).with_constant("PIECES", pieces(item.size())));
-    let shape = demand.shape(tuning, false);
+    let shape =
+        demand.shape(tuning.clone().set(&ENGINE_THREADS, tuning.get(&PARTITION_THREADS)), false);
     Variant::new("compact/partition", hooks.with_all(demand.carry.hooks(tuning, shape)), shape)
 }
 

@@ -36,7 +36,8 @@ pub const TURNS: Knob =
 /// How often a workgroup looks for a late total before it does without.
 pub const SPINS: Knob = Knob::new("spins", 256, |n| (1..=4096).contains(&n)).on(Cpu, 16);
 /// For testing the fallbacks: block n is stalled if bit n % 32 is set. It waits for no total, and
-/// unless the work is in place, never publishes its own. A sort's tile is never heard from.
+/// unless the work is in place, never publishes its own. A sort's tile is never heard from, and
+/// takes its ranks backwards.
 pub const STALLED_BLOCKS: Knob = Knob::new("stalled_blocks", 0, |_| true);
 
 pub(crate) const KNOBS: [Knob; 11] = [

@@ -20,7 +20,11 @@ pub const WINDOWS: Knob =
 /// The most workgroups. Each ends by adding its bins to the result.
 pub const WORKGROUPS: Knob = Knob::new("histogram_workgroups", 2048, |n| (1..=4096).contains(&n))
     .on(DeviceClass::Nvidia, 1584);
-pub(crate) const KNOBS: [Knob; 4] = [ITEMS, MERGES_RUNS, WINDOWS, WORKGROUPS];
+/// The same for few bins and no map, where it is known that so many are resident at once.
+pub const PLAIN_WORKGROUPS: Knob =
+    Knob::new("plain_histogram_workgroups", 4096, |n| (1..=4096).contains(&n))
+        .on(DeviceClass::Nvidia, 528);
+pub(crate) const KNOBS: [Knob; 5] = [ITEMS, MERGES_RUNS, WINDOWS, WORKGROUPS, PLAIN_WORKGROUPS];
 
 /// The tiles that are worth a workgroup.
 const TILES: u32 = 4;

@@ -1,7 +1,7 @@
 // Which of two keys comes first: by the user's comparison, or else as numbers.
 
 import key::{Type as Key, to_words as key_to_words};
-import package::sort::keys::{read_key, read_key_or_sorted};
+import package::sort::keys::{read_key, read_sorted_key};
 import package::sort::params::call;
 import staged::Type as Staged;
 
@@ -13,10 +13,18 @@ import staged::Type as Staged;
 // Whether `a` comes before `b`. It is given only real items.
 @if(HAS_LESS) @hook fn less(a: Item, b: Item) -> bool;
 @if(HAS_LESS) import user::less;
+@if(HAS_LESS) @hook const IS_DESCENDING: bool;
 
-@if(!HOLDS_INDICES) fn hold_key(i: u32) -> Staged { return read_key_or_sorted(i); }
+// Callers pass a literal for `in_place`, so that no load stands behind a branch.
+@if(!HOLDS_INDICES) fn hold_key(i: u32, in_place: bool) -> Staged {
+    if in_place {
+        return read_sorted_key(i);
+    }
+    return read_key(i);
+}
+
 @if(!HOLDS_INDICES) fn held_key(held: Staged) -> Key { return held; }
-@if(HOLDS_INDICES) fn hold_key(i: u32) -> Staged { return i; }
+@if(HOLDS_INDICES) fn hold_key(i: u32, in_place: bool) -> Staged { return i; }
 @if(HOLDS_INDICES) fn held_key(held: Staged) -> Key { return read_key(held); }
 
 // What stands for a key while it is compared.
@@ -25,13 +33,14 @@ import staged::Type as Staged;
 }
 
 @if(HAS_LESS) fn precedes(a: Staged, b: Staged) -> bool {
-    var left = a;
-    var right = b;
-    if call().reversed != 0u {
-        left = b;
-        right = a;
+    if IS_DESCENDING {
+        return less(item_of(b), item_of(a));
     }
-    return less(item_from_words(key_to_words(held_key(left))), item_from_words(key_to_words(held_key(right))));
+    return less(item_of(a), item_of(b));
+}
+
+@if(HAS_LESS) fn item_of(held: Staged) -> Item {
+    return item_from_words(key_to_words(held_key(held)));
 }
 
 @if(!HAS_LESS) import lanework::lib::wide::u64_less;

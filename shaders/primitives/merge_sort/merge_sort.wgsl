@@ -3,14 +3,15 @@
 
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import linker::grid_len;
-import package::merge_sort::compare::{held_key, hold_key};
-import package::merge_sort::stage::TILE;
+import package::merge_sort::batch::{batch_of, tile_of};
+import package::merge_sort::compare::held_key;
+import package::merge_sort::stage::{Items, TILE, load_keys};
 import package::merge_sort::store::store_tile;
-import package::merge_sort::tile::{batch_of, sort_batch, tile_of};
+import package::merge_sort::tile::sort_batch;
 import package::sort::keys::write_key;
 import package::sort::payload::{Payload, load_payload, store_payload};
-import staged::Type as Staged;
-import workgroup::THREADS;
+import package::sort::threads::rank_of;
+import workgroup::{THREADS, Thread};
 
 // The keys in a thread's run.
 @hook const ITEMS: u32;
@@ -19,14 +20,15 @@ import workgroup::THREADS;
 @if(!IS_SEGMENTED) import package::merge_sort::levels::{find_corners, merge_tiles};
 
 @compute @workgroup_size(THREADS)
-fn sort_tiles(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
+fn sort_tiles(group: Workgroup, thread: Thread) {
+    let rank = rank_of(thread);
     if IS_SEGMENTED && workgroup_index(group) >= grid_len() {
         return;
     }
     let batch = batch_of(workgroup_index(group));
     if batch.len > 0u {
         sort_batch(rank, batch);
-        store_tile(rank, tile_of(batch), batch.first, batch.segments);
+        store_tile(rank, tile_of(batch), batch.first, batch.segments, true);
     }
 }
 
@@ -34,14 +36,14 @@ fn sort_tiles(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
 @compute @workgroup_size(THREADS)
 fn copy_keys(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
     let first = workgroup_index(group) * TILE + rank;
-    var own_keys: array<Staged, ITEMS>;
+    var items: Items;
     var payloads: array<Payload, ITEMS>;
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        let i = min(first + k * THREADS, max(grid_len(), 1u) - 1u);
-        own_keys[k] = hold_key(i);
-        payloads[k] = load_payload(i, 0u);
+        items[k] = min(first + k * THREADS, max(grid_len(), 1u) - 1u);
+        payloads[k] = load_payload(items[k], 0u);
     }
-    // Keeps the loads together; see engine/tiles.wgsl.
+    let own_keys = load_keys(items, true);
+    // Keeps the loads together; see engine/blocks.wgsl.
     workgroupBarrier();
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         if first + k * THREADS < grid_len() {

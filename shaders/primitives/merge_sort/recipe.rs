@@ -31,7 +31,7 @@ const LEAST_LONG_SEGMENT_BYTES: u32 = 1536;
 pub fn by_comparison(
     tuning: &Tuning,
     item: &ElementType,
-    less: &Fragment,
+    (less, is_descending): (&Fragment, bool),
     value_size: u32,
 ) -> Variant {
     let holds_indices = item.size() > LARGEST_HELD_KEY;
@@ -41,8 +41,10 @@ pub fn by_comparison(
             .with_flag("HOLDS_INDICES", holds_indices)
             .with_all(payload(value_size, 4))
             .with_flag("HAS_LESS", true)
+            .with_flag("IS_DESCENDING", is_descending)
             .with_flag("KEEPS_SOURCES", value_size != 0)
-            .with_flag("IS_SEGMENTED", false);
+            .with_flag("IS_SEGMENTED", false)
+            .with_flag("ENDS_EARLY", false);
     let less = less.or_function("fn less(a: item::Type, b: item::Type) -> bool");
     let hooks = with_users(hooks, [less], [item], "import item::Type as Item;");
     let shape = fitted(tuning, (tuning.get(&ITEMS), RESIDENT_BYTES), staged.words(), false);
@@ -61,7 +63,8 @@ pub(crate) fn on_tiles(tuning: &Tuning, (path, own): (&str, Program), sorting: S
         .with_flag("HOLDS_INDICES", false)
         .with_flag("HAS_LESS", false)
         .with_flag("KEEPS_SOURCES", true)
-        .with_flag("IS_SEGMENTED", is_segmented);
+        .with_flag("IS_SEGMENTED", is_segmented)
+        .with_flag("ENDS_EARLY", is_segmented && !tuning.has_slow_compiler);
     // Tests with few threads want short tiles.
     let least = if threads(tuning) < 128 {
         0
@@ -77,7 +80,8 @@ pub(crate) fn on_tiles(tuning: &Tuning, (path, own): (&str, Program), sorting: S
 
 /// The largest tile of keys of so many `words` within so many items a thread and so many bytes.
 fn fitted(tuning: &Tuning, (items, bytes): (u32, u32), words: u32, is_segmented: bool) -> Shape {
-    let room = bytes.min(tuning.workgroup_bytes) / 4;
+    // Segments also keep the length of the longest.
+    let room = bytes.min(tuning.workgroup_bytes).saturating_sub(32 * u32::from(is_segmented)) / 4;
     let fitting = |threads: u32| (room / threads).saturating_sub(is_segmented.into()) / words;
     let mut threads = threads(tuning);
     while threads > 16 && fitting(threads) < 3 {
@@ -91,7 +95,10 @@ pub(crate) fn survey(survey: &mut Survey<'_>) {
     for (operation, value_size) in survey.operations.iter().zip([0, 4, 6, 0]) {
         let (item, less) = (operation.operand(), "item::to_words(a)[0] < item::to_words(b)[0]");
         let name = format!("merge_sort, {} with {value_size} bytes", item.name());
-        survey.add(name, by_comparison(survey.tuning, item, &less.into(), value_size));
+        survey.add(
+            name,
+            by_comparison(survey.tuning, item, (&less.into(), value_size == 4), value_size),
+        );
     }
     for (at, (key, value_size)) in surveyed().into_iter().enumerate().skip(1) {
         let is_segmented = at % 3 == 2;

@@ -2,6 +2,7 @@
 // where its own run of the result begins, and merges that alone (Odeh and others, "Merge Path", 2012).
 
 import package::merge_sort::compare::{comparable, hold_key, precedes};
+import package::sort::keys::are_keys_in_place;
 import staged::{Type as Key, WORDS as KEY_WORDS, from_words as key_from_words, to_words as key_to_words};
 import workgroup::THREADS;
 
@@ -9,16 +10,21 @@ import workgroup::THREADS;
 @hook const ITEMS: u32;
 // Whether a result is where each key came from. If not, the staged keys are all that is wanted.
 @hook const KEEPS_SOURCES: bool;
+// Whether a tile holds many segments, so that a merge may begin and end within a run.
+@hook const IS_SEGMENTED: bool;
 
 const TILE = THREADS * ITEMS;
 
 // Each word of the keys in turn, or else their sources.
 var<workgroup> stage: array<u32, TILE * KEY_WORDS>;
 
+alias Keys = array<Key, ITEMS>;
+alias Items = array<u32, ITEMS>;
+
 struct Run {
-    keys: array<Key, ITEMS>,
+    keys: Keys,
     // Where on the stage each was.
-    sources: array<u32, ITEMS>,
+    sources: Items,
 }
 
 // The keys of a tile come from two places in the input.
@@ -60,12 +66,31 @@ fn stage_sources(rank: u32, run: Run) {
     }
 }
 
-// The tile must not be empty.
-fn load_tile(rank: u32, tile: Tile) {
-    var own_keys: array<Key, ITEMS>;
+fn hold_keys(items: Items, in_place: bool) -> Keys {
+    var own_keys: Keys;
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        own_keys[k] = hold_key(item_at(tile, min(rank + k * THREADS, tile.len - 1u)));
+        own_keys[k] = hold_key(items[k], in_place);
     }
+    return own_keys;
+}
+
+fn load_keys(items: Items, may_be_in_place: bool) -> Keys {
+    var own_keys: Keys;
+    if may_be_in_place && are_keys_in_place() {
+        own_keys = hold_keys(items, true);
+    } else {
+        own_keys = hold_keys(items, false);
+    }
+    return own_keys;
+}
+
+// The tile must not be empty. Past its end, the stage repeats its last key.
+fn load_tile(rank: u32, tile: Tile, may_be_in_place: bool) {
+    var items: Items;
+    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        items[k] = item_at(tile, min(rank + k * THREADS, tile.len - 1u));
+    }
+    let own_keys = load_keys(items, may_be_in_place);
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         stage_key(rank + k * THREADS, comparable(own_keys[k]));
     }
@@ -82,8 +107,17 @@ fn stage_result(rank: u32, run: Run) {
     workgroupBarrier();
 }
 
-// The thread's run once `begin..middle` and `middle..end` are merged, with ties going to the left. Outside
-// them, its keys stay as they are in `own`.
+// `select`, for any key.
+fn either(if_not: Key, if_so: Key, condition: bool) -> Key {
+    var chosen = if_not;
+    if condition {
+        chosen = if_so;
+    }
+    return chosen;
+}
+
+// The thread's run once `begin..middle` and `middle..end` are merged, with ties going to the left. Keys of other
+// segments stay as they are in `own`.
 fn merge_run(rank: u32, own: Run, begin: u32, middle: u32, end: u32) -> Run {
     let first = rank * ITEMS;
     let taken = clamp(first, begin, end) - begin;
@@ -93,34 +127,29 @@ fn merge_run(rank: u32, own: Run, begin: u32, middle: u32, end: u32) -> Run {
     let sum = begin + middle + taken;
     while left < most {
         let probe = (left + most) / 2u;
-        if precedes(staged_key(sum - 1u - probe), staged_key(probe)) {
-            most = probe;
-        } else {
-            left = probe + 1u;
-        }
+        let is_past = precedes(staged_key(sum - 1u - probe), staged_key(probe));
+        most = select(most, probe, is_past);
+        left = select(probe + 1u, left, is_past);
     }
 
+    // A side that has run out is still compared, which costs less than a branch.
+    let last = min(end, TILE) - 1u;
     var right = sum - left;
-    var left_key = staged_key(min(left, TILE - 1u));
-    var right_key = staged_key(min(right, TILE - 1u));
-    var run = own;
+    var left_key = staged_key(min(left, last));
+    var right_key = staged_key(min(right, last));
+    var run: Run;
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        run.sources[k] = first + k;
-        if first + k - begin < end - begin {
-            let takes_right = right < end && (left >= middle || precedes(right_key, left_key));
-            let source = select(left, right, takes_right);
-            let next = staged_key(min(source + 1u, TILE - 1u));
-            run.sources[k] = source;
-            if takes_right {
-                run.keys[k] = right_key;
-                right_key = next;
-                right++;
-            } else {
-                run.keys[k] = left_key;
-                left_key = next;
-                left++;
-            }
-        }
+        let is_merged = !IS_SEGMENTED | (first + k - begin < end - begin);
+        let takes_right = is_merged & (right < end) & ((left >= middle) | precedes(right_key, left_key));
+        let takes_left = is_merged & !takes_right;
+        let source = select(left, right, takes_right);
+        let next = staged_key(min(source + 1u, last));
+        run.sources[k] = select(first + k, source, is_merged);
+        run.keys[k] = either(own.keys[k], either(left_key, right_key, takes_right), is_merged);
+        left_key = either(left_key, next, takes_left);
+        right_key = either(right_key, next, takes_right);
+        left += u32(takes_left);
+        right += u32(takes_right);
     }
     return run;
 }

@@ -1,46 +1,80 @@
 // Writes a sorted tile out, fetching each key and value from where it came from.
 
-import package::merge_sort::compare::{held_key, hold_key};
-import package::merge_sort::stage::{ITEMS, KEEPS_SOURCES, Tile, item_at, stage, staged_key};
-import package::merge_sort::tile::IS_SEGMENTED;
-import package::sort::keys::write_key;
+import package::merge_sort::compare::held_key;
+import package::merge_sort::stage::{
+    IS_SEGMENTED, ITEMS, Items, KEEPS_SOURCES, Keys, TILE, Tile, item_at, load_keys, stage, staged_key,
+};
+import package::sort::keys::{are_keys_in_place, write_key};
 import package::sort::params::call;
-import package::sort::payload::{Payload, load_payload_or_output, store_payload};
+import package::sort::payload::{Payload, are_values_in_place, load_output, load_payload, store_payload};
 @if(IS_SEGMENTED) import package::sort::segments::{cut, segment_at};
-import staged::Type as Staged;
 import workgroup::THREADS;
 
-@if(!IS_SEGMENTED) fn segment_begin(item: u32, segments: vec2<u32>) -> u32 {
-    return 0u;
+alias Payloads = array<Payload, ITEMS>;
+
+@if(!IS_SEGMENTED) fn segment_begins(items: Items, segments: vec2<u32>) -> Items {
+    return Items();
 }
 
-@if(IS_SEGMENTED) fn segment_begin(item: u32, segments: vec2<u32>) -> u32 {
-    if call().is_within_segment == 0u {
-        return 0u;
-    }
-    return cut(segment_at(item, segments));
-}
-
-// Writes the result on the stage from `first` on.
-fn store_tile(rank: u32, tile: Tile, first: u32, segments: vec2<u32>) {
-    var own_keys: array<Staged, ITEMS>;
-    var payloads: array<Payload, ITEMS>;
-    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        let at = min(rank + k * THREADS, tile.len - 1u);
-        if KEEPS_SOURCES {
-            let source = item_at(tile, stage[at]);
-            own_keys[k] = hold_key(source);
-            payloads[k] = load_payload_or_output(source, segment_begin(source, segments));
-        } else {
-            own_keys[k] = staged_key(at);
+@if(IS_SEGMENTED) fn segment_begins(items: Items, segments: vec2<u32>) -> Items {
+    var begins: Items;
+    if call().is_within_segment != 0u {
+        /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+            begins[k] = cut(segment_at(items[k], segments));
         }
     }
-    // In place, all must be read before any is written.
-    storageBarrier();
+    return begins;
+}
+
+fn load_payloads(items: Items, segments: vec2<u32>, may_be_in_place: bool) -> Payloads {
+    var payloads: Payloads;
+    if may_be_in_place && are_values_in_place() {
+        /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+            payloads[k] = load_output(items[k]);
+        }
+    } else {
+        let begins = segment_begins(items, segments);
+        /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+            payloads[k] = load_payload(items[k], begins[k]);
+        }
+    }
+    return payloads;
+}
+
+fn write_tile(rank: u32, own_keys: Keys, payloads: Payloads, first: u32, len: u32) {
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        if rank + k * THREADS < tile.len {
+        if (len == TILE) | (rank + k * THREADS < len) {
             write_key(first + rank + k * THREADS, held_key(own_keys[k]));
             store_payload(first + rank + k * THREADS, payloads[k]);
         }
+    }
+}
+
+// Writes the result on the stage from `first` on.
+fn store_tile(rank: u32, tile: Tile, first: u32, segments: vec2<u32>, may_be_in_place: bool) {
+    var own_keys: Keys;
+    var payloads: Payloads;
+    if KEEPS_SOURCES {
+        var items: Items;
+        /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+            items[k] = item_at(tile, min(stage[rank + k * THREADS], tile.len - 1u));
+        }
+        own_keys = load_keys(items, may_be_in_place);
+        payloads = load_payloads(items, segments, may_be_in_place);
+    } else {
+        /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+            own_keys[k] = staged_key(rank + k * THREADS);
+        }
+    }
+    // In place, all must be read before any is written. NVIDIA makes this a fence across the whole device.
+    if may_be_in_place && (are_keys_in_place() | are_values_in_place()) {
+        storageBarrier();
+    }
+    if !KEEPS_SOURCES && tile.len == TILE {
+        write_tile(rank, own_keys, payloads, first, TILE);
+    } else {
+        // Keeps the loads together; see engine/blocks.wgsl.
+        workgroupBarrier();
+        write_tile(rank, own_keys, payloads, first, tile.len);
     }
 }

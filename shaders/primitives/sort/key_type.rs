@@ -26,13 +26,22 @@ impl KeyType {
 
     /// What keys.wgsl and order.wgsl need.
     pub(crate) fn hooks(self) -> Program {
+        opaque_keys(self.size).with_all(self.order())
+    }
+
+    /// The same for keys of 16 bits that are bound singly.
+    pub(crate) fn hooks_as_u16(self) -> Program {
+        keys(self.size, true).with("enable wgpu_int16;").with_all(self.order())
+    }
+
+    fn order(self) -> Program {
         let infinity = match self.size {
             _ if !self.is_float => 0,
             2 => 0x7c00,
             4 => f32::INFINITY.to_bits(),
             _ => (f64::INFINITY.to_bits() >> 32) as u32,
         };
-        opaque_keys(self.size)
+        Program::default()
             .with_constant("SIGN_BIT", u32::from(self.is_signed) << (8 * self.size.min(4) - 1))
             .with_constant("INFINITY", infinity)
     }
@@ -45,7 +54,13 @@ pub(crate) fn words(size: u32) -> ElementType {
 
 /// What keys.wgsl needs for keys of `size` bytes.
 pub(crate) fn opaque_keys(size: u32) -> Program {
-    Program::default().with_element("key", &words(size)).with_constant("KEY_BYTES", size)
+    keys(size, false)
+}
+
+fn keys(size: u32, is_u16: bool) -> Program {
+    (Program::default().with_element("key", &words(size)))
+        .with_constant("KEY_BYTES", size)
+        .with_flag("IS_U16", is_u16)
 }
 
 /// Each width and each kind of number, with sizes of value that between them take every route.

@@ -11,9 +11,9 @@ import workgroup::THREADS;
 
 // The tiles that are read in one look.
 @hook const WINDOW: u32;
-// How many looks a thread takes before it gives up on a tile.
+// How many looks in vain a thread takes before it gives up on a tile.
 @hook const SPINS: u32;
-// For tests: tile n is never heard from if bit n % 32 is set.
+// For tests: tile n is never heard from, and takes its ranks backwards, if bit n % 32 is set.
 @hook const STALLED_TILES: u32;
 
 // A word is a count under a state of two bits. Each pass moves the states on by two, so what one leaves as
@@ -47,14 +47,18 @@ fn publish_count(tile: u32, digit: u32, count: u32) {
     }
 }
 
-fn state_of(word: u32, tile: u32) -> u32 {
-    let is_stalled = ((STALLED_TILES >> (tile % 32u)) & 1u) != 0u;
-    return select(((word >> COUNT_BITS) - 2u * turn()) % 4u, STALE, is_stalled);
+fn is_stalled(tile: u32) -> bool {
+    return ((STALLED_TILES >> (tile % 32u)) & 1u) != 0u;
 }
 
-fn look_back(start: Search, tile: u32, digit: u32, count: u32, looks: u32) -> Search {
+fn state_of(word: u32, tile: u32) -> u32 {
+    return select(((word >> COUNT_BITS) - 2u * turn()) % 4u, STALE, is_stalled(tile));
+}
+
+fn look_back(start: Search, tile: u32, digit: u32, count: u32, patience: u32) -> Search {
     var search = start;
-    for (var look = 0u; look < looks && search.reached > 0u; look++) {
+    var in_vain = 0u;
+    while in_vain < patience && search.reached > 0u {
         let nearest = search.reached - 1u;
         var words: array<u32, WINDOW>;
         /* @unroll */ for (var k = 0u; k < WINDOW; k++) {
@@ -68,6 +72,7 @@ fn look_back(start: Search, tile: u32, digit: u32, count: u32, looks: u32) -> Se
                 search = Search(select(nearest - k, 0u, state == RUNNING), search.sum + words[k] % (1u << COUNT_BITS));
             }
         }
+        in_vain += u32(search.reached > nearest);
         if search.reached == 0u {
             publish(tile, digit, RUNNING, search.sum + count);
         }
@@ -89,12 +94,12 @@ fn count_afresh(tile: u32, rank: u32, first_bit: u32) -> u32 {
     return atomicLoad(&late_counts[rank % DIGITS]);
 }
 
-// Every thread must call this, even one that looks after no digit.
+// Every thread must call this, even one that looks after no digit. It ends with a barrier.
 fn count_before(tile: u32, digit: u32, count: u32, first_bit: u32) -> u32 {
     var search = Search(select(0u, tile, digit < DIGITS), 0u);
-    var looks = SPINS;
+    var patience = SPINS;
     loop {
-        search = look_back(search, tile, digit, count, looks);
+        search = look_back(search, tile, digit, count, patience);
         if search.reached > 0u {
             atomicMax(&late_tile, search.reached);
         }
@@ -109,7 +114,7 @@ fn count_before(tile: u32, digit: u32, count: u32, first_bit: u32) -> u32 {
                 publish(tile, digit, RUNNING, search.sum + count);
             }
         }
-        looks = 1u;
+        patience = 1u;
     }
     return search.sum;
 }

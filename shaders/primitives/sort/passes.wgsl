@@ -4,16 +4,16 @@
 // A workgroup moves one block, so that neighbouring blocks run together and the cache can merge their
 // stores. Only whole spans of blocks are scanned, which keeps the scan short.
 
-// Named first, so that it lies at the start of workgroup memory. NVIDIA sorts slower if it does not.
-import package::sort::tile::cells;
-
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import lanework::workgroup::scan::scan as workgroup_scan;
 import linker::grid_len;
 import package::sort::digits::{DIGITS, digit_of};
+import package::sort::exchange::{exchange_keys, route_by_ranks};
 import package::sort::params::call;
 import package::sort::rank::{OWN_DIGITS, TEAM, first_slot, rank_keys};
-import package::sort::tile::{TILE, aim_digit, load_keys, load_payloads, store_tile};
+import package::sort::store::{Sorted, aim_digit, store_tile};
+import package::sort::threads::rank_of;
+import package::sort::tile::{TILE, digits_of, load_keys, load_payloads, stripe_of};
 import workgroup::{THREADS, Thread, thread_rank};
 
 // What fills the hooks of the workgroup's scan.
@@ -65,7 +65,7 @@ fn earlier_in_span(slot: u32, digit: u32) -> u32 {
 }
 
 fn count_tile(first: u32, end: u32, whole: bool) {
-    let own_keys = load_keys(first, THREADS, end, whole);
+    let own_keys = load_keys(stripe_of(first, THREADS, end), whole);
     // Waits for the counts so far to be read.
     workgroupBarrier();
     // Padding is counted too. It has the last digit and ends its segment, so it moves no other key.
@@ -153,16 +153,19 @@ fn count_before(slot: u32, digit: u32) -> u32 {
 
 // `places` holds where the next key goes, for each digit that the thread looks after.
 fn move_tile(thread: Thread, first: u32, segment: vec2<u32>, places: ptr<function, array<u32, OWN_DIGITS>>, whole: bool) {
-    let rank = thread_rank(thread);
-    let own_keys = load_keys(first + first_slot(rank), TEAM, segment.y, whole);
+    let rank = rank_of(thread);
+    let stripe = stripe_of(first + first_slot(rank), TEAM, segment.y);
+    let own_keys = load_keys(stripe, whole);
     // These arrive while the keys are being ranked.
-    let payloads = load_payloads(first + first_slot(rank), TEAM, segment, whole);
+    let payloads = load_payloads(stripe, segment.x, whole);
     let ranked = rank_keys(thread, own_keys, call().first_bit);
     /* @unroll */ for (var d = 0u; d < OWN_DIGITS; d++) {
         aim_digit(rank * OWN_DIGITS + d, ranked.starts[d], ranked.counts[d], (*places)[d]);
         (*places)[d] += ranked.counts[d];
     }
-    store_tile(rank, own_keys, payloads, ranked.ranks, call().first_bit, segment.y - first, whole);
+    let route = route_by_ranks(rank, ranked.ranks);
+    let sorted = exchange_keys(own_keys, route);
+    store_tile(rank, Sorted(sorted, digits_of(sorted, call().first_bit), route), payloads, segment.y - first, whole);
 }
 
 @compute @workgroup_size(THREADS)

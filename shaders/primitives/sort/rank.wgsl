@@ -7,8 +7,9 @@
 
 import lanework::workgroup::scan::scan as workgroup_scan;
 import package::sort::digits::{DIGITS, digit_of};
+import package::sort::threads::rank_of;
 import package::sort::tile::{ITEMS, Keys, Words, cells};
-import workgroup::{THREADS, Thread, thread_rank};
+import workgroup::{THREADS, Thread};
 
 const TEAM = 16u;
 const TEAMS = THREADS / TEAM;
@@ -30,7 +31,7 @@ fn first_slot(rank: u32) -> u32 {
 }
 
 fn rank_keys(thread: Thread, own_keys: Keys, first_bit: u32) -> Ranked {
-    let rank = thread_rank(thread);
+    let rank = rank_of(thread);
     let own_bit = 1u << (rank % TEAM);
     let team_cells = rank / TEAM * DIGITS;
     var ranked: Ranked;

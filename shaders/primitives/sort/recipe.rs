@@ -71,9 +71,9 @@ pub(crate) fn payload(value_size: u32, most_travelling: u32) -> Program {
     values.with_flag("HAS_VALUES", value_size != 0).with_flag("VALUES_TRAVEL", travels)
 }
 
-/// The words of workgroup memory that tile.wgsl takes for each digit.
-fn words_a_digit(key: KeyType) -> u32 {
-    1 + u32::from(key.size < 4)
+/// The words of workgroup memory that store.wgsl takes for each digit.
+fn words_a_digit(are_keys_packed: bool) -> u32 {
+    1 + u32::from(are_keys_packed)
 }
 
 fn passes(tuning: &Tuning, (items, parts): (u32, u32), sorting: Sorting) -> Variant {
@@ -95,8 +95,9 @@ fn cells(shape: &Shape) -> u32 {
 
 fn shape(tuning: &Tuning, key: KeyType, items: u32) -> Shape {
     let mut shape = Shape::carrying(tuning, threads(tuning), items, 1);
-    let bytes =
-        |shape: &Shape| (cells(shape) + DIGITS * words_a_digit(key) + shape.scan_cells()) * 4 + 32;
+    let bytes = |shape: &Shape| {
+        (cells(shape) + DIGITS * words_a_digit(key.size < 4) + shape.scan_cells()) * 4 + 32
+    };
     while shape.threads() > 16 && bytes(&shape) > tuning.workgroup_bytes {
         shape = Shape::carrying(tuning, shape.threads() / 2, items, 1);
     }
@@ -115,8 +116,8 @@ pub(crate) fn survey(survey: &mut Survey<'_>) {
         if let Some(sweep) = sweep::variant(survey.tuning, whole) {
             survey.add(format!("sort, sweep, {of}"), sweep.variant);
         }
-        if let Some(sweep) = sweep::long_variant(survey.tuning, whole).filter(|_| at == 0) {
-            survey.add(format!("long sort, sweep, {of}"), sweep.variant);
+        if let Some(sweep) = sweep::bare_variant(survey.tuning, whole) {
+            survey.add(format!("bare sort, sweep, {of}"), sweep.variant);
         }
         let segmented = (at % 3 == 2).then_some(Sorting { is_segmented: true, ..whole });
         for (name, sorting) in [("sort", Some(whole)), ("segmented_sort", segmented)] {

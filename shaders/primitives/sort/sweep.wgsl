@@ -1,33 +1,33 @@
 // A radix sort that reads its keys once to count every digit, and then moves them once for each digit
-// (Adinets and Merrill, "Onesweep", 2022). A workgroup takes one tile.
-
-// Named first, so that it lies at the start of workgroup memory. NVIDIA sorts slower if it does not.
-import package::sort::tile::cells;
+// (Adinets and Merrill, "Onesweep", 2022). A workgroup takes one tile. It ranks the keys in a fast way that
+// may not be stable, verifies that it was, and otherwise moves them again.
 
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import linker::grid_len;
-import package::sort::ballots::{count_by_team, first_slot, place_teams, rank_by_ballots, team_size};
-import package::sort::digits::{DIGITS, digit_of};
-import package::sort::look_back::{count_before, publish_count};
+import package::sort::ballots::move_by_ballots;
+import package::sort::digits::DIGITS;
+import package::sort::look_back::{count_before, is_stalled, publish_count};
+import package::sort::store::{aim_digit, store_tile};
 import package::sort::sweep_plan::{NO_PASS, digit_start, first_bit_of, position_of_pass};
-import package::sort::tile::{Keys, Payloads, TILE, Words, aim_digit, load_keys, load_payloads, store_tile};
-import workgroup::{THREADS, Thread, thread_rank};
+import package::sort::teams::{clear_cells, place_teams, ranks_of, read_counts, slot_of, take_tickets, team_size};
+import package::sort::threads::rank_of;
+import package::sort::tile::{Keys, Payloads, Stripe, TILE, digits_of, load_keys, load_payloads, stripe_of};
+import package::sort::verify::{disorder, send_tags, sort_tile, take_tags};
+import workgroup::{THREADS, Thread};
 
 // The other entry points.
 import package::sort::sweep_plan::{plan_passes, total_digits};
 // What fills the hooks of the workgroup's scan.
 import package::engine::count::{CARRY_WORDS, Carry, carry_from_words, carry_join, carry_none, carry_to_words};
 
-// The keys that a thread holds.
-@hook const ITEMS: u32;
-// Whether there are registers enough to load the values before the keys are ranked.
+// Whether there are registers enough to load the values while the teams are placed.
 @hook const LOADS_EARLY: bool;
 
-fn own_payloads(thread: Thread, first: u32) -> Payloads {
-    if first + TILE <= grid_len() {
-        return load_payloads(first + first_slot(thread), team_size(thread), vec2(0u, grid_len()), true);
+fn own_payloads(stripe: Stripe, is_whole: bool) -> Payloads {
+    if is_whole {
+        return load_payloads(stripe, 0u, true);
     }
-    return load_payloads(first + first_slot(thread), team_size(thread), vec2(0u, grid_len()), false);
+    return load_payloads(stripe, 0u, false);
 }
 
 @compute @workgroup_size(THREADS)
@@ -38,43 +38,47 @@ fn sweep(group: Workgroup, thread: Thread) {
     if first >= grid_len() || position == NO_PASS {
         return;
     }
-    let rank = thread_rank(thread);
+    let rank = rank_of(thread);
     let first_bit = first_bit_of(position);
-    let is_whole = first + TILE <= grid_len();
+    let len = min(grid_len() - first, TILE);
+    let stripe = stripe_of(first + slot_of(thread, 0u), team_size(thread), grid_len());
 
     var own_keys: Keys;
-    if is_whole {
-        own_keys = load_keys(first + first_slot(thread), team_size(thread), grid_len(), true);
+    if len == TILE {
+        own_keys = load_keys(stripe, true);
     } else {
-        own_keys = load_keys(first + first_slot(thread), team_size(thread), grid_len(), false);
+        own_keys = load_keys(stripe, false);
     }
     // From here on, each of the first threads looks after one digit.
     let start_of_digit = digit_start(position, rank % DIGITS);
+    atomicStore(&disorder, 0u);
+    clear_cells(thread);
+
+    let tickets = take_tickets(thread, digits_of(own_keys, first_bit), is_stalled(tile));
+    let counts = read_counts(rank);
+    publish_count(tile, rank, counts.total);
     var payloads: Payloads;
     if LOADS_EARLY {
-        payloads = own_payloads(thread, first);
+        payloads = own_payloads(stripe, len == TILE);
     }
+    let start = place_teams(thread, counts);
+    let ranks = ranks_of(thread, tickets);
+    send_tags(thread, tickets, ranks);
 
-    var digits: Words;
-    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        digits[k] = digit_of(own_keys[k], first_bit);
-    }
-    // Counting comes before ranking, so that later tiles seldom have to wait.
-    let count = count_by_team(thread, digits);
-    publish_count(tile, rank, count);
-    let start = place_teams(thread, count);
-    let ranks = rank_by_ballots(thread, digits);
-    if !LOADS_EARLY {
-        payloads = own_payloads(thread, first);
-    }
-
-    let before = count_before(tile, rank, count, first_bit);
+    let before = count_before(tile, rank, counts.total, first_bit);
     if rank < DIGITS {
-        aim_digit(rank, start, count, start_of_digit + before);
+        aim_digit(rank, start, counts.total, start_of_digit + before);
     }
-    if is_whole {
-        store_tile(rank, own_keys, payloads, ranks, first_bit, TILE, true);
+    if !LOADS_EARLY {
+        payloads = own_payloads(stripe, len == TILE);
+    }
+    let tags = take_tags(rank);
+    if len == TILE {
+        store_tile(rank, sort_tile(thread, own_keys, ranks, tags, first_bit, TILE), payloads, TILE, true);
     } else {
-        store_tile(rank, own_keys, payloads, ranks, first_bit, grid_len() - first, false);
+        store_tile(rank, sort_tile(thread, own_keys, ranks, tags, first_bit, len), payloads, len, false);
+    }
+    if workgroupUniformLoad(&disorder) != 0u {
+        move_by_ballots(thread, first, first_bit);
     }
 }

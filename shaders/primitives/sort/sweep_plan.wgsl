@@ -8,7 +8,7 @@ import package::sort::digits::{DIGITS, DIGIT_BITS, digit_at};
 import package::sort::keys::KEY_BITS;
 import package::sort::order::ordered;
 import package::sort::params::call;
-import package::sort::tile::{ITEMS, TILE, load_keys};
+import package::sort::tile::{ITEMS, TILE, load_keys, stripe_of};
 import workgroup::{THREADS, Thread, thread_rank};
 
 // The most workgroups that count.
@@ -56,8 +56,8 @@ fn position_of_pass() -> u32 {
 }
 
 fn total_tile(first: u32, whole: bool) {
-    let own_keys = load_keys(first, THREADS, grid_len(), whole);
-    // Keeps the loads together; see engine/tiles.wgsl.
+    let own_keys = load_keys(stripe_of(first, THREADS, grid_len()), whole);
+    // Keeps the loads together; see engine/blocks.wgsl.
     workgroupBarrier();
     for (var position = 0u; position < sweep_params().positions; position++) {
         /* @unroll */ for (var k = 0u; k < ITEMS; k++) {

@@ -2,8 +2,9 @@
 
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import linker::grid_len;
+import package::merge_sort::batch::batch_of;
 import package::merge_sort::stage::stage;
-import package::merge_sort::tile::{batch_of, sort_batch};
+import package::merge_sort::tile::sort_batch;
 import package::sort::keys::read_key;
 import package::sort::params::index_of;
 import package::sort::segments::{extent_of, segment_at};

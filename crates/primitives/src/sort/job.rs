@@ -109,6 +109,8 @@ pub(crate) struct Job<'a, K, V> {
     pub length: Length<'a>,
     pub order: Order,
     pub numbering: Numbering,
+    /// Whether the kernel takes keys of 16 bits as they are, and not in words.
+    pub binds_u16: bool,
 }
 
 impl<'a, K: Pod> Job<'a, K, ()> {
@@ -120,7 +122,8 @@ impl<'a, K: Pod> Job<'a, K, ()> {
 impl<'a, K: Pod, V: Pod> Job<'a, K, V> {
     /// As long as the keys of `from`.
     pub fn new(from: Pairs<'a, K, V>, to: Pairs<'a, K, V>, order: Order) -> Self {
-        Self { from, to, length: from.keys.length(), order, numbering: Numbering::default() }
+        let (length, numbering) = (from.keys.length(), Numbering::default());
+        Self { from, to, length, order, numbering, binds_u16: false }
     }
 
     pub fn bits(&self) -> Range<u32> {
@@ -130,6 +133,11 @@ impl<'a, K: Pod, V: Pod> Job<'a, K, V> {
     /// How many digits of `digit_bits` it sorts by. No bits at all still take one, which copies.
     pub fn digits(&self, digit_bits: u32) -> u32 {
         (self.bits().len() as u32).div_ceil(digit_bits).max(1)
+    }
+
+    /// Whether keys tie only if all their bits are the same.
+    pub fn orders_every_bit(&self) -> bool {
+        self.bits().len() == 8 * size_of::<K>() && !self.order.is_numeric
     }
 
     pub fn are_keys_in_place(&self) -> bool {
@@ -193,8 +201,12 @@ impl<'a, K: Pod, V: Pod> Job<'a, K, V> {
         bindings: &Bindings<'_>,
         grid: Grid<'_>,
     ) -> Result<()> {
-        let (keys, keys_lead) = in_words("keys", self.from.keys)?;
-        let (sorted_keys, sorted_keys_lead) = in_words("sorted_keys", self.to.keys)?;
+        let as_bound = |name, keys: Slice<'a, K>| match self.binds_u16 {
+            true => Ok((keys.uncounted().untyped(), 0)),
+            false => in_words(name, keys),
+        };
+        let (keys, keys_lead) = as_bound("keys", self.from.keys)?;
+        let (sorted_keys, sorted_keys_lead) = as_bound("sorted_keys", self.to.keys)?;
         let input = self.from.values.filter(|_| !self.are_values_in_place());
         let (input, input_lead) = input.map(|it| in_words("input", it)).transpose()?.unzip();
         let (output, output_lead) =

@@ -6,7 +6,7 @@ use lanework_recipes::merge_sort;
 use super::Numbering;
 use super::merges::Merges;
 use crate::authoring::element_type;
-use crate::plumbing::check_element_size;
+use crate::plumbing::{Deferred, check_element_size};
 use crate::{Element, Error, Fragment, Input, KernelCache, Recorder, Result, Slice, SortOptions};
 
 /// A stable sort by a comparison of your own, for keys whose order is not that of any number. Where it is,
@@ -26,7 +26,8 @@ use crate::{Element, Error, Fragment, Input, KernelCache, Recorder, Result, Slic
 /// Values, aliasing, size and scratch are as for [`Sort`](crate::Sort).
 #[derive(Clone, Debug)]
 pub struct MergeSort<K, V = ()> {
-    merges: Merges,
+    /// Ascending, and descending.
+    merges: [Deferred<Merges>; 2],
     types: PhantomData<fn(K, V)>,
 }
 
@@ -38,8 +39,15 @@ impl<K: Element, V: Pod> MergeSort<K, V> {
     /// keys of the input, each with its own value, but some may be repeated and others missing.
     pub fn new(kernels: &KernelCache, less: impl Into<Fragment>) -> Result<Self> {
         let (key, value_size) = (element_type::<K>()?, check_element_size(size_of::<V>())?);
-        let variant = merge_sort::by_comparison(kernels.tuning(), &key, &less.into(), value_size);
-        let merges = Merges::new(kernels, &variant, false)?.ready_to_merge()?;
+        let (tuning, less) = (kernels.tuning(), less.into());
+        let merges = [false, true].map(|is_descending| {
+            let variant =
+                merge_sort::by_comparison(tuning, &key, (&less, is_descending), value_size);
+            Deferred::new(kernels, variant, |kernels, variant| {
+                Merges::new(kernels, variant, false)?.ready_to_merge()
+            })
+        });
+        merges[0].get()?;
         Ok(Self { merges, types: PhantomData })
     }
 
@@ -60,13 +68,14 @@ impl<K: Element, V: Pod> MergeSort<K, V> {
         let (mut job, _) = options.job(rec.gpu(), keys.extras()?, keys.slice, sorted_keys)?;
         job.numbering = Numbering::default();
         let (chunks, bindings) = (job.chunks(rec.gpu(), "keys")?, keys.bindings());
+        let merges = self.merges[usize::from(job.order.is_descending)].get()?;
         rec.batch("merge_sort", None, |rec| {
-            let is_one_tile = job.length.capacity() <= self.merges.tile as usize;
+            let is_one_tile = job.length.capacity() <= merges.tile as usize;
             let needs_spare = !is_one_tile || chunks.count() > 1 || Merges::needs_a_copy(&job);
             let spare = job.spare(rec, needs_spare)?;
             let work = (job, spare.pairs());
-            self.merges.sort_in_chunks(rec, work, (chunks, &bindings), |rec, job, spare| {
-                self.merges.sort(rec, (job, spare), &bindings)
+            merges.sort_in_chunks(rec, work, (chunks, &bindings), |rec, job, spare| {
+                merges.sort(rec, (job, spare), &bindings)
             })
         })
         .map_err(|error| options.renamed(error))?;

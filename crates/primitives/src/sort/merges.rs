@@ -13,9 +13,10 @@ use crate::{Argument, Bindings, Grid, Kernel, KernelCache, Recorder, Result, Til
 #[repr(C)]
 struct MergeParams {
     stretch: u32,
+    is_backwards: u32,
 }
 
-parameters!(MergeParams { stretch });
+parameters!(MergeParams { stretch, is_backwards });
 
 #[derive(Clone, Debug)]
 pub(crate) struct Merges {
@@ -99,8 +100,9 @@ impl Merges {
     ) -> Result<()> {
         let [find_corners, merge_tiles] = self.merge.as_ref().expect("segments are not merged");
         let tiles = job.length.capacity().div_ceil(self.tile as usize);
-        let (corners, params) =
-            (rec.scratch::<u32>(tiles)?, MergeParams { stretch: stretch as u32 });
+        let level = stretch.div_ceil(self.tile as usize).ilog2();
+        let params = MergeParams { stretch: stretch as u32, is_backwards: 1 - level % 2 };
+        let corners = rec.scratch::<u32>(tiles)?;
         let bindings = (bindings.clone().bind("items", job.length))
             .bind("merge_params", Argument::checked_params(&params))
             .bind("new_corners", &corners)

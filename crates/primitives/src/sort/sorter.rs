@@ -21,8 +21,12 @@ struct BySize<T> {
 }
 
 impl<T> BySize<T> {
+    fn are_many(&self, keys: usize) -> bool {
+        keys >= self.long_keys as usize
+    }
+
     fn get(&self, keys: usize) -> Result<&T> {
-        self.long.as_ref().filter(|_| keys >= self.long_keys as usize).unwrap_or(&self.usual).get()
+        self.long.as_ref().filter(|_| self.are_many(keys)).unwrap_or(&self.usual).get()
     }
 }
 
@@ -31,6 +35,8 @@ impl<T> BySize<T> {
 pub(crate) struct Sorter {
     merges: Merges,
     sweep: Option<BySize<Sweep>>,
+    /// For many keys with no values, of which every bit is ordered.
+    bare_sweep: Option<Deferred<Sweep>>,
     /// Beside a sweep, these are only for more keys than that can count.
     passes: BySize<Passes>,
 }
@@ -44,6 +50,8 @@ impl Sorter {
             long: sweep::long_variant(tuning, sorting).map(|long| Sweep::deferred(kernels, long)),
             long_keys: tuning.get(&sweep::LONG_KEYS),
         });
+        let bare_sweep =
+            sweep::bare_variant(tuning, sorting).map(|it| Sweep::deferred(kernels, it));
         let passes = |variant| Deferred::new(kernels, variant, Passes::new);
         let passes = BySize {
             usual: passes(sort::variant(tuning, sorting)),
@@ -55,7 +63,7 @@ impl Sorter {
             None => _ = passes.usual.get()?,
         }
         let merges = Merges::new(kernels, &merge_sort::of_numbers(tuning, sorting), false)?;
-        Ok(Self { merges, sweep, passes })
+        Ok(Self { merges, sweep, bare_sweep, passes })
     }
 
     /// `name` is the input's, for the error if it is too long.
@@ -81,9 +89,14 @@ impl Sorter {
         job.length.capacity() <= self.merges.tile as usize
     }
 
-    fn sweep_for<K, V>(&self, job: &Job<'_, K, V>) -> Result<Option<&Sweep>> {
+    fn sweep_for<K: Pod, V: Pod>(&self, job: &Job<'_, K, V>) -> Result<Option<&Sweep>> {
         let keys = job.length.capacity();
-        self.sweep.as_ref().filter(|_| keys <= sweep::MOST_KEYS).map(|it| it.get(keys)).transpose()
+        let sweep = self.sweep.as_ref().filter(|_| keys <= sweep::MOST_KEYS);
+        let suited = sweep.map(|sweep| match &self.bare_sweep {
+            Some(bare) if sweep.are_many(keys) && job.orders_every_bit() => bare.get(),
+            _ => sweep.get(keys),
+        });
+        suited.transpose()
     }
 
     fn digits<K: Pod, V: Pod>(&self, job: &Job<'_, K, V>) -> Result<u32> {

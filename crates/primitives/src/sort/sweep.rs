@@ -1,7 +1,6 @@
 //! The dispatches of sort/sweep.wgsl.
 
 use bytemuck::{Pod, Zeroable};
-use lanework_recipes::Variant;
 use lanework_recipes::sort::sweep as recipe;
 
 use super::job::{Job, Pairs};
@@ -29,30 +28,23 @@ pub(super) struct Sweep {
     pub digit_bits: u32,
     tile: u32,
     counters: u32,
+    binds_u16: bool,
 }
 
 impl Sweep {
     pub fn deferred(kernels: &KernelCache, recipe: recipe::Sweep) -> Deferred<Self> {
-        let recipe::Sweep { variant, digit_bits, counters } = recipe;
+        let recipe::Sweep { variant, digit_bits, counters, binds_u16 } = recipe;
         Deferred::new(kernels, variant, move |kernels, variant| {
-            Self::new(kernels, variant, digit_bits, counters)
-        })
-    }
-
-    fn new(
-        kernels: &KernelCache,
-        variant: &Variant,
-        digit_bits: u32,
-        counters: u32,
-    ) -> Result<Self> {
-        Ok(Self {
-            clear: Iota::new(kernels)?,
-            total_digits: compile(kernels, variant, "total_digits")?,
-            plan_passes: compile(kernels, variant, "plan_passes")?,
-            sweep: compile(kernels, variant, "sweep")?,
-            digit_bits,
-            tile: variant.shape.tile(),
-            counters,
+            Ok(Self {
+                clear: Iota::new(kernels)?,
+                total_digits: compile(kernels, variant, "total_digits")?,
+                plan_passes: compile(kernels, variant, "plan_passes")?,
+                sweep: compile(kernels, variant, "sweep")?,
+                digit_bits,
+                tile: variant.shape.tile(),
+                counters,
+                binds_u16,
+            })
         })
     }
 
@@ -69,6 +61,7 @@ impl Sweep {
         let plan = rec.scratch::<[u32; 4]>(1)?;
         self.clear.clear(rec, rows.as_slice())?;
 
+        let job = Job { binds_u16: self.binds_u16, ..job };
         for (turn, step) in (0..).zip(job.steps(spare, positions)) {
             let params = SweepParams { positions, turn };
             let bindings = (Bindings::new().bind("rows", &rows))

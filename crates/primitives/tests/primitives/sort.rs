@@ -68,18 +68,39 @@ fn the_short_code_for_a_slow_compiler_sorts_too() {
 
 #[test]
 fn long_tiles_are_exchanged_in_halves() {
-    let [[portable], [best]] = first_and_last_rig();
+    let [[portable], _] = first_and_last_rig();
     let of_items =
         |items| [with_knobs(&portable, &[(recipe::LONG_ITEMS, items), (recipe::LONG_KEYS, 0)])];
     // Each half of the longest fills the stage.
     check_sort::<i32, ()>(&of_items(32));
     check_sort::<f32, u32>(&of_items(6));
     check_sort::<u32, [u32; 3]>(&of_items(6));
-    // The first tile stalls too.
-    check_sort::<u32, ()>(&[retuned(&best, |tuning| {
+}
+
+#[test]
+fn a_sweep_of_bare_keys_finds_ranks_that_were_taken_backwards() {
+    // In halves, and with the first tile stalled too.
+    let bare = [retuned(&first_and_last_rig()[1][0], |tuning| {
         tuning.set(&sweep::LONG_ITEMS, 12).set(&sweep::LONG_KEYS, 0).set(&STALLED_BLOCKS, 0b1101);
         tuning.workgroup_bytes = 2560;
-    })]);
+    })];
+    check_sort::<u32, ()>(&bare);
+    check_sort::<f16, ()>(&bare);
+
+    // These tie with the padding of the last tile in all but their top digit.
+    let (sort, rng) = (Sort::<u32>::new(&bare[0]).unwrap(), &mut Rng::with_seed(7));
+    let mut keys = Vec::from_iter((0..2000).map(|_| u32::MAX >> rng.u32(1..3)));
+    let on_gpu = gpu().upload(&keys).unwrap();
+    gpu().run(|rec| sort.record(rec, &on_gpu, &on_gpu, SortOptions::ascending())).unwrap();
+    keys.sort_unstable();
+    assert_same(&read(&on_gpu), &keys, "padding");
+
+    // Keys that differ only in bits that are not ordered are not interchangeable.
+    let mut keys = random_vec::<u32>(rng, 3000);
+    let (on_gpu, low_bits) = (gpu().upload(&keys).unwrap(), SortOptions::ascending().bits(0..5));
+    gpu().run(|rec| sort.record(rec, &on_gpu, &on_gpu, low_bits)).unwrap();
+    keys.sort_by_key(|key| key % 32);
+    assert_same(&read(&on_gpu), &keys, "low bits");
 }
 
 #[test]
@@ -87,7 +108,7 @@ fn keys_of_8_and_16_bits() {
     let ([portable, best], rigs) = (first_and_last_rig(), sort_rigs());
     check_sort::<u8, u32>(&portable);
     check_sort::<i8, ()>(&best);
-    check_sort::<u16, ()>(&best);
+    check_sort::<u16, ()>(&[retuned(&best[0], |tuning| tuning.has_u16 = false)]);
     check_sort::<i16, u16>(&portable);
     check_sort::<f16, u32>(&rigs);
 }
