@@ -2,13 +2,21 @@
 
 #[path = "by_key/recipe.rs"]
 pub mod by_key;
+#[path = "columns/recipe.rs"]
+pub mod columns;
 #[path = "compact/recipe.rs"]
 pub mod compact;
 pub mod engine;
+#[path = "expand/recipe.rs"]
+pub mod expand;
 #[path = "histogram/recipe.rs"]
 pub mod histogram;
+#[path = "indirect/recipe.rs"]
+pub mod indirect;
 #[path = "iota/recipe.rs"]
 pub mod iota;
+#[path = "merge/recipe.rs"]
+pub mod merge;
 #[path = "merge_sort/recipe.rs"]
 pub mod merge_sort;
 #[path = "moves/recipe.rs"]
@@ -19,6 +27,8 @@ pub mod reduce;
 pub mod run_length;
 #[path = "scan/recipe.rs"]
 pub mod scan;
+#[path = "search/recipe.rs"]
+pub mod search;
 #[path = "segmented/recipe.rs"]
 pub mod segmented;
 #[path = "sort/recipe.rs"]
@@ -28,6 +38,8 @@ pub mod sort_by;
 mod survey;
 #[path = "top_k/recipe.rs"]
 pub mod top_k;
+#[path = "transform/recipe.rs"]
+pub mod transform;
 mod users;
 mod variant;
 
@@ -40,30 +52,36 @@ pub use variant::{Shape, THREADS, Variant};
 /// The WGSL of every primitive.
 pub static SHADERS: Package = lanework_shaders::include_package!("shaders/primitives":
     "by_key/reduce_by_key", "by_key/scan_by_key",
+    "columns/bands", "columns/columns",
     "compact/compact", "compact/packed", "compact/partition", "compact/selection",
     "engine/blocks", "engine/collective", "engine/count", "engine/emit", "engine/input", "engine/items", "engine/keys",
-    "engine/mapped", "engine/output", "engine/quads", "engine/segment_runs", "engine/segments",
+    "engine/mapped", "engine/output", "engine/quads", "engine/resume", "engine/segment_runs", "engine/segments",
     "engine/single_pass", "engine/span_totals", "engine/spans", "engine/stage", "engine/tiles",
     "engine/totals", "engine/tree", "engine/values",
+    "expand/expand",
     "histogram/bins", "histogram/find_edges", "histogram/histogram", "histogram/hot_bins",
+    "indirect/indirect",
     "iota/iota",
+    "merge/merge", "merge/path",
     "merge_sort/batch", "merge_sort/compare", "merge_sort/levels", "merge_sort/merge_sort",
     "merge_sort/stage", "merge_sort/store", "merge_sort/tile",
     "moves/elements", "moves/moves",
     "reduce/reduce",
     "run_length/run_length",
     "scan/scan",
-    "segmented/cuts", "segmented/mark_cuts", "segmented/narrow_rows", "segmented/path",
+    "search/bisect", "search/cell_offsets", "search/needle_segments", "search/search",
+    "segmented/cuts", "segmented/mark_cuts", "segmented/narrow_rows", "segmented/path", "segmented/pick_totals",
     "segmented/reduce_tile", "segmented/segmented_reduce", "segmented/segmented_scan", "segmented/tile_cuts",
-    "sort/ballots", "sort/digits", "sort/exchange", "sort/keys", "sort/look_back", "sort/order", "sort/params",
-    "sort/passes", "sort/payload", "sort/plan_segments", "sort/rank", "sort/segments", "sort/store", "sort/sweep",
-    "sort/sweep_plan", "sort/teams", "sort/threads", "sort/tile", "sort/verify",
-    "sort_by/gather_keys", "sort_by/make_keys",
+    "sort/ballots", "sort/digits", "sort/exchange", "sort/keys", "sort/look_back", "sort/order", "sort/other_keys",
+    "sort/params", "sort/passes", "sort/payload", "sort/plan_segments", "sort/rank", "sort/segments",
+    "sort/store", "sort/sweep", "sort/sweep_plan", "sort/teams", "sort/threads", "sort/tile", "sort/verify",
+    "sort_by/gather_keys",
     "top_k/groups", "top_k/places", "top_k/select", "top_k/short_segments", "top_k/threshold", "top_k/winners",
+    "transform/transform",
 );
 
 /// How each primitive adds its variants to a survey.
-pub const PRIMITIVES: [fn(&mut Survey<'_>); 13] = [
+pub const PRIMITIVES: [fn(&mut Survey<'_>); 19] = [
     reduce::survey,
     scan::survey,
     by_key::survey,
@@ -75,6 +93,12 @@ pub const PRIMITIVES: [fn(&mut Survey<'_>); 13] = [
     sort_by::survey,
     merge_sort::survey,
     top_k::survey,
+    merge::survey,
+    search::survey,
+    expand::survey,
+    columns::survey,
+    transform::survey,
+    indirect::survey,
     moves::survey,
     iota::survey,
 ];
@@ -88,7 +112,17 @@ pub fn knobs() -> Vec<Knob> {
         reduce::SPANS,
         moves::ITEMS,
         iota::ITEMS,
+        expand::ITEMS,
     ];
     let sorts = [&sort::KNOBS[..], &sort::sweep::KNOBS, &merge_sort::KNOBS, &top_k::KNOBS].concat();
-    [&own[..], &engine::KNOBS, &segmented::KNOBS, &histogram::KNOBS, &sorts].concat()
+    [
+        &own[..],
+        &engine::KNOBS,
+        &segmented::KNOBS,
+        &histogram::KNOBS,
+        &search::KNOBS,
+        &columns::KNOBS,
+        &sorts,
+    ]
+    .concat()
 }

@@ -20,6 +20,11 @@ impl Survey<'_> {
         self.programs.push((name.into(), variant.program));
     }
 
+    /// Adds a variant for the first operation, where the size of the element changes nothing new.
+    pub(crate) fn add_first(&mut self, name: &str, variant: impl Fn(&Tuning, &Fold) -> Variant) {
+        self.add(name, variant(self.tuning, &Fold::of(self.operations[0].clone())));
+    }
+
     /// Adds a variant for each operation.
     pub(crate) fn add_each(&mut self, name: &str, variant: impl Fn(&Tuning, &Fold) -> Variant) {
         for operation in self.operations {

@@ -6,7 +6,7 @@ use lanework_testkit::reference::{
 };
 
 use crate::job::{Case, Commands, Data};
-use crate::sorts;
+use crate::{pipelines, sorts};
 
 pub const CASES: &[(&str, Case)] = &[
     ("reduce", reduce),
@@ -31,6 +31,13 @@ pub const CASES: &[(&str, Case)] = &[
     ("sums of wide rows", |kernels, data| row_sums(kernels, data, 100)),
     ("sums of narrow rows", |kernels, data| row_sums(kernels, data, 3)),
     ("segmented scan", segmented_scan),
+    ("merge", pipelines::merge),
+    ("search", pipelines::search),
+    ("offsets of cells", pipelines::offsets),
+    ("expand", pipelines::expand),
+    ("columns", pipelines::columns),
+    ("transform and difference", pipelines::transform),
+    ("draw arguments", pipelines::draw_arguments),
     ("gather", gather),
     ("scatter", scatter),
     ("fill", fill),

@@ -3,6 +3,7 @@
 mod cases;
 mod job;
 mod layers;
+mod pipelines;
 mod rig;
 mod sorts;
 

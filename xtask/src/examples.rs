@@ -7,7 +7,7 @@ use crate::{install, watchdog};
 
 pub const EGUI_HOST: &str = "examples/egui/Cargo.toml";
 
-const EXAMPLES: [&str; 10] = [
+const EXAMPLES: [&str; 12] = [
     "round_trip",
     "saxpy",
     "blur",
@@ -18,6 +18,8 @@ const EXAMPLES: [&str; 10] = [
     "splat_sort",
     "sample_tokens",
     "csr",
+    "splat_tiles",
+    "join",
 ];
 
 /// These are packages of their own.

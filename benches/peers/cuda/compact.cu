@@ -16,12 +16,16 @@ static std::vector<Word> half_of(const Trial& trial, bool upper) {
     return kept;
 }
 
-static Case flags("compact_flags", [](const Trial& trial) {
-    OnGpu<Word> flags(trial.mapped([](Word word) { return word >> 31; })), output(trial.n), count(1);
+template <class Flag> static void flagged(const Trial& trial) {
+    OnGpu<Flag> flags(trial.mapped([](Word word) { return Flag(word >> 31); }));
+    OnGpu<Word> output(trial.n), count(1);
     trial.time(CUB_CALL(DeviceSelect::Flagged, trial.input, flags.data, output.data, count.data, trial.n), [&] {
         return output.read(count.read(1)[0]) == half_of(trial, true);
     });
-});
+}
+
+static Case flags("compact_flags", flagged<Word>);
+static Case byte_flags("compact_byte_flags", flagged<unsigned char>);
 
 static Case predicate("compact_predicate", [](const Trial& trial) {
     OnGpu<Word> output(trial.n), count(1);

@@ -1,11 +1,13 @@
 //! Each case is one call through the public API, with a check of its result.
 
+mod columns;
 mod elements;
 mod folds;
 mod histograms;
 mod keyed;
 mod matrices;
 mod orders;
+mod searches;
 mod segmented;
 mod selections;
 mod sorts;
@@ -134,6 +136,8 @@ pub fn all(gpu: &Gpu) -> impl Iterator<Item = Kind> + use<> {
         histograms::CASES,
         keyed::CASES,
         segmented::CASES,
+        columns::CASES,
+        searches::CASES,
         sorts::CASES,
         top_k::CASES,
         matrices::CASES,

@@ -19,6 +19,7 @@ pub const CASES: &[Kind] = &[
         .against(PLAIN),
     case("compact", "compact_counted_1%", |k, d| by_predicate(k, d, 50, Part::Percent))
         .against(PLAIN),
+    case("compact", "compact_byte_flags", by_bytes),
     case("compact", "unique", unique),
     case("compact", "partition", partition),
 ];
@@ -38,6 +39,22 @@ fn by_flags(kernels: &KernelCache, data: &Data) -> Result<Case> {
                 output.counted(count)?,
                 reference::compact(&data.words, |word, _| word >> 31 == 1),
             )
+        },
+    )
+}
+
+fn by_bytes(kernels: &KernelCache, data: &Data) -> Result<Case> {
+    let (gpu, compact) = (kernels.gpu(), Compact::new(kernels, Keep::flagged_by_bytes())?);
+    let (input, flags) =
+        (data.buffer.clone(), gpu.upload(&data.mapped(|word| (word >> 31) as u8))?);
+    Case::new(
+        (gpu.zeroed(input.len())?, gpu.zeroed(1)?),
+        move |rec, (output, count)| {
+            compact.record(rec, Input::new(&input).byte_flags(&flags), output, count).map(drop)
+        },
+        |gpu, data, (output, count)| {
+            let kept = reference::compact(&data.words, |word, _| word >> 31 == 1);
+            expect(gpu, output.counted(count)?, kept)
         },
     )
 }

@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 
 use lanework_recipes::by_key;
 
-use crate::authoring::{check_room, element_type};
+use crate::authoring::{Chunks, check_room, element_type};
 use crate::fold::Scans;
-use crate::plumbing::{Ends, Engine, Relay, SegmentScans, traffic};
+use crate::plumbing::{RunWriter, SegmentScans, traffic, with_next};
 use crate::{Element, Fold, Input, KernelCache, Length, Prefix, Recorder, Result, Slice};
 
 /// Combines the values of each run of neighbouring keys with the same bytes.
@@ -15,25 +15,22 @@ use crate::{Element, Fold, Input, KernelCache, Length, Prefix, Recorder, Result,
 ///
 /// - **Order:** kept. Floats are the same bits on every run.
 /// - **Aliasing:** the outputs are in other buffers than the inputs. `count` may be anywhere outside them.
-/// - **Size:** each slice fits one binding.
+/// - **Size:** any buffer, up to 2^32 - 1 items.
 /// - **Scratch:** under 1% of the input, or at most 4,096 values.
 #[derive(Clone, Debug)]
 pub struct ReduceByKey<K, In, Out = In> {
-    engine: Engine,
-    relay: Relay<u32>,
+    writer: RunWriter,
     types: PhantomData<fn(K, In) -> Out>,
 }
 
 impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
     /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
-        let variant =
-            by_key::reduce(kernels.tuning(), &element_type::<K>()?, &fold.into().resolved?);
-        Ok(Self {
-            engine: Engine::new(kernels, &variant)?,
-            relay: Relay::new(kernels)?,
-            types: PhantomData,
-        })
+        let (key, fold) = (element_type::<K>()?, fold.into().resolved?);
+        let variant = |reach| by_key::reduce(kernels.tuning(), &key, &fold, reach);
+        // As in engine/segments.wgsl, the count follows the tally.
+        let writer = RunWriter::new(kernels, variant, fold.operation.tally().words() as usize)?;
+        Ok(Self { writer, types: PhantomData })
     }
 
     /// Reduces `input` by `keys`, which has the same capacity; the shorter GPU length counts. Returns
@@ -55,18 +52,18 @@ impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
         let arguments = (input.extras()?.reads("keys", keys).reads("input", input.slice))
             .writes("unique_keys", unique_keys)
             .writes("output", output)
-            .check(rec.gpu())?
-            .check_fits_bindings(rec.gpu())?;
+            .check(rec.gpu())?;
+        let slices =
+            [keys.untyped(), input.slice.untyped(), unique_keys.untyped(), output.untyped()];
+        let chunks = Chunks::new(rec.gpu(), "keys", length.capacity(), &slices)?;
         rec.batch("reduce_by_key", None, |rec| {
-            self.relay.record(rec, &arguments, ("count", Ends::to(count)), 1, |rec, _, count| {
-                let bindings = (input.bindings())
-                    .bind("keys", keys.uncounted())
-                    .bind("input", input.slice.uncounted())
-                    .bind("items", input.slice.length())
-                    .bind("unique_keys", unique_keys)
-                    .bind("output", output)
-                    .bind("count", count.to);
-                self.engine.record(rec, bindings, length)
+            self.writer.record(rec, (&arguments, count), (chunks, length), |reaches| {
+                let items = input.slice.slice(reaches.items.clone())?;
+                Ok((input.bindings().bind("keys", keys.uncounted().slice(reaches.items.clone())?))
+                    .bind("input", items.uncounted())
+                    .bind("items", items.length())
+                    .bind("unique_keys", reaches.within(unique_keys)?)
+                    .bind("output", reaches.within(output)?))
             })
         })?;
         Ok((unique_keys.counted(count)?, output.counted(count)?))
@@ -79,7 +76,7 @@ impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
 ///
 /// - **Order:** kept. Floats are the same bits on every run.
 /// - **Aliasing:** `output` is in a buffer of its own, or starts at the same element as `input`.
-/// - **Size:** each slice fits one binding.
+/// - **Size:** any buffer, up to 2^32 - 1 items.
 /// - **Scratch:** under 1% of the input, or at most 4,096 values.
 #[derive(Clone, Debug)]
 pub struct ScanByKey<K, In, Out = In> {
@@ -101,7 +98,7 @@ impl<K: Element, In: Element, Out: Element> ScanByKey<K, In, Out> {
 
     fn compile(kernels: &KernelCache, scans: Scans) -> Result<Self> {
         let key = element_type::<K>()?;
-        let variant = |fold: &_, source| by_key::scan(kernels.tuning(), &key, fold, source);
+        let variant = |fold: &_, mode| by_key::scan(kernels.tuning(), &key, fold, mode);
         Ok(Self { scans: SegmentScans::new(kernels, scans, variant)?, types: PhantomData })
     }
 
@@ -120,12 +117,26 @@ impl<K: Element, In: Element, Out: Element> ScanByKey<K, In, Out> {
         let output = check_room("output", output.into(), length.capacity())?;
         (input.extras()?.reads("keys", keys))
             .maps(("input", input.slice), ("output", output))
-            .check(rec.gpu())?
-            .check_fits_bindings(rec.gpu())?;
-        let runs = [("keys", keys.uncounted().into()), ("items", input.slice.length().into())];
+            .check(rec.gpu())?;
+        let (items, len) = (input.slice, length.capacity());
+        let chunks = Chunks::new(
+            rec.gpu(),
+            "keys",
+            len,
+            &[keys.untyped(), items.untyped(), output.untyped()],
+        )?;
         let bytes = traffic(length, size_of::<K>() + size_of::<In>() + size_of::<Out>());
         rec.batch("scan_by_key", bytes, |rec| {
-            self.scans.record(rec, &runs, (&input, output), (prefix, length))
+            let scan = self.scans.begin(rec, input.bindings(), chunks, prefix)?;
+            chunks.ranges().enumerate().try_for_each(|(index, range)| {
+                let reach = with_next(&range, len);
+                let runs = [
+                    ("keys", keys.uncounted().slice(reach.clone())?.into()),
+                    ("items", items.length().within(reach.clone()).into()),
+                ];
+                let slices = (items.slice(range.clone())?, output.slice(range)?);
+                scan.record(rec, (index, length.within(reach)), &runs, slices)
+            })
         })?;
         output.with_length(length)
     }

@@ -2,18 +2,21 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use lanework_recipes::compact::{self, Selection};
+use lanework_recipes::compact::{self, Selection, Written};
 
 use crate::authoring::{
     Arguments, Chunks, UntypedSlice, check_companion, check_room, element_type,
 };
-use crate::plumbing::{ChunkParams, Deferred, Ends, Engine, Relay};
+use crate::input::Flags;
+use crate::plumbing::{ChunkParams, Deferred, Ends, Engine, Relay, Window};
+use crate::sort::in_words;
 use crate::{
-    Argument, Bindings, Element, Error, Input, Keep, KernelCache, Recorder, Result, Slice,
+    Argument, Bindings, Element, Error, Input, Keep, KernelCache, Map, Recorder, Result, Slice,
     parameters,
 };
 
-/// Packs the items that a [`Keep`] selects, or their indices, at the start of an output.
+/// Packs the items that a [`Keep`] selects at the start of an output: themselves, their indices, or what a [`Map`] makes
+/// of them.
 ///
 /// ```
 /// # use lanework_primitives::*;
@@ -41,14 +44,14 @@ pub struct Compact<In, Out = In> {
 impl<T: Element> Compact<T> {
     /// Compiles a compaction that writes the kept items.
     pub fn new(kernels: &KernelCache, keep: Keep) -> Result<Self> {
-        Self::deferred(kernels, keep, false)?.compiled()
+        Self::deferred(kernels, keep, Written::Item)?.compiled()
     }
 }
 
 impl<T: Element> Compact<T, u32> {
     /// Compiles a compaction that writes the indices of the kept items, for [`Gather`](crate::Gather).
     pub fn indices(kernels: &KernelCache, keep: Keep) -> Result<Self> {
-        Self::deferred(kernels, keep, true)?.compiled()
+        Self::deferred(kernels, keep, Written::Index)?.compiled()
     }
 }
 
@@ -63,11 +66,21 @@ struct CompactParams {
 
 parameters!(CompactParams { inverted, window_first, window_last });
 
+/// As in selection.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct FlagParams {
+    lead: u32,
+}
+
+parameters!(FlagParams { lead });
+
 /// One call, checked.
 pub(crate) struct Job<'a, In, Out> {
     input: Input<'a, 'a, In>,
-    /// With the items that each word is for.
-    flags: Option<(Slice<'a, u32>, usize)>,
+    /// With the items that each is for.
+    flags: Option<(Flags<'a>, usize)>,
+    flag_params: FlagParams,
     output: Slice<'a, Out>,
     pub(crate) chunks: Chunks,
     pub(crate) arguments: Arguments<'a>,
@@ -81,24 +94,42 @@ impl<'a, In: Element, Out> Job<'a, In, Out> {
     }
 
     /// What selection.wgsl binds for one chunk.
-    pub(crate) fn selection(&self, index: usize, params: &'a ChunkParams) -> Result<Bindings<'a>> {
+    pub(crate) fn selection(
+        &'a self,
+        index: usize,
+        params: &'a ChunkParams,
+    ) -> Result<Bindings<'a>> {
         let Range { start, end } = self.chunks.range(index);
         let bindings = (self.input.bindings())
             .bind("input", self.input.slice.uncounted().slice(start - params.lead as usize..end)?)
             .bind("chunk_params", Argument::checked_params(params));
-        let Some((flags, per_word)) = self.flags else { return Ok(bindings) };
-        Ok(bindings.bind("flags", flags.slice(start / per_word..end.div_ceil(per_word))?))
+        Ok(match self.flags {
+            Some((Flags::Words(words), per_word)) => {
+                bindings.bind("flags", words.slice(start / per_word..end.div_ceil(per_word))?)
+            }
+            Some((Flags::Bytes(bytes), _)) => bindings
+                .bind("flags", in_words("flags", bytes.slice(start..end)?)?.0)
+                .bind("flag_params", Argument::checked_params(&self.flag_params)),
+            None => bindings,
+        })
     }
 }
 
 impl<In: Element, Out: Element> Compact<In, Out> {
+    /// Compiles a compaction that writes what `map` makes of each kept item, and of no other. `keep` sees the item
+    /// itself. Their declarations are one module, so they share `Params` and buffers.
+    pub fn mapped(kernels: &KernelCache, keep: Keep, map: Map<In, Out>) -> Result<Self> {
+        let written = Written::Mapped(element_type::<Out>()?, map.source);
+        Self::deferred(kernels, keep, written)?.compiled()
+    }
+
     pub(crate) fn deferred(
         kernels: &KernelCache,
         Keep(selection): Keep,
-        indices: bool,
+        written: Written,
     ) -> Result<Self> {
         let variant =
-            compact::variant(kernels.tuning(), &element_type::<In>()?, &selection, indices);
+            compact::variant(kernels.tuning(), &element_type::<In>()?, &selection, &written);
         let (engine, relay) = (Deferred::new(kernels, variant, Engine::new), Relay::new(kernels)?);
         Ok(Self { engine, selection, relay, types: PhantomData })
     }
@@ -137,31 +168,33 @@ impl<In: Element, Out: Element> Compact<In, Out> {
         let arguments = input.extras()?.reads("input", items).writes("output", output);
         let arguments = arguments.check(rec.gpu())?;
         let flags = match (&self.selection, input.flags.take()) {
-            (Selection::Flags, Some(flags)) => {
-                Some((check_companion("flags", flags, items.length())?, 1))
+            (Selection::Flags, Some(Flags::Words(words))) => {
+                Some((Flags::Words(check_companion("flags", words, items.length())?), 1))
             }
-            (Selection::Mask, Some(mask)) => {
-                Some((check_room("flags", mask, len.div_ceil(32))?, 32))
+            (Selection::Bytes, Some(Flags::Bytes(bytes))) => {
+                Some((Flags::Bytes(check_companion("flags", bytes, items.length())?), 1))
+            }
+            (Selection::Mask, Some(Flags::Words(mask))) => {
+                Some((Flags::Words(check_room("flags", mask, len.div_ceil(32))?), 32))
             }
             (Selection::Predicate(_) | Selection::Distinct, None) => None,
-            (_, None) => {
-                return Err(Error::invalid("input", "pass `Input::new(items).flags(flags)`"));
+            (Selection::Predicate(_) | Selection::Distinct, Some(_)) => {
+                let reason =
+                    "only `Keep::flagged`, `Keep::flagged_by_bytes` and `Keep::masked` take them";
+                return Err(Error::invalid("flags", reason));
             }
-            (_, Some(_)) => {
-                return Err(Error::invalid(
-                    "flags",
-                    "only `Keep::flagged` and `Keep::masked` take them",
-                ));
+            (Selection::Bytes, _) => {
+                return Err(Error::invalid("input", "pass `Input::new(items).byte_flags(flags)`"));
             }
+            _ => return Err(Error::invalid("input", "pass `Input::new(items).flags(flags)`")),
         };
-        let slices = [
-            items.untyped(),
-            output.untyped(),
-            flags.map_or(items.untyped(), |(words, _)| words.untyped()),
-        ];
+        let flags_or_items = flags.map_or(items.untyped(), |(flags, _)| flags.untyped());
+        let slices = [items.untyped(), output.untyped(), flags_or_items];
         Ok(Job {
             input,
             flags,
+            // Chunks begin a whole number of words apart.
+            flag_params: FlagParams { lead: (flags_or_items.byte_range().start % 4) as u32 },
             output,
             chunks: Chunks::new(rec.gpu(), "input", len, &slices)?,
             arguments,
@@ -184,28 +217,15 @@ impl<In: Element, Out: Element> Compact<In, Out> {
                 .bind("earlier", count.from)
                 .bind("count", count.to);
 
-            // A chunk's output begins somewhere in one window, and ends by the end of the next.
-            let latest_start = if inverted { input.slice.capacity() } else { range.start };
-            let last_window = if chunks.count() == 1 {
-                0
-            } else {
-                latest_start.min(output.capacity()) / chunks.size()
-            };
-            (0..=last_window).try_for_each(|window| {
-                let first = window * chunks.size();
-                let last = if window == last_window {
-                    u32::MAX
-                } else {
-                    (first + chunks.size() - 1) as u32
-                };
+            let latest = if inverted { input.slice.capacity() } else { range.start };
+            Window::all(*chunks, latest, output.capacity()).try_for_each(|window| {
                 let params = CompactParams {
                     inverted: inverted.into(),
-                    window_first: first as u32,
-                    window_last: last,
+                    window_first: window.first,
+                    window_last: window.last,
                 };
-                let end = first.saturating_add(2 * chunks.size()).min(output.capacity());
                 let bindings = (bindings.clone())
-                    .bind("output", packed_output(output.slice(first..end)?)?)
+                    .bind("output", packed_output(output.slice(window.places)?)?)
                     .bind("compact_params", Argument::checked_params(&params));
                 self.engine.get()?.record(rec, bindings, input.slice.length().within(range.clone()))
             })

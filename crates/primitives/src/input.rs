@@ -14,12 +14,27 @@ use crate::{Argument, Bindings, Buffer, Error, Lease, Parameters, Result, Slice}
 #[must_use]
 pub struct Input<'a, 'b, T> {
     pub(crate) slice: Slice<'a, T>,
-    pub(crate) flags: Option<Slice<'b, u32>>,
+    pub(crate) flags: Option<Flags<'b>>,
     bound: Vec<(&'b str, Argument<'b>)>,
     /// Those of `bound` that are columns, with the types of their elements.
     columns: Vec<(&'b str, TypeId, UntypedSlice<'b>)>,
     /// What was wrong with a column waits here for the call.
     refusal: Option<Error>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Flags<'a> {
+    Words(Slice<'a, u32>),
+    Bytes(Slice<'a, u8>),
+}
+
+impl<'a> Flags<'a> {
+    pub fn untyped(self) -> UntypedSlice<'a> {
+        match self {
+            Self::Words(words) => words.untyped(),
+            Self::Bytes(bytes) => bytes.untyped(),
+        }
+    }
 }
 
 impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
@@ -68,7 +83,13 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
     /// The flags for [`Keep::flagged`](crate::Keep::flagged), or the mask for
     /// [`Keep::masked`](crate::Keep::masked).
     pub fn flags(mut self, flags: impl Into<Slice<'b, u32>>) -> Self {
-        self.flags = Some(flags.into());
+        self.flags = Some(Flags::Words(flags.into()));
+        self
+    }
+
+    /// The flags for [`Keep::flagged_by_bytes`](crate::Keep::flagged_by_bytes).
+    pub fn byte_flags(mut self, flags: impl Into<Slice<'b, u8>>) -> Self {
+        self.flags = Some(Flags::Bytes(flags.into()));
         self
     }
 
@@ -85,7 +106,7 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
     }
 
     fn given(&self) -> impl Iterator<Item = (&'b str, Argument<'b>)> {
-        self.bound.iter().copied().chain(self.flags.map(|flags| ("flags", flags.into())))
+        self.bound.iter().copied().chain(self.flags.map(|flags| ("flags", flags.untyped().into())))
     }
 
     /// Refuses what is bound twice or not `taken`, for a primitive that has no one kernel to do so.
@@ -114,7 +135,11 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
     pub(crate) fn extras(&self) -> Result<Arguments<'b>> {
         self.refusal.clone().map_or(Ok(()), Err)?;
         let extras = Arguments::new().binds(&bound(self.bound.iter().copied()));
-        Ok(self.flags.into_iter().fold(extras, |all, flags| all.reads("flags", flags)))
+        Ok(match self.flags {
+            Some(Flags::Words(words)) => extras.reads("flags", words),
+            Some(Flags::Bytes(bytes)) => extras.reads("flags", bytes),
+            None => extras,
+        })
     }
 }
 

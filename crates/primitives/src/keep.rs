@@ -23,6 +23,11 @@ impl Keep {
         Self(Selection::Flags)
     }
 
+    /// Those whose `u8` in [`Input::byte_flags`](crate::Input::byte_flags) is not zero, as from a slice of `bool`s.
+    pub fn flagged_by_bytes() -> Self {
+        Self(Selection::Bytes)
+    }
+
     /// Those whose bit in [`Input::flags`](crate::Input::flags) is set: item i has bit `i % 32` of
     /// word `i / 32`.
     pub fn masked() -> Self {

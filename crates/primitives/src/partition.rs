@@ -27,7 +27,7 @@ impl<T: Element> Partition<T> {
         Ok(Self(Splitter {
             spans: Spans::new(kernels, &variant)?,
             split_spans: compile(kernels, &variant, "split_spans")?,
-            compact: Compact::deferred(kernels, keep, false)?,
+            compact: Compact::deferred(kernels, keep, compact::Written::Item)?,
         }))
     }
 

@@ -1,7 +1,7 @@
 use std::marker::PhantomData;
 
-use crate::authoring::{Arguments, element_type};
-use crate::plumbing::{Ends, Engine, Relay};
+use crate::authoring::{Arguments, Chunks, element_type};
+use crate::plumbing::RunWriter;
 use crate::{Bindings, Element, KernelCache, Recorder, Result, Slice};
 
 /// Turns each run of neighbours with the same bytes into its value and its length.
@@ -9,23 +9,20 @@ use crate::{Bindings, Element, KernelCache, Recorder, Result, Slice};
 /// `[7, 7, 2, 7]` gives the values `[7, 2, 7]`, the lengths `[2, 1, 1]` and a count of 3.
 ///
 /// - **Aliasing:** the outputs are in other buffers than `input`. `count` may be anywhere outside them.
-/// - **Size:** each slice fits one binding.
+/// - **Size:** any buffer, up to 2^32 - 1 items.
 /// - **Scratch:** under 1% of the input, or at most 32 KiB.
 #[derive(Clone, Debug)]
 pub struct RunLength<T> {
-    engine: Engine,
-    relay: Relay<u32>,
+    writer: RunWriter,
     item: PhantomData<fn(T) -> T>,
 }
 
 impl<T: Element> RunLength<T> {
     /// Compiles a run-length encoder.
     pub fn new(kernels: &KernelCache) -> Result<Self> {
-        let engine = Engine::new(
-            kernels,
-            &lanework_recipes::run_length::variant(kernels.tuning(), &element_type::<T>()?),
-        )?;
-        Ok(Self { engine, relay: Relay::new(kernels)?, item: PhantomData })
+        let key = element_type::<T>()?;
+        let variant = |reach| lanework_recipes::run_length::variant(kernels.tuning(), &key, reach);
+        Ok(Self { writer: RunWriter::new(kernels, variant, 0)?, item: PhantomData })
     }
 
     /// Encodes `input`, and returns `values` and `lengths` with `count` as their GPU length.
@@ -45,15 +42,14 @@ impl<T: Element> RunLength<T> {
             .reads("input", input)
             .writes("values", values)
             .writes("lengths", lengths);
-        let arguments = arguments.check(rec.gpu())?.check_fits_bindings(rec.gpu())?;
+        let arguments = arguments.check(rec.gpu())?;
+        let slices = [input.untyped(), values.untyped(), lengths.untyped()];
+        let chunks = Chunks::new(rec.gpu(), "input", input.capacity(), &slices)?;
         rec.batch("run_length", None, |rec| {
-            self.relay.record(rec, &arguments, ("count", Ends::to(count)), 1, |rec, _, count| {
-                let bindings = Bindings::new()
-                    .bind("keys", input.uncounted())
-                    .bind("values", values)
-                    .bind("lengths", lengths)
-                    .bind("count", count.to);
-                self.engine.record(rec, bindings, input.length())
+            self.writer.record(rec, (&arguments, count), (chunks, input.length()), |reaches| {
+                Ok((Bindings::new().bind("keys", input.uncounted().slice(reaches.items.clone())?))
+                    .bind("values", reaches.within(values)?)
+                    .bind("lengths", reaches.within(lengths)?))
             })
         })?;
         Ok((values.counted(count)?, lengths.counted(count)?))

@@ -147,6 +147,11 @@ impl<In: Element, Out: Element> Scan<In, Out> {
         Self::compile(kernels, sum.into().monotonic()?, Source::Separate)
     }
 
+    /// One for a primitive that only ever scans in place.
+    pub(crate) fn in_place(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
+        Self::compile(kernels, fold.into().plain()?, Source::InPlace)
+    }
+
     fn compile(kernels: &KernelCache, (fold, rising): Scans, usual: Source) -> Result<Self> {
         let variant = |source| lanework_recipes::scan::variant(kernels.tuning(), &fold, source);
         let rising = rising.map(|rising| Scan::compile(kernels, (rising, None), Source::InPlace));

@@ -123,6 +123,22 @@ pub fn gather<T: Copy>(items: &[T], indices: &[u32]) -> Vec<T> {
     indices.iter().map(|&index| items[index as usize]).collect()
 }
 
+/// The source and the rank of each output, where item i has `counts[i]` of them.
+pub fn expansion(counts: &[u32]) -> impl Iterator<Item = (u32, u32)> {
+    (0..).zip(counts).flat_map(|(source, &count)| (0..count).map(move |rank| (source, rank)))
+}
+
+/// Where each of `cells` cells begins among items that are sorted by cell, and where the last ends.
+pub fn cell_offsets(cells: usize, of_items: impl IntoIterator<Item = usize>) -> Vec<u32> {
+    let counts = histogram(cells, of_items.into_iter().filter(|&cell| cell < cells));
+    [0].into_iter().chain(inclusive_sums(&counts)).collect()
+}
+
+/// The items of one column of a matrix, whose last row needs no padding.
+pub fn column<T: Copy>(items: &[T], (width, pitch): (usize, usize), column: usize) -> Vec<T> {
+    items.chunks(pitch).filter(|row| row.len() >= width).map(|row| row[column]).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,7 +2,8 @@
 
 use lanework_recipes::sort::sweep;
 use lanework_recipes::{
-    THREADS, engine, histogram, iota, merge_sort, moves, reduce, segmented, sort, top_k,
+    THREADS, columns, engine, expand, histogram, iota, merge_sort, moves, reduce, search,
+    segmented, sort, top_k,
 };
 use lanework_shaders::CodePath;
 use lanework_shaders::authoring::Tuning;
@@ -29,6 +30,8 @@ pub fn shrink(tuning: &mut Tuning) {
     for items in [merge_sort::ITEMS, merge_sort::ONE_TILE_ITEMS, top_k::ITEMS] {
         tuning.set(&items, 3);
     }
+    tuning.set(&expand::ITEMS, 3).set(&columns::ITEMS, 3).set(&columns::STRIPS, 500);
+    tuning.set(&search::ITEMS, 2).set(&search::CACHED_BYTES, 400).set(&search::MANY_NEEDLES, 100);
     tuning.set(&top_k::BLOCK_TILES, 4).set(&top_k::GROUP_ROUNDS, 2);
     // Every device with subgroups then sweeps, and half its threads look after no digit.
     tuning.set(&sweep::THREADS, 64).set(&sweep::DIGIT_BITS, 5).set(&sweep::ITEMS, 2);

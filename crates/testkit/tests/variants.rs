@@ -1,6 +1,6 @@
 //! What must not be in some variants, whatever their results on the devices that can run them here.
 
-use lanework_recipes::engine::{Fold, Source};
+use lanework_recipes::engine::{Fold, Reach, Source};
 use lanework_recipes::{Variant, reduce, segmented};
 use lanework_shaders::CodePath;
 use lanework_shaders::authoring::{DeviceClass, ScalarType, Tuning};
@@ -20,7 +20,10 @@ fn the_extremes_of_floats_are_found_with_no_float() {
     for kind in [Kind::Min, Kind::Max, Kind::ArgMin(Origin::Segment)] {
         let fold = Fold::of(on_numbers(kind.clone(), ScalarType::F32, 1));
         assert!(!mentions(reduce::variant(&tuning, &fold), "f32"));
-        assert!(!mentions(segmented::scan(&tuning, &fold, Source::Separate), "f32"));
+        assert!(!mentions(
+            segmented::scan(&tuning, &fold, (Source::Separate, Reach::Whole)),
+            "f32"
+        ));
         for scalar in [ScalarType::F16, ScalarType::F32, ScalarType::F64] {
             let tally = on_numbers(kind.clone(), scalar, 1).tally();
             let wgsl = tally.definition().map_or(tally.name(), |definition| definition.text());

@@ -10,7 +10,7 @@ import package::engine::{emit::emit_spans, spans::total_spans};
 import package::engine::blocks::total_of_blocks as total_of;
 import package::engine::segment_runs::{Loaded, load_run};
 import package::engine::segments::{CARRY_WORDS, Carry, carry_from_words, carry_join, carry_none, carry_to_words};
-import package::engine::segments::carry_none as seed;
+import package::engine::resume::seed;
 import package::engine::input::read_input as read_item;
 import package::engine::keys::{Keys as Evidence, ends_of, load_keys as load_evidence};
 
@@ -20,11 +20,15 @@ import operator::Tally;
 import package::engine::blocks::Tile;
 import package::engine::segment_runs::{Run as Values, carry_of as carry_of_values, run_of as values_of, scan_of};
 import package::engine::output::{output, write_output};
+import package::engine::resume::{chunk_length, window_first};
 import package::engine::tiles::{TILE, has_item};
 import workgroup::{THREADS, Thread, thread_rank};
 
 // The items in a run.
 @hook const ITEMS: u32;
+// Whether the input is larger than a binding. The host then takes the count from the last carry.
+@hook const IN_CHUNKS: bool;
+@if(IN_CHUNKS) import package::engine::resume::hand_on as finish;
 
 @group(0) @binding(3) var<storage, read_write> count: array<u32>;
 @group(0) @binding(4) var<storage, read_write> unique_keys: array<RawKey>;
@@ -38,8 +42,12 @@ struct Run {
 var<workgroup> totals: array<Tally, TILE>;
 var<workgroup> ended_keys: array<RawKey, TILE>;
 
-fn input_length() -> u32 {
+fn key_count() -> u32 {
     return min(grid_len(), items_len());
+}
+
+fn input_length() -> u32 {
+    return chunk_length(key_count());
 }
 
 fn run_of(loaded: Loaded, first: u32) -> Run {
@@ -64,7 +72,7 @@ fn emit_tile(thread: Thread, first: u32, tile: Tile, before: Carry) -> Carry {
     workgroupBarrier();
 
     for (var n = thread_rank(thread); n < tile.runs.total.ends; n += THREADS) {
-        let segment = before.ends + n;
+        let segment = before.ends + n - window_first();
         if segment < unique_keys_len() {
             unique_keys[unique_keys_start() + segment] = ended_keys[n];
         }
@@ -75,6 +83,6 @@ fn emit_tile(thread: Thread, first: u32, tile: Tile, before: Carry) -> Carry {
     return carry_join(before, tile.runs.total);
 }
 
-fn finish(total: Carry) {
+@if(!IN_CHUNKS) fn finish(total: Carry) {
     count[count_start()] = total.ends;
 }

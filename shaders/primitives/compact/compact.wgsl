@@ -23,8 +23,14 @@ import workgroup::Thread;
 
 // The items in a run.
 @hook const ITEMS: u32;
-// Whether to write where the kept items were, and not the items.
+// Whether to write where the kept items were, or what the user's `map` makes of them, and not the items.
 @hook const WRITES_INDICES: bool;
+@hook const HAS_MAP: bool;
+@if(HAS_MAP) import item::{Type as Item, unpack};
+@if(HAS_MAP) import result::{Raw as RawOutput, Type as Result, pack};
+// It is given only the items that are kept.
+@if(HAS_MAP) @hook fn map(item: Item, index: u32) -> Result;
+@if(HAS_MAP) import user::map;
 
 struct CompactParams {
     // 1 to keep what the selection rejects, for the second half of a partition in chunks.
@@ -40,8 +46,9 @@ struct CompactParams {
 
 @if(WRITES_INDICES) alias RawOutput = u32;
 @if(WRITES_INDICES) fn output_of(raw: RawItem, i: u32) -> RawOutput { return caller_index(i); }
-@if(!WRITES_INDICES) alias RawOutput = RawItem;
-@if(!WRITES_INDICES) fn output_of(raw: RawItem, i: u32) -> RawOutput { return raw; }
+@if(HAS_MAP) fn output_of(raw: RawItem, i: u32) -> RawOutput { return pack(map(unpack(raw), caller_index(i))); }
+@if(!WRITES_INDICES && !HAS_MAP) alias RawOutput = RawItem;
+@if(!WRITES_INDICES && !HAS_MAP) fn output_of(raw: RawItem, i: u32) -> RawOutput { return raw; }
 
 fn seed() -> Carry {
     return select(earlier[earlier_start()], 0u, earlier_len() == 0u);

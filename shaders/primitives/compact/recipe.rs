@@ -1,7 +1,7 @@
 //! Compaction and partition. Their other knobs are the [engine's](crate::engine).
 
 use lanework_shaders::authoring::DeviceClass::Nvidia;
-use lanework_shaders::authoring::{ElementType, Knob, Tuning};
+use lanework_shaders::authoring::{ElementType, Knob, ScalarType, Tuning};
 use lanework_shaders::{Fragment, Program};
 
 use crate::engine::{Carry, Demand, ENGINE_THREADS, Source, emitting};
@@ -20,31 +20,48 @@ pub enum Selection {
     Predicate(Fragment),
     /// By a word for each item.
     Flags,
+    /// By a byte for each item.
+    Bytes,
     /// By a bit for each item.
     Mask,
     /// The first of each run of equal items.
     Distinct,
 }
 
-/// Entry points `total_spans`, `emit_spans` and maybe `single_pass`, which write the kept items or
-/// their `indices`.
+/// What a compaction writes for each item that it keeps.
+#[derive(Clone, Debug)]
+pub enum Written {
+    /// The item.
+    Item,
+    /// Its index.
+    Index,
+    /// A value of this type, by the user's expression or their `map`.
+    Mapped(ElementType, Fragment),
+}
+
+/// Entry points `total_spans`, `emit_spans` and maybe `single_pass`.
 pub fn variant(
     tuning: &Tuning,
     item: &ElementType,
     selection: &Selection,
-    indices: bool,
+    written: &Written,
 ) -> Variant {
-    let staged = if indices { 4 } else { item.size() };
-    let hooks = (selecting(item, selection).with_flag("WRITES_INDICES", indices))
-        .with_constant("PIECES", pieces(staged));
+    let staged = match written {
+        Written::Item => item.size(),
+        Written::Index => 4,
+        Written::Mapped(result, _) => result.size(),
+    };
+    let hooks = selecting(item, selection, written).with_constant("PIECES", pieces(staged));
     let demand = Demand { staged, ..demand(item) };
     emitting(tuning, ("compact/compact", hooks), demand, Source::Separate)
 }
 
 /// Entry points `total_spans` and `split_spans`, for an input of one chunk.
 pub fn partition(tuning: &Tuning, item: &ElementType, selection: &Selection) -> Variant {
-    let (demand, hooks) =
-        (demand(item), selecting(item, selection).with_constant("PIECES", pieces(item.size())));
+    let (demand, hooks) = (
+        demand(item),
+        selecting(item, selection, &Written::Item).with_constant("PIECES", pieces(item.size())),
+    );
     let shape =
         demand.shape(tuning.clone().set(&ENGINE_THREADS, tuning.get(&PARTITION_THREADS)), false);
     Variant::new("compact/partition", hooks.with_all(demand.carry.hooks(tuning, shape)), shape)
@@ -60,8 +77,8 @@ fn demand(item: &ElementType) -> Demand {
     Demand { carry: Carry::of_counts(1), loaded: size, held: size, staged: size }
 }
 
-/// The hooks of selection.wgsl.
-fn selecting(item: &ElementType, selection: &Selection) -> Program {
+/// The hooks of selection.wgsl and compact.wgsl, with the user's module.
+fn selecting(item: &ElementType, selection: &Selection, written: &Written) -> Program {
     let keep = match selection {
         Selection::Predicate(keep) => {
             Some(keep.or_function("fn keep(item: item::Type, index: u32) -> bool"))
@@ -71,22 +88,40 @@ fn selecting(item: &ElementType, selection: &Selection) -> Program {
     let hooks = (Program::default().with_element("item", item))
         .with_flag("BY_PREDICATE", keep.is_some())
         .with_flag("BY_FLAGS", matches!(selection, Selection::Flags))
+        .with_flag("BY_BYTES", matches!(selection, Selection::Bytes))
         .with_flag("BY_MASK", matches!(selection, Selection::Mask))
-        .with_flag("BY_NEIGHBOUR", matches!(selection, Selection::Distinct));
-    with_users(hooks, keep, [item], "import item::Type as Item;")
+        .with_flag("BY_NEIGHBOUR", matches!(selection, Selection::Distinct))
+        .with_flag("WRITES_INDICES", matches!(written, Written::Index))
+        .with_flag("HAS_MAP", matches!(written, Written::Mapped(..)));
+    let Written::Mapped(result, map) = written else {
+        return with_users(hooks, keep, [item], "import item::Type as Item;");
+    };
+    let map = map.or_function("fn map(item: item::Type, index: u32) -> result::Type");
+    let prelude = "import item::Type as Item; import result::Type as Operand;";
+    with_users(
+        hooks.with_element("result", result),
+        keep.into_iter().chain([map]),
+        [item, result],
+        prelude,
+    )
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {
-    for (name, selection, indices) in [
-        ("compact by predicate", Selection::Predicate("index % 2u == 0u".into()), false),
-        ("compact by flags", Selection::Flags, false),
-        ("compact by mask to indices", Selection::Mask, true),
-        ("compact distinct", Selection::Distinct, false),
+    for (name, selection, written) in [
+        ("compact by predicate", Selection::Predicate("index % 2u == 0u".into()), Written::Item),
+        ("compact by flags", Selection::Flags, Written::Item),
+        ("compact by mask to indices", Selection::Mask, Written::Index),
+        ("compact distinct", Selection::Distinct, Written::Item),
     ] {
-        survey.add_each(name, |tuning, fold| variant(tuning, &fold.item, &selection, indices));
+        survey.add_each(name, |tuning, fold| variant(tuning, &fold.item, &selection, &written));
     }
     let odd = ElementType::opaque(12).expect("three words are an element");
+    survey.add(
+        "compact by flags, 12 bytes",
+        variant(survey.tuning, &odd, &Selection::Flags, &Written::Item),
+    );
+    let mapped = Written::Mapped(ElementType::of(ScalarType::U64), "vec2(item[2], index)".into());
     survey
-        .add("compact by flags, 12 bytes", variant(survey.tuning, &odd, &Selection::Flags, false));
+        .add("compact by bytes, mapped", variant(survey.tuning, &odd, &Selection::Bytes, &mapped));
     survey.add_each("partition", |tuning, fold| partition(tuning, &fold.item, &Selection::Flags));
 }

@@ -1,15 +1,16 @@
 // The runs of a selection. Each is loaded with the evidence that is needed to judge its items.
 
 import item::{Raw as RawItem, Type as Item, differ, unpack};
-import linker::{chunk_params, flags_start};
+import linker::{chunk_params, flag_params, flags_start};
 import package::engine::count::Carry;
 import package::engine::input::{ChunkParams, caller_index, read_input};
 import package::engine::items::{Items, load_items};
 import package::engine::tiles::{ITEMS, clamped, input_length, items_before, items_from_bit};
 
-// One of these four is true.
+// One of these five is true.
 @hook const BY_PREDICATE: bool;
 @hook const BY_FLAGS: bool;
+@hook const BY_BYTES: bool;
 @hook const BY_MASK: bool;
 @hook const BY_NEIGHBOUR: bool;
 // It may run more than once for an item, and must give the same answer each time.
@@ -79,6 +80,34 @@ fn carry_of(run: Run) -> Carry {
         selected |= select(0u, 1u << k, loaded.evidence[k] != 0u);
     }
     return selected;
+}
+
+// By a byte for each item.
+struct FlagParams {
+    // The bytes that lie before the first item's, in its word.
+    lead: u32,
+}
+
+const FLAG_WORDS = (ITEMS + 6u) / 4u;
+
+@if(BY_BYTES) alias Evidence = array<u32, FLAG_WORDS>;
+
+@if(BY_BYTES) fn load_evidence(first: u32) -> Evidence {
+    var own: Evidence;
+    /* @unroll */ for (var k = 0u; k < FLAG_WORDS; k++) {
+        own[k] = flags[flags_start() + min((flag_params().lead + first) / 4u + k, (flag_params().lead + input_length() - 1u) / 4u)];
+    }
+    return own;
+}
+
+@if(BY_BYTES) fn selected_of(loaded: Loaded, first: u32) -> u32 {
+    var selected = 0u;
+    /* @unroll */ for (var k = 0u; k < FLAG_WORDS; k++) {
+        // The sum carries any of a byte's low bits into its top one, and the product brings the four together.
+        let tops = (((loaded.evidence[k] & 0x7f7f7f7fu) + 0x7f7f7f7fu) | loaded.evidence[k]) & 0x80808080u;
+        selected |= (((tops >> 7u) * 0x01020408u) >> 24u) << (4u * k);
+    }
+    return selected >> ((flag_params().lead + first) % 4u);
 }
 
 // By a bit for each item, lowest bit first.

@@ -2,7 +2,10 @@
 
 import key::{Raw as RawKey, differ};
 import linker::keys_start;
-import package::engine::tiles::{ITEMS, clamped, input_length};
+import package::engine::tiles::ITEMS;
+
+// The keys that can be read: one more than the items, if those are a chunk that the input goes on from.
+@hook fn key_count() -> u32;
 
 @group(0) @binding(2) var<storage> keys: array<RawKey>;
 
@@ -12,13 +15,13 @@ alias Keys = array<RawKey, ITEMS + 1u>;
 fn load_keys(first: u32) -> Keys {
     var own: Keys;
     /* @unroll */ for (var k = 0u; k < ITEMS + 1u; k++) {
-        own[k] = keys[keys_start() + clamped(first + k)];
+        own[k] = keys[keys_start() + min(first + k, key_count() - 1u)];
     }
     return own;
 }
 
 fn ends_of(own: Keys, first: u32) -> u32 {
-    let last = input_length() - 1u - first;
+    let last = key_count() - 1u - first;
     var ends = select(0u, 1u << last, last < ITEMS);
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         ends |= select(0u, 1u << k, differ(own[k], own[k + 1u]));

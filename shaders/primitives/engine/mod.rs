@@ -22,6 +22,21 @@ pub enum Source {
     InPlace,
 }
 
+/// How much of an input with segments one dispatch takes; see resume.wgsl.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// All of it.
+    Whole,
+    /// A chunk, since all of it is larger than a binding.
+    Chunk,
+}
+
+impl Reach {
+    pub(crate) fn hooks(self) -> Program {
+        Program::default().with_flag("IN_CHUNKS", self == Self::Chunk)
+    }
+}
+
 /// What the host needs to launch a single pass.
 #[derive(Clone, Copy, Debug)]
 pub struct SinglePass {

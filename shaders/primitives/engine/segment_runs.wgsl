@@ -4,6 +4,7 @@ import operator::{empty, join};
 import package::engine::blocks::Tile;
 import package::engine::items::{Items, load_items};
 import package::engine::mapped::{Tallies, tallies_of};
+import package::engine::resume::{IN_CHUNKS, chunk_origin, within_chunk};
 import package::engine::segments::{Carry, carry_join};
 import package::engine::stage::{stage_scan, write_scan};
 import package::engine::tiles::{ITEMS, has_item};
@@ -31,7 +32,12 @@ fn load_run(first: u32) -> Loaded {
 }
 
 fn run_of(loaded: Loaded, first: u32) -> Run {
-    var run = Run(tallies_of(loaded.items, first, 0u), ends_of(loaded.evidence, first));
+    var run = Run(tallies_of(loaded.items, first, chunk_origin()), within_chunk(ends_of(loaded.evidence, first), first));
+    /* @unroll */ for (var k = 0u; k < select(0u, ITEMS, IN_CHUNKS); k++) {
+        if !has_item(within_chunk(0xffffffffu, first), k) {
+            run.through[k] = empty();
+        }
+    }
     /* @unroll */ for (var k = 0u; k < ITEMS - 1u; k++) {
         if !has_item(run.ends, k) {
             run.through[k + 1u] = join(run.through[k], run.through[k + 1u]);

@@ -1,10 +1,14 @@
 // Which of two keys comes first: by the user's comparison, or else as numbers.
 
 import key::{Type as Key, to_words as key_to_words};
-import package::sort::keys::{read_key, read_sorted_key};
+import package::sort::keys::read_sorted_key;
 import package::sort::params::call;
 import staged::Type as Staged;
 
+// Key `i` of all that are merged.
+@hook fn read_key(i: u32) -> Key;
+// Whether a result is where each key came from. If not, each must be held as it is.
+@hook const KEEPS_SOURCES: bool;
 // Whether keys are so large that they stay where they are, and their indices are held instead.
 @hook const HOLDS_INDICES: bool;
 // Whether the user has a `less`.
@@ -51,10 +55,11 @@ import staged::Type as Staged;
     return select(select(Bits(partly, 0u), Bits(0xffffffffu, partly), end >= 32u), Bits(0xffffffffu), end == 64u);
 }
 
-@if(!HAS_LESS) fn comparable(key: Key) -> Key {
-    return key_of(ordered(key) & bits_below(call().end_bit) & ~bits_below(call().first_bit));
+@if(!HAS_LESS) fn weight_of(key: Key) -> Bits {
+    return ordered(key) & bits_below(call().end_bit) & ~bits_below(call().first_bit);
 }
 
-@if(!HAS_LESS) fn precedes(a: Key, b: Key) -> bool {
-    return u64_less(bits_of(a), bits_of(b));
-}
+@if(!HAS_LESS && KEEPS_SOURCES) fn comparable(key: Key) -> Key { return key_of(weight_of(key)); }
+@if(!HAS_LESS && KEEPS_SOURCES) fn precedes(a: Key, b: Key) -> bool { return u64_less(bits_of(a), bits_of(b)); }
+@if(!HAS_LESS && !KEEPS_SOURCES) fn comparable(key: Key) -> Key { return key; }
+@if(!HAS_LESS && !KEEPS_SOURCES) fn precedes(a: Key, b: Key) -> bool { return u64_less(weight_of(a), weight_of(b)); }

@@ -2,7 +2,7 @@
 // A radix sort uses the same for inputs of one tile, for short segments, and to join inputs larger than a binding.
 
 import lanework::lib::grid::{Workgroup, workgroup_index};
-import linker::grid_len;
+import linker::{grid_len, items_len, merge_params};
 import package::merge_sort::batch::{batch_of, tile_of};
 import package::merge_sort::compare::held_key;
 import package::merge_sort::stage::{Items, TILE, load_keys};
@@ -18,6 +18,32 @@ import workgroup::{THREADS, Thread};
 // Whether the grid is over batches of short segments, which need no merging.
 @hook const IS_SEGMENTED: bool;
 @if(!IS_SEGMENTED) import package::merge_sort::levels::{find_corners, merge_tiles};
+
+// What fills the hooks that this file does not.
+import package::merge_sort::stage::right_goes_first;
+import package::sort::keys::read_key;
+
+struct MergeParams {
+    // The keys in each sorted stretch: whole tiles, unless there are only two stretches.
+    stretch: u32,
+    // Levels alternate, so that each begins with what is still in the cache.
+    is_backwards: u32,
+}
+
+fn key_count() -> u32 {
+    return items_len();
+}
+
+fn pair_around(item: u32) -> vec3<u32> {
+    let stretch = merge_params().stretch;
+    let begin = item / stretch / 2u * 2u * stretch;
+    let middle = begin + min(stretch, items_len() - begin);
+    return vec3(begin, middle, middle + min(stretch, items_len() - middle));
+}
+
+fn is_backwards() -> bool {
+    return merge_params().is_backwards != 0u;
+}
 
 @compute @workgroup_size(THREADS)
 fn sort_tiles(group: Workgroup, thread: Thread) {

@@ -1,11 +1,14 @@
 //! Merge sort.
 
-use lanework_shaders::authoring::DeviceClass::Cpu;
-use lanework_shaders::authoring::{ElementType, Knob, Tuning};
-use lanework_shaders::{Fragment, Program};
+mod comparison;
 
-use crate::sort::{Sorting, opaque_keys, payload, surveyed, words};
-use crate::users::with_users;
+use lanework_shaders::Program;
+use lanework_shaders::authoring::DeviceClass::Cpu;
+use lanework_shaders::authoring::{Knob, Tuning};
+
+pub use comparison::Comparison;
+
+use crate::sort::{Sorting, payload, surveyed};
 use crate::variant::{RESIDENT_BYTES, threads};
 use crate::{Shape, Survey, Variant};
 
@@ -26,32 +29,28 @@ pub const LARGEST_HELD_KEY: u32 = 16;
 /// A long segment takes this much scratch for its counts, so none has fewer bytes of keys.
 const LEAST_LONG_SEGMENT_BYTES: u32 = 1536;
 
-/// Entry points `sort_tiles`, `copy_keys`, `find_corners` and `merge_tiles`, by the user's `less`: an
-/// expression, or declarations that have it.
-pub fn by_comparison(
-    tuning: &Tuning,
-    item: &ElementType,
-    (less, is_descending): (&Fragment, bool),
-    value_size: u32,
-) -> Variant {
-    let holds_indices = item.size() > LARGEST_HELD_KEY;
-    let staged = words(if holds_indices { 4 } else { item.size() });
-    let hooks =
-        (opaque_keys(item.size()).with_element("item", item).with_element("staged", &staged))
-            .with_flag("HOLDS_INDICES", holds_indices)
-            .with_all(payload(value_size, 4))
-            .with_flag("HAS_LESS", true)
-            .with_flag("IS_DESCENDING", is_descending)
-            .with_flag("KEEPS_SOURCES", value_size != 0)
-            .with_flag("IS_SEGMENTED", false)
-            .with_flag("ENDS_EARLY", false);
-    let less = less.or_function("fn less(a: item::Type, b: item::Type) -> bool");
-    let hooks = with_users(hooks, [less], [item], "import item::Type as Item;");
-    let shape = fitted(tuning, (tuning.get(&ITEMS), RESIDENT_BYTES), staged.words(), false);
-    Variant::new("merge_sort/merge_sort", hooks, shape)
+/// Entry points `sort_tiles`, `copy_keys`, `find_corners` and `merge_tiles`, by the user's `less`.
+pub fn by_comparison(tuning: &Tuning, comparison: &Comparison, value_size: u32) -> Variant {
+    on_levels(tuning, "merge_sort/merge_sort", comparison, (value_size, 4))
 }
 
-/// The same for numbers. Segments have only the first two.
+/// A file that merges by levels.wgsl. Values of up to `most_travelling` bytes are held in registers.
+pub(crate) fn on_levels(
+    tuning: &Tuning,
+    path: &str,
+    comparison: &Comparison,
+    (value_size, most_travelling): (u32, u32),
+) -> Variant {
+    let (hooks, staged) = comparison.hooks(LARGEST_HELD_KEY);
+    let hooks = (hooks.with_all(payload(value_size, most_travelling)))
+        .with_flag("KEEPS_SOURCES", value_size != 0)
+        .with_flag("IS_SEGMENTED", false)
+        .with_flag("ENDS_EARLY", false);
+    let shape = fitted(tuning, (tuning.get(&ITEMS), RESIDENT_BYTES), staged.words(), false);
+    Variant::new(path, hooks, shape)
+}
+
+/// [`by_comparison`] for numbers. Segments have only the first two.
 pub fn of_numbers(tuning: &Tuning, sorting: Sorting) -> Variant {
     on_tiles(tuning, ("merge_sort/merge_sort", payload(sorting.value_size, 4)), sorting)
 }
@@ -59,9 +58,7 @@ pub fn of_numbers(tuning: &Tuning, sorting: Sorting) -> Variant {
 /// A file that sorts tiles of numbers by tile.wgsl.
 pub(crate) fn on_tiles(tuning: &Tuning, (path, own): (&str, Program), sorting: Sorting) -> Variant {
     let Sorting { key, is_segmented, .. } = sorting;
-    let hooks = (key.hooks().with_all(own).with_element("staged", &words(key.size)))
-        .with_flag("HOLDS_INDICES", false)
-        .with_flag("HAS_LESS", false)
+    let hooks = (Comparison::Numbers(key).hooks(LARGEST_HELD_KEY).0.with_all(own))
         .with_flag("KEEPS_SOURCES", true)
         .with_flag("IS_SEGMENTED", is_segmented)
         .with_flag("ENDS_EARLY", is_segmented && !tuning.has_slow_compiler);
@@ -92,13 +89,9 @@ fn fitted(tuning: &Tuning, (items, bytes): (u32, u32), words: u32, is_segmented:
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {
-    for (operation, value_size) in survey.operations.iter().zip([0, 4, 6, 0]) {
-        let (item, less) = (operation.operand(), "item::to_words(a)[0] < item::to_words(b)[0]");
-        let name = format!("merge_sort, {} with {value_size} bytes", item.name());
-        survey.add(
-            name,
-            by_comparison(survey.tuning, item, (&less.into(), value_size == 4), value_size),
-        );
+    for ((name, comparison), value_size) in Comparison::surveyed(survey).iter().zip([0, 4, 6, 0]) {
+        let name = format!("merge_sort, {name} with {value_size} bytes");
+        survey.add(name, by_comparison(survey.tuning, comparison, value_size));
     }
     for (at, (key, value_size)) in surveyed().into_iter().enumerate().skip(1) {
         let is_segmented = at % 3 == 2;

@@ -1,6 +1,7 @@
 // A tile of keys in workgroup memory, and the merging of two sorted stretches of it. Each thread finds
-// where its own run of the result begins, and merges that alone (Odeh and others, "Merge Path", 2012).
+// where its own run of the result begins, and merges that alone.
 
+import package::merge::path::corner;
 import package::merge_sort::compare::{comparable, hold_key, precedes};
 import package::sort::keys::are_keys_in_place;
 import staged::{Type as Key, WORDS as KEY_WORDS, from_words as key_from_words, to_words as key_to_words};
@@ -107,6 +108,13 @@ fn stage_result(rank: u32, run: Run) {
     workgroupBarrier();
 }
 
+fn right_goes_first(left: u32, right: u32, is_staged: bool) -> bool {
+    if is_staged {
+        return precedes(staged_key(right), staged_key(left));
+    }
+    return precedes(comparable(hold_key(right, false)), comparable(hold_key(left, false)));
+}
+
 // `select`, for any key.
 fn either(if_not: Key, if_so: Key, condition: bool) -> Key {
     var chosen = if_not;
@@ -121,20 +129,11 @@ fn either(if_not: Key, if_so: Key, condition: bool) -> Key {
 fn merge_run(rank: u32, own: Run, begin: u32, middle: u32, end: u32) -> Run {
     let first = rank * ITEMS;
     let taken = clamp(first, begin, end) - begin;
-    var left = begin + max(taken, end - middle) - (end - middle);
-    var most = min(begin + taken, middle);
-    // What is taken from one side is not taken from the other, so the two places have this sum.
-    let sum = begin + middle + taken;
-    while left < most {
-        let probe = (left + most) / 2u;
-        let is_past = precedes(staged_key(sum - 1u - probe), staged_key(probe));
-        most = select(most, probe, is_past);
-        left = select(probe + 1u, left, is_past);
-    }
+    var left = corner(vec3(begin, middle, end), taken, true);
 
     // A side that has run out is still compared, which costs less than a branch.
     let last = min(end, TILE) - 1u;
-    var right = sum - left;
+    var right = begin + middle + taken - left;
     var left_key = staged_key(min(left, last));
     var right_key = staged_key(min(right, last));
     var run: Run;

@@ -6,9 +6,13 @@ import package::merge_sort::stage::{
 };
 import package::sort::keys::{are_keys_in_place, write_key};
 import package::sort::params::call;
-import package::sort::payload::{Payload, are_values_in_place, load_output, load_payload, store_payload};
+import package::sort::payload::{Payload, are_values_in_place, load_output};
 @if(IS_SEGMENTED) import package::sort::segments::{cut, segment_at};
 import workgroup::THREADS;
+
+// What travels with key `i`, and how that is written to its place.
+@hook fn load_payload(i: u32, segment_begin: u32) -> Payload;
+@hook fn store_payload(place: u32, payload: Payload);
 
 alias Payloads = array<Payload, ITEMS>;
 

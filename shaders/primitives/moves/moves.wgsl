@@ -2,7 +2,7 @@
 // zeros, and a destination out of range is skipped.
 
 import lanework::lib::grid::{Workgroup, workgroup_index};
-import linker::{destinations_len, grid_len, indices_start, sources_len};
+import linker::{destinations_len, grid_len, indices_start, origin_params, sources_len};
 import package::moves::elements::{Moved, read_element, write_element};
 import workgroup::THREADS;
 
@@ -13,6 +13,11 @@ import workgroup::THREADS;
 @hook const GATHERS: bool;
 @hook const SCATTERS: bool;
 
+struct OriginParams {
+    // The index of the first element that is bound, of those that the indices point to.
+    origin: u32,
+}
+
 @group(0) @binding(2) var<storage> indices: array<u32>;
 
 @if(!GATHERS) fn source_of(i: u32) -> u32 {
@@ -20,15 +25,20 @@ import workgroup::THREADS;
 }
 
 @if(GATHERS) fn source_of(i: u32) -> u32 {
-    return indices[indices_start() + i];
+    return indices[indices_start() + i] - origin_params().origin;
 }
 
-@if(!SCATTERS) fn destination_of(i: u32) -> u32 {
+@if(!GATHERS && !SCATTERS) fn destination_of(i: u32) -> u32 {
     return i;
 }
 
+// The first chunk of the input writes the zeros, and each later one only what it has.
+@if(GATHERS) fn destination_of(i: u32) -> u32 {
+    return select(0xffffffffu, i, (origin_params().origin == 0u) | (source_of(i) < sources_len()));
+}
+
 @if(SCATTERS) fn destination_of(i: u32) -> u32 {
-    return select(0xffffffffu, indices[indices_start() + i], i < sources_len());
+    return select(0xffffffffu, indices[indices_start() + i] - origin_params().origin, i < sources_len());
 }
 
 @compute @workgroup_size(THREADS)
@@ -45,7 +55,7 @@ fn move_elements(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
         }
         destinations[k] = destination_of(i);
     }
-    // Keeps the loads together; see engine/tiles.wgsl.
+    // Keeps the loads together; see engine/blocks.wgsl.
     workgroupBarrier();
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         if (first + k * THREADS < grid_len()) & (destinations[k] < destinations_len()) {

@@ -9,16 +9,21 @@ import package::engine::{emit::emit_spans, spans::total_spans};
 // What fills those of the engine's hooks that this file does not.
 import package::engine::blocks::total_of_blocks as total_of;
 import package::engine::keys::{Keys as Loaded, load_keys as load_run};
+import package::engine::resume::seed;
 
 import key::Raw as RawKey;
 import linker::{count_start, grid_len, lengths_len, lengths_start, values_len, values_start};
 import package::engine::blocks::Tile;
 import package::engine::keys::ends_of;
+import package::engine::resume::{chunk_length, chunk_origin, window_first, within_chunk};
 import package::engine::tiles::{TILE, has_item};
 import workgroup::{THREADS, Thread, thread_rank};
 
 // The items in a run.
 @hook const ITEMS: u32;
+// Whether the input is larger than a binding. The host then takes the count from the last carry.
+@hook const IN_CHUNKS: bool;
+@if(IN_CHUNKS) import package::engine::resume::hand_on as finish;
 
 @group(0) @binding(1) var<storage, read_write> values: array<RawKey>;
 @group(0) @binding(3) var<storage, read_write> count: array<u32>;
@@ -58,16 +63,16 @@ fn carry_from_words(words: array<u32, 2>) -> Carry {
     return Carry(words[0], words[1]);
 }
 
-fn input_length() -> u32 {
+fn key_count() -> u32 {
     return grid_len();
 }
 
-fn seed() -> Carry {
-    return Carry();
+fn input_length() -> u32 {
+    return chunk_length(key_count());
 }
 
 fn run_of(loaded: Loaded, first: u32) -> Run {
-    return Run(loaded, first, ends_of(loaded, first));
+    return Run(loaded, chunk_origin() + first, within_chunk(ends_of(loaded, first), first));
 }
 
 fn carry_of(run: Run) -> Carry {
@@ -90,7 +95,7 @@ fn emit_tile(thread: Thread, first: u32, tile: Tile, before: Carry) -> Carry {
     workgroupBarrier();
 
     for (var n = thread_rank(thread); n < tile.runs.total.ends; n += THREADS) {
-        let stretch = before.ends + n;
+        let stretch = before.ends + n - window_first();
         if stretch < values_len() {
             values[values_start() + stretch] = ended_keys[n];
         }
@@ -101,6 +106,6 @@ fn emit_tile(thread: Thread, first: u32, tile: Tile, before: Carry) -> Carry {
     return carry_join(before, tile.runs.total);
 }
 
-fn finish(total: Carry) {
+@if(!IN_CHUNKS) fn finish(total: Carry) {
     count[count_start()] = total.ends;
 }

@@ -3,7 +3,7 @@
 use lanework_shaders::Program;
 use lanework_shaders::authoring::{DeviceClass, Knob, Tuning};
 
-use crate::engine::{Carry, ENGINE_THREADS, Fold, Source, emitting, per_quad};
+use crate::engine::{Carry, ENGINE_THREADS, Fold, Reach, Source, emitting, per_quad};
 use crate::variant::{items_of_size, threads};
 use crate::{Shape, Survey, Variant};
 
@@ -35,9 +35,14 @@ pub fn marker(tuning: &Tuning) -> Variant {
 }
 
 /// A scan of each segment.
-pub fn scan(tuning: &Tuning, fold: &Fold, source: Source) -> Variant {
-    let own = ("segmented/segmented_scan", fold.program(None));
+pub fn scan(tuning: &Tuning, fold: &Fold, (source, reach): (Source, Reach)) -> Variant {
+    let own = ("segmented/segmented_scan", fold.program(None).with_all(reach.hooks()));
     emitting(tuning, own, fold.demand(Carry::of_segments), source)
+}
+
+/// Entry point `pick_totals`, which comes after a scan.
+pub fn picker(tuning: &Tuning, fold: &Fold) -> Variant {
+    Variant::new("segmented/pick_totals", fold.program(None), Shape::plain(tuning, 1))
 }
 
 /// The total of each segment.
@@ -72,6 +77,9 @@ pub(crate) fn survey(survey: &mut Survey<'_>) {
     survey.add_each("segmented_reduce", |tuning, fold| reduce(tuning, fold).variant);
     for source in [Source::Separate, Source::InPlace] {
         let name = format!("segmented_scan, {source:?}");
-        survey.add_each(&name, |tuning, fold| scan(tuning, fold, source));
+        survey.add_each(&name, |tuning, fold| scan(tuning, fold, (source, Reach::Whole)));
     }
+    let in_chunks = (Source::Separate, Reach::Chunk);
+    survey.add_first("segmented_scan, in chunks", |tuning, fold| scan(tuning, fold, in_chunks));
+    survey.add_first("segmented_reduce, from a scan", picker);
 }

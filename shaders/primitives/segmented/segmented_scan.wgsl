@@ -10,14 +10,14 @@ import package::engine::{emit::emit_spans, spans::total_spans};
 import package::engine::blocks::total_of_blocks as total_of;
 import package::engine::segment_runs::{Loaded, Run, carry_of, load_run, run_of};
 import package::engine::segments::{CARRY_WORDS, Carry, carry_from_words, carry_join, carry_none, carry_to_words};
-import package::engine::segments::carry_none as seed;
+import package::engine::resume::{hand_on as finish, seed};
 // Whether the output is the input.
 @hook const IN_PLACE: bool;
 @if(!IN_PLACE) import package::engine::input::read_input as read_item;
 @if(IN_PLACE) import package::engine::output::read_output as read_item;
 
 import linker::{grid_len, scan_params};
-import package::engine::{blocks::Tile, segment_runs::emit_scan, tiles::items_from_bit};
+import package::engine::{blocks::Tile, resume::chunk_length, segment_runs::emit_scan, tiles::items_from_bit};
 import workgroup::Thread;
 
 // The items in a run.
@@ -34,7 +34,7 @@ struct ScanParams {
 alias Evidence = vec2<u32>;
 
 fn input_length() -> u32 {
-    return grid_len();
+    return chunk_length(grid_len());
 }
 
 // An item is an end if there is a cut before the next.
@@ -50,5 +50,3 @@ fn ends_of(words: Evidence, first: u32) -> u32 {
 fn emit_tile(thread: Thread, first: u32, tile: Tile, before: Carry) -> Carry {
     return emit_scan(thread, first, tile, before, bounds.x, bounds.y, scan_params().inclusive != 0u);
 }
-
-fn finish(total: Carry) {}

@@ -21,6 +21,7 @@ struct SortParams {
     sorted_keys_lead: u32,
     input_lead: u32,
     output_lead: u32,
+    other_keys_lead: u32,
 }
 
 fn call() -> SortParams {

@@ -68,8 +68,10 @@ fn take_evidence(rank: u32, least: u32, first_bit: u32) -> array<u32, PART_ITEMS
 @if(IS_BARE) fn take_tags(rank: u32) -> Words { return Words(); }
 
 @if(IS_BARE) fn sort_tile(thread: Thread, own_keys: Keys, ranks: Words, tags: Words, first_bit: u32, len: u32) -> Sorted {
-    // Padding may tie with a real key so far, and yet must stay behind it.
+    var evidence: Words;
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        evidence[k] = own_keys[k];
+        // Padding may tie with a real key so far, and yet must stay behind it.
         if (len < TILE) & (slot_of(thread, k) < len) & (ranks[k] >= len) {
             atomicStore(&disorder, 1u);
         }
@@ -77,7 +79,7 @@ fn take_evidence(rank: u32, least: u32, first_bit: u32) -> array<u32, PART_ITEMS
     var sorted: Keys;
     var least = 0u;
     /* @unroll */ for (var part = 0u; part < PARTS; part++) {
-        send_part(part, own_keys, ranks);
+        send_part(part, evidence, ranks);
         workgroupBarrier();
         let taken = take_evidence(rank_of(thread), least, first_bit);
         least = weight_of(atomicLoad(&cells[PART - 1u]), first_bit);

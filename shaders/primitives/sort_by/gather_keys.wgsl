@@ -22,7 +22,7 @@ fn gather_keys(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
         sources[k] = order[order_start() + min(first + k * THREADS, max(grid_len(), 1u) - 1u)] - call().origin;
         own_keys[k] = read_key(min(sources[k], chunk_len() - 1u));
     }
-    // Keeps the loads together; see engine/tiles.wgsl.
+    // Keeps the loads together; see engine/blocks.wgsl.
     workgroupBarrier();
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         if (first + k * THREADS < grid_len()) & (sources[k] < chunk_len()) {

@@ -11,6 +11,9 @@ import package::sort::segments::{extent_of, segment_at};
 import package::top_k::places::{place_count, rank_for, stride, write_place};
 import workgroup::THREADS;
 
+// What fills the hook of the merge path.
+import package::merge_sort::stage::right_goes_first;
+
 @compute @workgroup_size(THREADS)
 fn select_in_batches(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
     if workgroup_index(group) >= grid_len() {

@@ -30,6 +30,27 @@ impl ChunkParams {
     }
 }
 
+/// As much of an output as is bound for a chunk whose results begin at a place that only the GPU knows.
+pub(crate) struct Window {
+    pub places: Range<usize>,
+    /// It is the right one if they begin from `first` to `last`. They then end by the end of `places`.
+    pub first: u32,
+    pub last: u32,
+}
+
+impl Window {
+    /// Those of an output of `capacity`, for results that begin no later than `latest`.
+    pub fn all(chunks: Chunks, latest: usize, capacity: usize) -> impl Iterator<Item = Self> {
+        let size = chunks.size();
+        let last = if chunks.count() == 1 { 0 } else { latest.min(capacity) / size };
+        (0..=last).map(move |at| Self {
+            places: at * size..(at * size).saturating_add(size.saturating_mul(2)).min(capacity),
+            first: (at * size) as u32,
+            last: if at == last { u32::MAX } else { ((at + 1) * size - 1) as u32 },
+        })
+    }
+}
+
 /// Records a job that only writes. `write` gets the index of each chunk's first element, and the chunk.
 pub(crate) fn for_each_chunk<T: Pod>(
     rec: &mut Recorder<'_>,

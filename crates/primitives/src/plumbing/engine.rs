@@ -135,11 +135,14 @@ impl ScanEngines {
         usual: Source,
         variant: impl Fn(Source) -> Variant,
     ) -> Result<Self> {
-        let engine = |source| Deferred::new(kernels, variant(source), Engine::new);
-        let engines =
-            Self { separate: engine(Source::Separate), in_place: engine(Source::InPlace) };
+        let engines = Self::deferred(kernels, variant);
         if usual == Source::InPlace { &engines.in_place } else { &engines.separate }.get()?;
         Ok(engines)
+    }
+
+    pub fn deferred(kernels: &KernelCache, variant: impl Fn(Source) -> Variant) -> Self {
+        let engine = |source| Deferred::new(kernels, variant(source), Engine::new);
+        Self { separate: engine(Source::Separate), in_place: engine(Source::InPlace) }
     }
 
     pub fn variant(&self) -> &Variant {

@@ -3,20 +3,24 @@
 mod chunk;
 mod deferred;
 mod engine;
+mod mapper;
 mod mover;
 mod quads;
 mod relay;
+mod resume;
 mod segment_scans;
 
 use lanework_recipes::Variant;
 
-pub(crate) use chunk::{ChunkParams, for_each_chunk};
+pub(crate) use chunk::{ChunkParams, Window, for_each_chunk};
 pub(crate) use deferred::Deferred;
 pub(crate) use engine::{Engine, ScanEngines, Spans};
+pub(crate) use mapper::Mapper;
 pub(crate) use mover::{Mover, check_addressable, check_element_size};
 pub(crate) use quads::Quads;
 pub(crate) use relay::{Ends, Relay, Tallies};
-pub(crate) use segment_scans::SegmentScans;
+pub(crate) use resume::{Carries, ResumeParams, RunWriter, with_next};
+pub(crate) use segment_scans::{ChunkScan, SegmentScans};
 
 use crate::{Entry, Kernel, KernelCache, Length, Result};
 

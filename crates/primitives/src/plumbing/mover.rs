@@ -1,15 +1,24 @@
 //! Moving elements of any size, bit for bit.
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 use lanework_recipes::Variant;
 use lanework_recipes::moves::{self, Route};
 
 use super::Deferred;
 use crate::authoring::{LARGEST_ELEMENT, UntypedSlice};
 use crate::{
-    Bindings, Element, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Slice, Tiling,
-    f16,
+    Argument, Bindings, Element, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Slice,
+    Tiling, f16, parameters,
 };
+
+/// As in moves.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct OriginParams {
+    origin: u32,
+}
+
+parameters!(OriginParams { origin });
 
 #[derive(Clone, Debug)]
 pub(crate) struct Mover {
@@ -46,12 +55,12 @@ impl Mover {
         Self { kernel: Deferred::entry(kernels, &variant, "move_elements"), takes_halves }
     }
 
-    /// Makes `moves` moves, by `indices` if the route has them.
+    /// Makes `moves` moves. If the route has `indices`, they come with that of the first element that they can reach.
     pub fn record<T: Pod>(
         &self,
         rec: &mut Recorder<'_>,
         (input, output): (Slice<'_, T>, Slice<'_, T>),
-        indices: Option<Slice<'_, u32>>,
+        indices: Option<(Slice<'_, u32>, usize)>,
         moves: Length<'_>,
     ) -> Result<()> {
         let bound = |name, slice| match self.takes_halves {
@@ -63,9 +72,11 @@ impl Mover {
             .bind("output", bound("output", output)?)
             .bind("sources", input.length())
             .bind("destinations", output.uncounted().length());
-        let bindings = indices
-            .into_iter()
-            .fold(bindings, |all, indices| all.bind("indices", indices.uncounted()));
+        let params = OriginParams { origin: indices.map_or(0, |(_, origin)| origin as u32) };
+        let bindings = indices.into_iter().fold(bindings, |all, (indices, _)| {
+            all.bind("indices", indices.uncounted())
+                .bind("origin_params", Argument::checked_params(&params))
+        });
         let tiling = Tiling::of(self.kernel.variant().shape.tile());
         self.kernel.get()?.record(rec, bindings, Grid::tiled(moves, tiling))
     }

@@ -2,13 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 use lanework_recipes::Variant;
-use lanework_recipes::engine::{Fold, Source};
+use lanework_recipes::engine::{Fold, Reach, Source};
 
-use super::ScanEngines;
+use super::{Carries, ResumeParams, ScanEngines};
+use crate::authoring::Chunks;
 use crate::fold::Scans;
-use crate::{
-    Argument, Bindings, Input, KernelCache, Length, Prefix, Recorder, Result, Slice, parameters,
-};
+use crate::{Argument, Bindings, KernelCache, Length, Prefix, Recorder, Result, Slice, parameters};
 
 /// As in scan_by_key.wgsl and segmented_scan.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -19,47 +18,87 @@ struct ScanParams {
 
 parameters!(ScanParams { inclusive });
 
-/// A scan that starts afresh in each segment.
+/// A scan that starts afresh in each segment. A monotonic sum has a second, of the first's results.
 #[derive(Clone, Debug)]
-pub(crate) struct SegmentScans {
-    first: ScanEngines,
-    /// The second scan of a monotonic sum.
-    rising: Option<ScanEngines>,
+pub(crate) struct SegmentScans(Vec<Pass>);
+
+#[derive(Clone, Debug)]
+struct Pass {
+    whole: ScanEngines,
+    in_chunks: ScanEngines,
 }
 
 impl SegmentScans {
     pub fn new(
         kernels: &KernelCache,
         (first, rising): Scans,
-        variant: impl Fn(&Fold, Source) -> Variant,
+        variant: impl Fn(&Fold, (Source, Reach)) -> Variant,
     ) -> Result<Self> {
-        let engines =
-            |fold, usual| ScanEngines::new(kernels, usual, |source| variant(&fold, source));
-        Ok(Self {
-            first: engines(first, Source::Separate)?,
-            rising: rising.map(|rising| engines(rising, Source::InPlace)).transpose()?,
-        })
+        let folds =
+            [(first, Source::Separate)].into_iter().chain(rising.map(|it| (it, Source::InPlace)));
+        let passes = folds.map(|(fold, usual)| {
+            Ok(Pass {
+                whole: ScanEngines::new(kernels, usual, |source| {
+                    variant(&fold, (source, Reach::Whole))
+                })?,
+                in_chunks: ScanEngines::deferred(kernels, |source| {
+                    variant(&fold, (source, Reach::Chunk))
+                }),
+            })
+        });
+        passes.collect::<Result<_>>().map(Self)
     }
 
-    /// Scans `length` positions. `segments` binds whatever tells where they start.
+    /// Begins a call that takes `chunks`. `users` is what the user's WGSL binds.
+    pub fn begin<'a>(
+        &'a self,
+        rec: &Recorder<'_>,
+        users: Bindings<'a>,
+        chunks: Chunks,
+        prefix: Prefix,
+    ) -> Result<ChunkScan<'a>> {
+        let carried = self.0.iter().filter(|_| chunks.count() > 1);
+        let carries = carried
+            .map(|pass| Carries::new(rec, pass.in_chunks.variant()))
+            .collect::<Result<_>>()?;
+        Ok(ChunkScan { passes: &self.0, carries, users, chunks, prefix })
+    }
+}
+
+/// One call of a [`SegmentScans`].
+pub(crate) struct ChunkScan<'a> {
+    passes: &'a [Pass],
+    /// None if there is only one chunk.
+    carries: Vec<Carries>,
+    users: Bindings<'a>,
+    chunks: Chunks,
+    prefix: Prefix,
+}
+
+impl ChunkScan<'_> {
+    /// Scans the next chunk, whose `length` may reach one item further. `segments` binds whatever tells where they start.
     pub fn record<In: Pod, Out: Pod>(
         &self,
         rec: &mut Recorder<'_>,
+        (index, length): (usize, Length<'_>),
         segments: &[(&str, Argument<'_>)],
-        (input, output): (&Input<'_, '_, In>, Slice<'_, Out>),
-        (prefix, length): (Prefix, Length<'_>),
+        (input, output): (Slice<'_, In>, Slice<'_, Out>),
     ) -> Result<()> {
-        let [asked, inclusive] =
-            [prefix, Prefix::Inclusive].map(|it| ScanParams { inclusive: it.as_word() });
-        let completed = |users, prefix| {
-            let all = segments.iter().fold(users, |all, &(name, of)| Bindings::bind(all, name, of));
-            all.bind("scan_params", Argument::checked_params(prefix))
-        };
-        let first =
-            completed(input.bindings(), if self.rising.is_some() { &inclusive } else { &asked });
-        self.first.record(rec, first, (input.slice, output), length)?;
-        self.rising.iter().try_for_each(|rising| {
-            rising.record(rec, completed(Bindings::new(), &asked), (output, output), length)
+        let resumed = ResumeParams::of(&self.chunks.range(index));
+        self.passes.iter().enumerate().try_for_each(|(at, pass)| {
+            let prefix = if at + 1 == self.passes.len() { self.prefix } else { Prefix::Inclusive };
+            let params = ScanParams { inclusive: prefix.as_word() };
+            let users = if at == 0 { self.users.clone() } else { Bindings::new() };
+            let bindings = (segments.iter().fold(users, |all, &(name, of)| all.bind(name, of)))
+                .bind("scan_params", Argument::checked_params(&params));
+            let (engines, bindings) = match self.carries.get(at) {
+                Some(carries) => (&pass.in_chunks, carries.bind(bindings, index, &resumed)),
+                None => (&pass.whole, bindings),
+            };
+            match at {
+                0 => engines.record(rec, bindings, (input, output), length),
+                _ => engines.record(rec, bindings, (output, output), length),
+            }
         })
     }
 }

@@ -3,6 +3,7 @@ use std::marker::PhantomData;
 use bytemuck::{Pod, Zeroable};
 use lanework_recipes::segmented::{self, NARROW_WIDTH};
 
+use super::picker::Picker;
 use crate::authoring::check_room;
 use crate::plumbing::{Deferred, Quads, compile, traffic};
 use crate::{
@@ -34,8 +35,8 @@ parameters!(QuadParams { skipped });
 /// - **Order:** kept. Floats are the same bits on every run. Argmin gives an index in the whole input,
 ///   or with [`within_segment`](crate::Operator::within_segment), in the segment.
 /// - **Aliasing:** `output` is in a buffer of its own.
-/// - **Size:** each slice fits one binding.
-/// - **Scratch:** under 1% of the input and offsets, or at most 8,192 values.
+/// - **Size:** any buffers, with under 2^31 items and segments together. Past one binding, each chunk is scanned.
+/// - **Scratch:** under 1% of the input and offsets, or at most 8,192 values. Past one binding, half of one.
 #[derive(Clone, Debug)]
 pub struct SegmentedReduce<In, Out = In> {
     find_corners: Kernel,
@@ -45,14 +46,16 @@ pub struct SegmentedReduce<In, Out = In> {
     /// With the widest rows that it takes, and how many go to a workgroup.
     narrow: (Deferred<Kernel>, u32, u32),
     step: u32,
+    picker: Deferred<Picker>,
     types: PhantomData<fn(In) -> Out>,
 }
 
 impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
     /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
+        let fold = fold.into().resolved?;
         let segmented::Reduction { variant, step, narrow_rows } =
-            segmented::reduce(kernels.tuning(), &fold.into().resolved?);
+            segmented::reduce(kernels.tuning(), &fold);
         let widest = kernels.tuning().get(&NARROW_WIDTH);
         Ok(Self {
             find_corners: compile(kernels, &variant, "find_corners")?,
@@ -61,6 +64,7 @@ impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
             join_spans: compile(kernels, &variant, "join_spans")?,
             narrow: (Deferred::entry(kernels, &variant, "reduce_narrow_rows"), widest, narrow_rows),
             step,
+            picker: Picker::deferred(kernels, fold),
             types: PhantomData,
         })
     }
@@ -77,7 +81,15 @@ impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
         let (items, cuts) = (input.slice, segments.params());
         let output = check_room("output", output.into(), segments.capacity(items.capacity())?)?;
         let arguments = segments.among(input.extras()?).reads("input", items);
-        arguments.writes("output", output).check(rec.gpu())?.check_fits_bindings(rec.gpu())?;
+        let arguments = arguments.writes("output", output).check(rec.gpu())?;
+        if arguments.check_fits_bindings(rec.gpu()).is_err() {
+            let offsets = segments.as_offsets().map_or(items.untyped(), Slice::untyped);
+            let (picker, slices) =
+                (self.picker.get()?, [items.untyped(), offsets, output.untyped()]);
+            return rec.batch("segmented_reduce", None, |rec| {
+                picker.record(rec, (&input, segments, output), &slices)
+            });
+        }
         let bindings = (input.bindings().bind("input", items.uncounted()))
             .bind("items", items.length())
             .bind("cut_params", Argument::checked_params(&cuts))

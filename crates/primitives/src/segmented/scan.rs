@@ -1,14 +1,10 @@
 use std::marker::PhantomData;
 
-use lanework_recipes::segmented;
-
-use crate::authoring::check_room;
+use super::scanner::Scanner;
+use crate::authoring::{Chunks, check_room};
 use crate::fold::Scans;
-use crate::plumbing::{SegmentScans, compile, traffic};
-use crate::{
-    Argument, Bindings, Element, Fold, Grid, Input, Kernel, KernelCache, Lease, Length, Prefix,
-    Recorder, Result, Segments, Slice, Tiling,
-};
+use crate::plumbing::traffic;
+use crate::{Element, Fold, Input, KernelCache, Prefix, Recorder, Result, Segments, Slice};
 
 /// A scan that starts afresh in each segment. Items in no segment have their output left untouched.
 ///
@@ -17,8 +13,7 @@ use crate::{
 /// for each item.
 #[derive(Clone, Debug)]
 pub struct SegmentedScan<In, Out = In> {
-    marker: Marker,
-    scans: SegmentScans,
+    scanner: Scanner,
     types: PhantomData<fn(In) -> Out>,
 }
 
@@ -35,9 +30,7 @@ impl<In: Element, Out: Element> SegmentedScan<In, Out> {
     }
 
     fn compile(kernels: &KernelCache, scans: Scans) -> Result<Self> {
-        let variant = |fold: &_, source| segmented::scan(kernels.tuning(), fold, source);
-        let scans = SegmentScans::new(kernels, scans, variant)?;
-        Ok(Self { marker: Marker::new(kernels)?, scans, types: PhantomData })
+        Ok(Self { scanner: Scanner::new(kernels, scans)?, types: PhantomData })
     }
 
     /// Scans each segment of `input`, and returns the part of `output` that is as long as `input`.
@@ -54,52 +47,21 @@ impl<In: Element, Out: Element> SegmentedScan<In, Out> {
         let output = check_room("output", output.into(), length.capacity())?;
         let arguments =
             segments.among(input.extras()?).maps(("input", input.slice), ("output", output));
-        arguments.check(rec.gpu())?.check_fits_bindings(rec.gpu())?;
+        arguments.check(rec.gpu())?;
         segments.capacity(length.capacity())?;
+        let chunks = Chunks::new(
+            rec.gpu(),
+            "input",
+            length.capacity(),
+            &[input.slice.untyped(), output.untyped()],
+        )?;
         rec.batch("segmented_scan", traffic(length, size_of::<In>() + size_of::<Out>()), |rec| {
-            let (marks, bounds) = self.marker.record(rec, length, segments)?;
-            let cuts = [("marks", (&marks).into()), ("bounds", (&bounds).into())];
-            self.scans.record(rec, &cuts, (&input, output), (prefix, length))
+            let scan = self.scanner.begin(rec, &input, segments, (chunks, prefix))?;
+            chunks
+                .ranges()
+                .enumerate()
+                .try_for_each(|(index, range)| scan.record(rec, index, output.slice(range)?))
         })?;
         output.with_length(length)
-    }
-}
-
-/// Turns segments into a bit for each item; see mark_cuts.wgsl.
-#[derive(Clone, Debug)]
-struct Marker {
-    start_marks: Kernel,
-    mark_offsets: Kernel,
-    tile: u32,
-}
-
-impl Marker {
-    fn new(kernels: &KernelCache) -> Result<Self> {
-        let variant = segmented::marker(kernels.tuning());
-        Ok(Self {
-            start_marks: compile(kernels, &variant, "start_marks")?,
-            mark_offsets: compile(kernels, &variant, "mark_offsets")?,
-            tile: variant.shape.tile(),
-        })
-    }
-
-    fn record(
-        &self,
-        rec: &mut Recorder<'_>,
-        items: Length<'_>,
-        segments: Segments<'_>,
-    ) -> Result<(Lease<u32>, Lease<[u32; 2]>)> {
-        let (marks, bounds) = (rec.scratch(items.capacity() / 32 + 1)?, rec.scratch(1)?);
-        let (offsets, params) = (segments.as_offsets(), segments.params());
-        let bindings = (Bindings::new().bind("marks", &marks).bind("items", items))
-            .bind("bounds", &bounds)
-            .bind("offsets", offsets)
-            .bind("cut_params", Argument::checked_params(&params));
-        let words = Grid::tiled(items, Tiling::of(32 * self.tile).plus(1));
-        self.start_marks.record(rec, bindings.clone(), words)?;
-        if let Some(offsets) = offsets {
-            self.mark_offsets.record(rec, bindings, Grid::tiled(offsets, Tiling::of(self.tile)))?;
-        }
-        Ok((marks, bounds))
     }
 }

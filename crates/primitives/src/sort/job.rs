@@ -14,7 +14,7 @@ use crate::{
 /// As in sort/params.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct SortParams {
+pub(crate) struct SortParams {
     first_bit: u32,
     end_bit: u32,
     reversed: u32,
@@ -26,6 +26,7 @@ struct SortParams {
     sorted_keys_lead: u32,
     input_lead: u32,
     output_lead: u32,
+    other_keys_lead: u32,
 }
 
 parameters!(SortParams {
@@ -39,7 +40,8 @@ parameters!(SortParams {
     keys_lead,
     sorted_keys_lead,
     input_lead,
-    output_lead
+    output_lead,
+    other_keys_lead
 });
 
 /// Which keys come first.
@@ -59,6 +61,20 @@ impl Order {
             return Err(Error::invalid("bits", reason));
         }
         Ok(self)
+    }
+
+    /// What a kernel that only reads is told of keys of `key_size` bytes, with the leads of its two inputs.
+    pub fn params(self, key_size: usize, [keys_lead, other_keys_lead]: [u32; 2]) -> SortParams {
+        let bits = self.bits_of(key_size);
+        SortParams {
+            first_bit: bits.start,
+            end_bit: bits.end,
+            reversed: if self.is_descending { u32::MAX } else { 0 },
+            is_numeric: self.is_numeric.into(),
+            keys_lead,
+            other_keys_lead,
+            ..SortParams::zeroed()
+        }
     }
 
     fn bits_of(self, key_size: usize) -> Range<u32> {
@@ -111,6 +127,8 @@ pub(crate) struct Job<'a, K, V> {
     pub numbering: Numbering,
     /// Whether the kernel takes keys of 16 bits as they are, and not in words.
     pub binds_u16: bool,
+    /// That of the right side of a merge; see [`in_words`].
+    pub other_keys_lead: u32,
 }
 
 impl<'a, K: Pod> Job<'a, K, ()> {
@@ -123,7 +141,7 @@ impl<'a, K: Pod, V: Pod> Job<'a, K, V> {
     /// As long as the keys of `from`.
     pub fn new(from: Pairs<'a, K, V>, to: Pairs<'a, K, V>, order: Order) -> Self {
         let (length, numbering) = (from.keys.length(), Numbering::default());
-        Self { from, to, length, order, numbering, binds_u16: false }
+        Self { from, to, length, order, numbering, binds_u16: false, other_keys_lead: 0 }
     }
 
     pub fn bits(&self) -> Range<u32> {
@@ -212,17 +230,13 @@ impl<'a, K: Pod, V: Pod> Job<'a, K, V> {
         let (output, output_lead) =
             self.to.values.map(|it| in_words("output", it)).transpose()?.unzip();
         let params = SortParams {
-            first_bit: self.bits().start,
-            end_bit: self.bits().end,
-            reversed: if self.order.is_descending { u32::MAX } else { 0 },
-            is_numeric: self.order.is_numeric.into(),
             makes_indices: self.from.values.is_none().into(),
             is_within_segment: self.numbering.is_within_segment.into(),
             origin: self.numbering.origin as u32,
-            keys_lead,
             sorted_keys_lead,
             input_lead: input_lead.unwrap_or(0),
             output_lead: output_lead.unwrap_or(0),
+            ..self.order.params(size_of::<K>(), [keys_lead, self.other_keys_lead])
         };
         let mut bindings = (bindings.clone().bind("sorted_keys", sorted_keys))
             .bind("keys", Some(keys).filter(|_| !self.are_keys_in_place()))
@@ -236,7 +250,10 @@ impl<'a, K: Pod, V: Pod> Job<'a, K, V> {
 
 /// A slice as the shaders bind it: as it is if its elements are whole words, and otherwise as words from an
 /// element that begins one. Also gives how many elements earlier that is.
-fn in_words<'a, T: Pod>(name: &str, slice: Slice<'a, T>) -> Result<(UntypedSlice<'a>, u32)> {
+pub(crate) fn in_words<'a, T: Pod>(
+    name: &str,
+    slice: Slice<'a, T>,
+) -> Result<(UntypedSlice<'a>, u32)> {
     let (bytes, size) = (slice.byte_range(), size_of::<T>() as u64);
     if size.is_multiple_of(4) {
         return Ok((slice.uncounted().untyped(), 0));

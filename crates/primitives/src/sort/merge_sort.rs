@@ -3,11 +3,10 @@ use std::marker::PhantomData;
 use bytemuck::Pod;
 use lanework_recipes::merge_sort;
 
-use super::Numbering;
 use super::merges::Merges;
-use crate::authoring::element_type;
-use crate::plumbing::{Deferred, check_element_size};
-use crate::{Element, Error, Fragment, Input, KernelCache, Recorder, Result, Slice, SortOptions};
+use super::{Directed, Numbering};
+use crate::plumbing::check_element_size;
+use crate::{Element, Fragment, Input, KernelCache, Recorder, Result, Slice, SortOptions};
 
 /// A stable sort by a comparison of your own, for keys whose order is not that of any number. Where it is,
 /// [`SortBy`](crate::SortBy) is faster.
@@ -26,8 +25,7 @@ use crate::{Element, Error, Fragment, Input, KernelCache, Recorder, Result, Slic
 /// Values, aliasing, size and scratch are as for [`Sort`](crate::Sort).
 #[derive(Clone, Debug)]
 pub struct MergeSort<K, V = ()> {
-    /// Ascending, and descending.
-    merges: [Deferred<Merges>; 2],
+    merges: Directed<Merges>,
     types: PhantomData<fn(K, V)>,
 }
 
@@ -38,16 +36,12 @@ impl<K: Element, V: Pod> MergeSort<K, V> {
     /// It must be a strict weak order, as `<` is on floats only if none is NaN. Otherwise the output holds
     /// keys of the input, each with its own value, but some may be repeated and others missing.
     pub fn new(kernels: &KernelCache, less: impl Into<Fragment>) -> Result<Self> {
-        let (key, value_size) = (element_type::<K>()?, check_element_size(size_of::<V>())?);
-        let (tuning, less) = (kernels.tuning(), less.into());
-        let merges = [false, true].map(|is_descending| {
-            let variant =
-                merge_sort::by_comparison(tuning, &key, (&less, is_descending), value_size);
-            Deferred::new(kernels, variant, |kernels, variant| {
-                Merges::new(kernels, variant, false)?.ready_to_merge()
-            })
-        });
-        merges[0].get()?;
+        let value_size = check_element_size(size_of::<V>())?;
+        let merges = Directed::by_comparison::<K>(
+            (kernels, less.into()),
+            |comparison| merge_sort::by_comparison(kernels.tuning(), comparison, value_size),
+            |kernels, variant| Merges::new(kernels, variant, false)?.ready_to_merge(),
+        )?;
         Ok(Self { merges, types: PhantomData })
     }
 
@@ -60,15 +54,11 @@ impl<K: Element, V: Pod> MergeSort<K, V> {
         sorted_keys: impl Into<Slice<'a, K>>,
         options: SortOptions<'b, V>,
     ) -> Result<Slice<'a, K>> {
-        if options.order.bits.is_some() || options.order.is_numeric {
-            let reason = "`bits` and `nan_last` are for numbers; here the comparison decides";
-            return Err(Error::invalid("options", reason));
-        }
+        let merges = self.merges.get(options.order)?;
         let (keys, sorted_keys) = (keys.into(), sorted_keys.into());
         let (mut job, _) = options.job(rec.gpu(), keys.extras()?, keys.slice, sorted_keys)?;
         job.numbering = Numbering::default();
         let (chunks, bindings) = (job.chunks(rec.gpu(), "keys")?, keys.bindings());
-        let merges = self.merges[usize::from(job.order.is_descending)].get()?;
         rec.batch("merge_sort", None, |rec| {
             let is_one_tile = job.length.capacity() <= merges.tile as usize;
             let needs_spare = !is_one_tile || chunks.count() > 1 || Merges::needs_a_copy(&job);

@@ -9,6 +9,7 @@ use crate::authoring::Chunks;
 use crate::plumbing::{Deferred, compile};
 use crate::{Argument, Bindings, Grid, Kernel, KernelCache, Recorder, Result, Tiling, parameters};
 
+/// As in merge_sort.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct MergeParams {

@@ -1,3 +1,4 @@
+mod directed;
 mod job;
 mod key;
 mod merge_sort;
@@ -15,7 +16,8 @@ use bytemuck::Pod;
 
 use crate::authoring::Arguments;
 use crate::{KernelCache, Recorder, Result, Slice};
-pub(crate) use job::{Job, Numbering, Order, Pairs};
+pub(crate) use directed::Directed;
+pub(crate) use job::{Job, Numbering, Order, Pairs, in_words};
 pub use key::{RadixKey, SortKey};
 pub use merge_sort::MergeSort;
 pub use options::SortOptions;

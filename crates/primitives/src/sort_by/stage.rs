@@ -2,15 +2,13 @@
 
 use bytemuck::Pod;
 use lanework_recipes::sort::KeyType;
-use lanework_recipes::{USERS_MODULE, sort_by};
+use lanework_recipes::sort_by;
 
 use super::by::{By, Source};
 use crate::authoring::{Chunks, UntypedSlice};
-use crate::plumbing::{ChunkParams, compile};
+use crate::plumbing::{Mapper, compile};
 use crate::sort::{Job, Order, Pairs, Sorter};
-use crate::{
-    Argument, Bindings, Error, Grid, Input, Kernel, KernelCache, Recorder, Result, Slice, Tiling,
-};
+use crate::{Bindings, Error, Grid, Input, Kernel, KernelCache, Recorder, Result, Slice, Tiling};
 
 /// Evaluates `$work` with `$bits` as the unsigned integer of `$size` bytes.
 macro_rules! with_bits {
@@ -82,8 +80,7 @@ pub(super) struct Stage {
     source: Source,
     pub key: KeyType,
     order: Order,
-    /// With its tile.
-    make_keys: Option<(Kernel, u32)>,
+    make_keys: Option<Mapper>,
     reorder: Option<Reorder>,
     sorter: Sorter,
 }
@@ -100,8 +97,7 @@ impl Stage {
         let mut make_keys = None;
         if let Source::Map(map, types) = &source {
             let [item, key] = &*types.clone()?;
-            let variant = sort_by::maker(kernels.tuning(), item, map, key);
-            make_keys = Some((compile(kernels, &variant, "make_keys")?, variant.shape.tile()));
+            make_keys = Some(Mapper::of(kernels, [item, key], map)?);
         }
         let reorder = (!is_first).then(|| Reorder::new(kernels, key.size)).transpose()?;
         let sorter = Sorter::new(kernels, key, value_size)?;
@@ -114,7 +110,7 @@ impl Stage {
     }
 
     fn map_takes(&self, name: &str) -> bool {
-        self.make_keys.as_ref().is_some_and(|(kernel, _)| kernel.takes(USERS_MODULE, name))
+        self.make_keys.as_ref().is_some_and(|mapper| mapper.takes(name))
     }
 
     /// The buffer that has its keys, unless a map makes them.
@@ -167,14 +163,7 @@ impl Stage {
         input: &Input<'_, '_, T>,
         keys: Slice<'_, K>,
     ) -> Result<()> {
-        let (kernel, tile) = self.make_keys.as_ref().expect("a key that has no column has a map");
-        let (items, users) = (input.slice, input.bindings_among(|name| self.map_takes(name)));
-        let slices = [items.untyped(), keys.untyped()];
-        Chunks::new(rec.gpu(), "input", items.capacity(), &slices)?.ranges().try_for_each(|range| {
-            let (chunk, params) = (items.slice(range.clone())?, ChunkParams::of(&range));
-            let bindings = (users.clone().bind("input", chunk).bind("output", keys.slice(range)?))
-                .bind("chunk_params", Argument::checked_params(&params));
-            kernel.record(rec, bindings, Grid::tiled(chunk, Tiling::of(*tile)))
-        })
+        let mapper = self.make_keys.as_ref().expect("a key that has no column has a map");
+        mapper.record(rec, &input.bindings_among(|name| mapper.takes(name)), (input.slice, keys))
     }
 }

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use fastrand::Rng;
 use lanework_primitives::authoring::element_type;
 use lanework_primitives::*;
+use lanework_recipes::engine::Reach;
 use lanework_recipes::{by_key, run_length};
 
 use crate::support::*;
@@ -28,7 +29,8 @@ fn room_for(rng: &mut Rng, runs: usize) -> usize {
 fn check_run_length<K: Element + Debug>(rigs: &[KernelCache]) {
     for (seed, kernels) in (0..).zip(rigs) {
         let (encoder, rng) = (RunLength::<K>::new(kernels).unwrap(), &mut Rng::with_seed(seed));
-        let variant = [run_length::variant(kernels.tuning(), &element_type::<K>().unwrap())];
+        let variant =
+            [run_length::variant(kernels.tuning(), &element_type::<K>().unwrap(), Reach::Whole)];
         for len in [(); 2].map(|()| lengths(kernels, rng, size_of::<K>(), &variant)).concat() {
             let keys = keys_in_runs::<K>(rng, len);
             let (heads, sizes): (Vec<_>, Vec<_>) =
@@ -70,7 +72,8 @@ fn check_by_key<K: Element + Debug>(rigs: &[KernelCache]) {
             &mut Rng::with_seed(seed),
         );
         let fold = recipe_fold::<Affine, _, _>(&Affine::operator());
-        let variant = [by_key::reduce(kernels.tuning(), &element_type::<K>().unwrap(), &fold)];
+        let variant =
+            [by_key::reduce(kernels.tuning(), &element_type::<K>().unwrap(), &fold, Reach::Whole)];
         for len in [(); 2].map(|()| lengths(kernels, rng, 8, &variant)).concat() {
             let (keys, prefix) = (keys_in_runs::<K>(rng, len), either_prefix(rng));
             let items: Vec<_> = (0..len).map(|_| Affine::random(rng)).collect();

@@ -87,8 +87,12 @@ impl<T: Element + Debug> Case<T> {
 }
 
 fn compact_lengths<T: Element>(kernels: &KernelCache, rng: &mut Rng) -> Vec<usize> {
-    let variant =
-        variant(kernels.tuning(), &element_type::<T>().unwrap(), &Selection::Flags, false);
+    let variant = variant(
+        kernels.tuning(),
+        &element_type::<T>().unwrap(),
+        &Selection::Flags,
+        &lanework_recipes::compact::Written::Item,
+    );
     lengths(kernels, rng, size_of::<T>(), &[variant])
 }
 
@@ -204,4 +208,48 @@ fn the_count_may_be_the_inputs_own_length() {
     gpu().run(|rec| partition.record(rec, items.counted(&count)?, &output, &count)).unwrap();
     assert_same(&read(&output)[..5000], &evens_then_odds, "partition");
     assert_eq!(read(&count), [2500]);
+}
+
+#[test]
+fn any_byte_but_zero_keeps_an_item_and_a_map_sees_only_those() {
+    for (seed, kernels) in (0..).zip(all_rigs()) {
+        let map = Map::<u32, [u32; 2]>::wgsl("vec2(~item, index)");
+        let compact = Compact::mapped(&kernels, Keep::flagged_by_bytes(), map).unwrap();
+        let rng = &mut Rng::with_seed(seed);
+        for len in [0, 1, 2, 3, 4, 5, 95, 96, 97, 640, 641, 3000, 40_001] {
+            let items = random_vec::<u32>(rng, len);
+            let flags = Vec::from_iter((0..len).map(|_| u8::from(rng.bool()) << rng.u8(..8)));
+            let input = Placed::input(rng, &items);
+            let bytes = Placed::anywhere(rng, &flags, input.capacity);
+            let (output, count) = (Placed::output(rng, input.capacity), Placed::output(rng, 1));
+            let flagged = Input::new(input.slice()).byte_flags(bytes.slice());
+            gpu().run(|rec| compact.record(rec, flagged, output.slice(), count.slice())).unwrap();
+
+            let mapped = Vec::from_iter((0..).zip(&items).map(|(index, item)| [!item, index]));
+            let expected = Vec::from_iter(reference::compact(&mapped, |_, at| flags[at] != 0));
+            output.assert_holds(&expected, len);
+            count.assert_holds(&[expected.len() as u32], len);
+        }
+    }
+}
+
+#[test]
+fn byte_flags_go_on_from_chunk_to_chunk_and_are_not_taken_for_words() {
+    let (gpu, rng) = (tiny_gpu(), &mut Rng::with_seed(1));
+    let partition =
+        Partition::<u32>::new(&KernelCache::new(&gpu), Keep::flagged_by_bytes()).unwrap();
+    let (items, flags) =
+        (random_vec::<u32>(rng, 5001), Vec::from_iter((0..5004).map(|_| rng.u8(..2))));
+    let (input, bytes) = (gpu.upload(&items).unwrap(), gpu.upload(&flags).unwrap());
+    let (output, count) = (gpu.zeroed(5001).unwrap(), gpu.zeroed(1).unwrap());
+    gpu.run(|rec| {
+        partition.record(rec, Input::new(&input).byte_flags(bytes.slice(3..)?), &output, &count)
+    })
+    .unwrap();
+    let expected = reference::partition(&items, |_, at| flags[3 + at] != 0);
+    assert_same(&gpu.read(&output).unwrap().wait().unwrap(), &expected, "chunks");
+
+    let as_words = gpu
+        .rehearse(|rec| partition.record(rec, Input::new(&input).flags(&input), &output, &count));
+    assert!(as_words.unwrap_err().to_string().contains("byte_flags(flags)"));
 }

@@ -26,7 +26,7 @@ macro_rules! cases {
     };
 }
 
-const CASES: [(&str, Build); 21] = cases! { kernels, rec, [a, b, c, d, one],
+const CASES: [(&str, Build); 30] = cases! { kernels, rec, [a, b, c, d, one],
     kernels.kernel(ADD, "add") => (a, Grid::over(a));
     Iota::new(kernels) => (a, 0);
     Fill::<u32>::new(kernels) => (a, 7);
@@ -48,6 +48,15 @@ const CASES: [(&str, Build); 21] = cases! { kernels, rec, [a, b, c, d, one],
     SegmentedSort::<u32>::new(kernels) => (a, Segments::rows(2), b, SortOptions::ascending());
     TopK::<u32>::new(kernels) => (a, 1, one, TopOptions::largest());
     KthValue::<u32>::new(kernels) => (a, Ranks::median(), one);
+    Merge::<u32>::new(kernels) => (a.slice(..3)?, one, b, MergeOptions::ascending());
+    Search::<u32>::new(kernels) => (a, b, c, SearchOptions::lower_bound());
+    SegmentOffsets::new(kernels) => (a, b);
+    Expand::<u32, u32>::new(kernels, Map::wgsl("item"), "rank") => (a, b, one);
+    Transform::<u32>::new(kernels, Map::wgsl("item + 1u")) => (a, b);
+    AdjacentDifference::<u32>::new(kernels) => (a, b);
+    ColumnReduce::<u32>::new(kernels, Operator::sum()) => (a, Matrix::of_width(2), b);
+    ColumnScan::<u32>::new(kernels, Operator::sum()) => (a, Matrix::of_width(2), b, Prefix::Inclusive);
+    IndirectArguments::new(kernels) => (a, b, Launch::instances(3));
 };
 
 fn destroy(gpu: &Gpu, is_polled: bool) {

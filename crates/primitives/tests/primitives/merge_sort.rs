@@ -20,7 +20,11 @@ fn check<K: Element + Debug, V: Pod + Debug, R: Ord>(
         let (sort, rng) =
             (MergeSort::<K, V>::new(kernels, less).unwrap(), &mut Rng::with_seed(seed));
         let item = element_type::<K>().unwrap();
-        let variant = merge_sort::by_comparison(kernels.tuning(), &item, (&less.into(), false), 0);
+        let variant = merge_sort::by_comparison(
+            kernels.tuning(),
+            &merge_sort::Comparison::Less { item, less: less.into(), is_descending: false },
+            0,
+        );
         let lengths = lengths(kernels, rng, size_of::<K>().max(size_of::<V>()), &[variant]);
         // The longest is known to fit a binding.
         let most = lengths.iter().copied().max().unwrap().min(40_000);

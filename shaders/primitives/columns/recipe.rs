@@ -1,0 +1,55 @@
+//! Reductions and scans down the columns of a matrix.
+
+use lanework_shaders::authoring::DeviceClass::{Cpu, Nvidia};
+use lanework_shaders::authoring::{Knob, Tuning};
+
+use crate::engine::{Carry, ENGINE_THREADS, Fold, Source};
+use crate::variant::{items_of_size, threads};
+use crate::{Survey, Variant};
+
+/// Rows of 4-byte items that a thread loads at a time.
+pub const ITEMS: Knob = Knob::new("column_items", 16, |n| (1..=32).contains(&n))
+    .on(Cpu, 4)
+    .at_most_for_slow_compiler(4);
+/// Threads enough to fill the device.
+pub const STRIPS: Knob = Knob::new("column_strips", 1 << 16, |n| (1..=1 << 20).contains(&n))
+    .on(Nvidia, 132 << 10)
+    .on(Cpu, 1 << 13);
+pub(crate) const KNOBS: [Knob; 2] = [ITEMS, STRIPS];
+
+/// One workgroup joins all the bands of a column.
+const MOST_BANDS: u64 = 1 << 14;
+
+/// Entry points `total_bands`, `join_bands` and `scan_bands`.
+pub fn variant(tuning: &Tuning, fold: &Fold, source: Source) -> Variant {
+    let whole = fold.unsegmented();
+    // Only a tally that counts within segments has a word more.
+    let counts_rows = whole.operation.tally().size() != fold.operation.tally().size();
+    let (carry, size) =
+        (Carry::of(&whole.operation), whole.item.size().max(whole.operation.tally().size()));
+    let threads = threads(tuning).min(tuning.get(&ENGINE_THREADS));
+    let shape = carry.fitted(tuning, (threads, items_of_size(tuning.get(&ITEMS), size)), 0);
+    let hooks = (whole.program(None).with_all(carry.hooks(tuning, shape)))
+        .with_flag("COUNTS_ROWS", counts_rows)
+        .with_flag("IN_PLACE", source == Source::InPlace);
+    Variant::new("columns/columns", hooks, shape)
+}
+
+/// How many bands to cut so many rows of `width` into.
+pub fn bands(tuning: &Tuning, variant: &Variant, width: u32, rows: usize) -> u32 {
+    let (shape, width) = (variant.shape, u64::from(width));
+    let launchable = u64::from(tuning.most_workgroups);
+    let bindable = tuning.binding_bytes / 4 / u64::from(shape.carry_words);
+    let strips =
+        u64::from(tuning.get(&STRIPS)).min(bindable).min(launchable * u64::from(shape.threads()));
+    let bands = (strips / width).min(rows as u64 / u64::from(4 * shape.items)).min(MOST_BANDS);
+    // A few bands are not worth a workgroup for each column.
+    if bands < 3 || width > launchable { 1 } else { bands as u32 }
+}
+
+pub(crate) fn survey(survey: &mut Survey<'_>) {
+    survey.add_each("columns", |tuning, fold| {
+        let source = if fold.item.size() == 16 { Source::InPlace } else { Source::Separate };
+        variant(tuning, fold, source)
+    });
+}
