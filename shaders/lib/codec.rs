@@ -2,17 +2,19 @@
 
 use std::fmt::Write;
 
-use super::element::{ElementType, Leaf, ScalarType};
+use super::element::{ElementType, ItemSource, Leaf, ScalarType};
 use crate::Fragment;
 
 pub fn of(ty: &ElementType) -> Fragment {
-    let (count, is_half) = (ty.words(), ty.size == 2);
+    let (count, is_half) = (ty.words(), ty.scalar() == Some(ScalarType::F16));
+    let packed_bits = ty.packed_bits();
     let (words, raw) = (format!("array<u32, {count}>"), Raw::of(count));
     let name =
         if ty.definition.is_some() { format!("definition::{}", ty.name) } else { ty.name.clone() };
     let (mut encode, mut decode) = (String::new(), String::new());
     for leaf in &ty.leaves {
-        let (to_words, from_words) = leaf_codec(leaf);
+        let (to_words, from_words) =
+            if packed_bits == 0 { leaf_codec(leaf) } else { packed_codec(leaf, packed_bits) };
         let _ = write!(encode, "\n    {to_words}");
         let _ = write!(decode, "\n    x{} = {from_words};", leaf.path);
     }
@@ -23,11 +25,18 @@ pub fn of(ty: &ElementType) -> Fragment {
             (raw.name(), format!("{words}({each})"), raw.of_words())
         }
     };
+    let [is_index, is_texel] =
+        [ItemSource::Index, ItemSource::Texture].map(|source| ty.source == source);
+    let channel = ty.scalar().filter(|_| is_texel).map_or("f32", ScalarType::name);
     let text = format!(
         "alias Type = {name};
 alias Raw = {raw};
 const WORDS = {count}u;
 const IS_HALF = {is_half};
+const PACKED_BITS = {packed_bits}u;
+const IS_INDEX = {is_index};
+const IS_TEXEL = {is_texel};
+alias Texture = texture_2d<{channel}>;
 fn to_words(x: Type) -> {words} {{\n    var w: {words};{encode}\n    return w;\n}}
 fn from_words(w: {words}) -> Type {{\n    var x: Type;{decode}\n    return x;\n}}
 fn raw_to_words(raw: Raw) -> {words} {{ return {raw_to_words}; }}
@@ -41,9 +50,6 @@ fn leaf_codec(leaf: &Leaf) -> (String, String) {
     let (x, ty) = (format!("x{}", leaf.path), leaf.scalar.name());
     let (low, high) = (format!("w[{}]", leaf.offset / 4), format!("w[{}]", leaf.offset / 4 + 1));
     match leaf.scalar {
-        ScalarType::U32 | ScalarType::I32 | ScalarType::F32 => {
-            (format!("{low} = bitcast<u32>({x});"), format!("bitcast<{ty}>({low})"))
-        }
         ScalarType::F16 => (
             format!("{low} |= pack2x16float(vec2(f32({x}), 0.0)) << {}u;", leaf.offset % 4 * 8),
             format!("f16(unpack2x16float({low})[{}])", leaf.offset % 4 / 2),
@@ -61,7 +67,17 @@ fn leaf_codec(leaf: &Leaf) -> (String, String) {
             format!("{low} = u32(bitcast<u64>({x})); {high} = u32(bitcast<u64>({x}) >> 32u);"),
             format!("bitcast<{ty}>(u64({low}) | (u64({high}) << 32u))"),
         ),
+        _ => (format!("{low} = bitcast<u32>({x});"), format!("bitcast<{ty}>({low})")),
     }
+}
+
+/// The same for an integer of so many `bits`, which is in the low end of a word.
+fn packed_codec(leaf: &Leaf, bits: u32) -> (String, String) {
+    let (ty, spare) = (leaf.scalar.name(), 32 - bits);
+    (
+        format!("w[0] = bitcast<u32>(x) & {}u;", u32::MAX >> spare),
+        format!("bitcast<{ty}>(w[0] << {spare}u) >> {spare}u"),
+    )
 }
 
 /// A number of words, as the widest vectors that divide it.

@@ -19,13 +19,18 @@ pub enum ScalarType {
     I64,
     F64,
     F16,
+    U8,
+    I8,
+    U16,
+    I16,
 }
 
 impl ScalarType {
     /// The size in bytes.
     pub fn size(self) -> u32 {
         match self {
-            Self::F16 => 2,
+            Self::U8 | Self::I8 => 1,
+            Self::F16 | Self::U16 | Self::I16 => 2,
             Self::U32 | Self::I32 | Self::F32 => 4,
             Self::U64 | Self::I64 | Self::F64 => 8,
         }
@@ -38,7 +43,7 @@ impl ScalarType {
 
     /// Whether it has negative values.
     pub fn is_signed(self) -> bool {
-        !matches!(self, Self::U32 | Self::U64)
+        !matches!(self, Self::U8 | Self::U16 | Self::U32 | Self::U64)
     }
 
     /// Its name in Rust.
@@ -51,6 +56,19 @@ impl ScalarType {
             Self::I64 => "i64",
             Self::F64 => "f64",
             Self::F16 => "f16",
+            Self::U8 => "u8",
+            Self::I8 => "i8",
+            Self::U16 => "u16",
+            Self::I16 => "i16",
+        }
+    }
+
+    /// What WGSL computes on, which has no integers of under 32 bits.
+    pub(crate) fn widened(self) -> Self {
+        match self {
+            Self::U8 | Self::U16 => Self::U32,
+            Self::I8 | Self::I16 => Self::I32,
+            other => other,
         }
     }
 }
@@ -93,6 +111,18 @@ pub struct WideInteger {
 ///
 /// `Raw` is the widest vectors of words that divide the element. So a struct is loaded and stored as
 /// fast as a vector, and its padding moves with it.
+///
+/// Integers of 8 and 16 bits share words, so a buffer of them is no `array<Raw>`. These serve any element, with
+/// `at = x_start() + i`:
+///
+/// ```wgsl
+/// const IS_PACKED: bool;                           // whether elements share words
+/// const PER_CELL: u32;
+/// alias Cell;                                      // to read: `from_cell(x[at / PER_CELL], at)`
+/// fn from_cell(cell: Cell, at: u32) -> Raw;
+/// alias SharedCell;                                // to write: `Raw`, or if packed, a struct of an atomic `word`
+/// fn in_word(raw: Raw, at: u32) -> u32;            // if packed: clear `in_word(~0u, at)`, and then set this
+/// ```
 #[derive(Clone, Debug)]
 pub struct ElementType {
     pub(crate) name: String,
@@ -103,6 +133,19 @@ pub struct ElementType {
     /// For a number or a vector of numbers, the scalar and how many there are.
     pub(crate) number: Option<(ScalarType, u32)>,
     pub(crate) wide: Vec<WideInteger>,
+    pub(crate) source: ItemSource,
+}
+
+/// Where the items of an input come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ItemSource {
+    /// Its buffer.
+    #[default]
+    Buffer,
+    /// Each is its own index.
+    Index,
+    /// A texture.
+    Texture,
 }
 
 impl ElementType {
@@ -119,7 +162,10 @@ impl ElementType {
             let leaf = |at| Leaf { path: raw.word(at), scalar: ScalarType::U32, offset: 4 * at };
             let (name, align, leaves) =
                 (raw.name(), raw.align(), (0..size / 4).map(leaf).collect());
-            Self { name, definition: None, size, align, leaves, number: None, wide: Vec::new() }
+            Self {
+                definition: None,
+                ..Self::structure((name, "".into()), (size, align), leaves, Vec::new())
+            }
         })
     }
 
@@ -133,7 +179,7 @@ impl ElementType {
         self.definition.as_ref()
     }
 
-    /// The size in bytes: a multiple of 4, or 2 for `f16`.
+    /// The size in bytes: a multiple of 4, or that of a scalar of 8 or 16 bits.
     pub fn size(&self) -> u32 {
         self.size
     }
@@ -153,13 +199,34 @@ impl ElementType {
         self.number.map(|(scalar, _)| scalar)
     }
 
-    /// A scalar, or a vector of 2 or 4.
+    /// Whether an input of them has a buffer. An index and a texel have none.
+    pub fn is_stored(&self) -> bool {
+        self.source == ItemSource::Buffer
+    }
+
+    /// The same type, for items that come from `source`.
+    #[doc(hidden)]
+    pub fn from_source(self, source: ItemSource) -> Self {
+        Self { source, ..self }
+    }
+
+    /// For integers that share words, their bits. Otherwise 0.
+    pub(crate) fn packed_bits(&self) -> u32 {
+        self.scalar()
+            .filter(|scalar| scalar.widened() != *scalar)
+            .map_or(0, |scalar| 8 * scalar.size())
+    }
+
+    /// A scalar, or a vector of 2 to 4.
     #[doc(hidden)]
     pub fn number(scalar: ScalarType, components: u32) -> Self {
         let number = Some((scalar, components));
         if matches!(scalar, ScalarType::U64 | ScalarType::I64) {
             let wide = vec![WideInteger { offset: 0, is_signed: scalar.is_signed() }];
             return Self { number, wide, ..Self::number(ScalarType::U32, 2) };
+        }
+        if scalar.widened() != scalar {
+            return Self { number, size: scalar.size(), ..Self::of(scalar.widened()) };
         }
         let leaf = |index| Leaf {
             path: if components == 1 { String::new() } else { format!("[{index}]") },
@@ -171,7 +238,8 @@ impl ElementType {
             _ => format!("vec{components}<{}>", scalar.name()),
         };
         let (size, leaves) = (components * scalar.size(), (0..components).map(leaf).collect());
-        Self { name, definition: None, size, align: size, leaves, number, wide: Vec::new() }
+        let (align, wide, source) = (size.next_power_of_two(), Vec::new(), ItemSource::Buffer);
+        Self { name, definition: None, size, align, leaves, number, wide, source }
     }
 
     /// The struct `name` in `definition`, with its size and alignment.
@@ -182,7 +250,8 @@ impl ElementType {
         leaves: Vec<Leaf>,
         wide: Vec<WideInteger>,
     ) -> Self {
-        Self { name, definition: Some(definition), size, align, leaves, number: None, wide }
+        let (definition, source) = (Some(definition), ItemSource::Buffer);
+        Self { name, definition, size, align, leaves, number: None, wide, source }
     }
 
     /// A scalar with its index: the result of argmin and argmax.
@@ -207,6 +276,23 @@ impl ElementType {
         ty.leaves.push(Leaf { path: ".origin".into(), scalar: ScalarType::U32, offset });
         let definition = Some(Fragment::generated("<types>", &text));
         Self { name, definition, size: offset + 4, ..ty }
+    }
+
+    /// The result of `Operator::moments`; see moments.wgsl.
+    #[doc(hidden)]
+    pub fn moments() -> Self {
+        let text = "struct Moments { count: u32, origin: f32, offset: f32, squares: f32 }";
+        let leaf = |(at, name): (u32, &str)| {
+            let scalar = if at == 0 { ScalarType::U32 } else { ScalarType::F32 };
+            Leaf { path: format!(".{name}"), scalar, offset: 4 * at }
+        };
+        let leaves = (0..).zip(["count", "origin", "offset", "squares"]).map(leaf).collect();
+        Self::structure(
+            ("Moments".into(), Fragment::generated("<types>", text)),
+            (16, 4),
+            leaves,
+            Vec::new(),
+        )
     }
 
     pub(crate) fn module(&self) -> Program {

@@ -25,6 +25,7 @@ pub static LIBRARY: Package = library![
     "lib/operators/custom",
     "lib/operators/extreme",
     "lib/operators/marked_sum",
+    "lib/operators/moments",
     "lib/operators/operator",
     "lib/operators/order",
     "lib/operators/tally",

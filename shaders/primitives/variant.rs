@@ -1,7 +1,7 @@
 //! What every recipe gives.
 
 use lanework_shaders::Program;
-use lanework_shaders::authoring::{DeviceClass, Knob, Tuning, Unrolling, Workgroup};
+use lanework_shaders::authoring::{DeviceClass, ElementType, Knob, Tuning, Unrolling, Workgroup};
 
 use crate::SHADERS;
 use crate::engine::SinglePass;
@@ -104,6 +104,11 @@ impl Shape {
 
 pub fn threads(tuning: &Tuning) -> u32 {
     tuning.get(&THREADS).min(1 << tuning.most_threads.max(16).ilog2())
+}
+
+/// The bytes that one takes in workgroup memory, where a narrow integer has a word and a 3-vector its padding.
+pub fn held_size(element: &ElementType) -> u32 {
+    element.size().next_multiple_of(element.align())
 }
 
 /// `items` scaled down so that a thread holds as many bytes as it would of 4-byte elements.

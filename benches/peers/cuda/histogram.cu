@@ -25,6 +25,11 @@ static Case words("histogram", [](const Trial& trial) {
     count(trial, thrust::make_transform_iterator(keys.data, Cast<unsigned char>()), 256);
 });
 
+static Case bytes("histogram_256_u8", [](const Trial& trial) {
+    OnGpu<unsigned char> keys(trial.mapped([](Word word) { return (unsigned char)(word >> 24); }));
+    count(trial, keys.data, 256);
+});
+
 static Case floats("histogram_256_f32", [](const Trial& trial) {
     OnGpu<float> keys(trial.units());
     count(trial, keys.data, 1.f);

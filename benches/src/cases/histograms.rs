@@ -13,6 +13,7 @@ pub const CASES: &[Kind] = &[
     case(FAMILY, "histogram", |k, d| histogram(k, d, 256, Keys::Even)).headline(),
     case(FAMILY, "histogram_all_equal", |k, d| histogram(k, d, 256, Keys::Equal))
         .against("histogram"),
+    case(FAMILY, "histogram_256_u8", histogram_u8),
     case(FAMILY, "histogram_256_f32", |k, d| histogram_f32(k, d, 24)),
     case(FAMILY, "histogram_f32_on_edges", |k, d| histogram_f32(k, d, 8))
         .against("histogram_256_f32"),
@@ -56,6 +57,17 @@ pub fn histogram(kernels: &KernelCache, data: &Data, bins: u32, keys: Keys) -> R
     let (histogram, keys) = (Histogram::new(kernels)?, kernels.gpu().upload(&keys)?);
     Case::new(
         kernels.gpu().zeroed(bins as usize)?,
+        move |rec, counts| histogram.record(rec, &keys, counts, Bins::starting_at(0)),
+        move |gpu, _, counts| expect(gpu, counts, expected.iter().copied()),
+    )
+}
+
+fn histogram_u8(kernels: &KernelCache, data: &Data) -> Result<Case> {
+    let keys = data.mapped(|word| (word >> 24) as u8);
+    let expected = reference::histogram(256, keys.iter().map(|&key| key.into()));
+    let (histogram, keys) = (Histogram::new(kernels)?, kernels.gpu().upload(&keys)?);
+    Case::new(
+        kernels.gpu().zeroed(256)?,
         move |rec, counts| histogram.record(rec, &keys, counts, Bins::starting_at(0)),
         move |gpu, _, counts| expect(gpu, counts, expected.iter().copied()),
     )

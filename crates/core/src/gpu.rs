@@ -30,6 +30,8 @@ pub(crate) struct Shared {
     pub staging: StagingPool,
     #[cfg(not(target_family = "wasm"))]
     pub backlog: Arc<crate::backlog::Backlog>,
+    /// What [`Gpu::indices`] lie in.
+    pub nothing: OnceLock<wgpu::Buffer>,
     profiler_state: OnceLock<Box<dyn State>>,
 }
 
@@ -60,6 +62,7 @@ impl Gpu {
             poller: Poller::new(&device, &queue),
             #[cfg(not(target_family = "wasm"))]
             backlog: crate::backlog::Backlog::new(&device, &queue),
+            nothing: OnceLock::new(),
             profiler_state: OnceLock::new(),
             device,
             queue,

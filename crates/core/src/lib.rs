@@ -22,6 +22,7 @@ mod dispatch;
 mod error;
 mod gpu;
 mod health;
+mod index;
 #[doc(hidden)]
 pub mod internal;
 mod lease;
@@ -51,6 +52,7 @@ pub use buffer::{Buffer, BufferBuilder};
 pub use custom_error::CustomError;
 pub use error::{Error, ReadError, Result};
 pub use gpu::Gpu;
+pub use index::Index;
 pub use lease::Lease;
 pub use length::Length;
 pub use observer::{Observer, Timestamps};

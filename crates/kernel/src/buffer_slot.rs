@@ -48,12 +48,15 @@ impl<'a> Window<'a> {
 
 impl BufferSlot {
     pub fn reflect(parsed: &Parsed, variable: &naga::GlobalVariable) -> Self {
-        let least_bytes = parsed.size_of(variable.ty).into();
+        let packed_size = packed_size(parsed, variable.ty);
+        let least_bytes = packed_size.unwrap_or(parsed.size_of(variable.ty).into());
         let is_unsized = |ty: naga::Handle<naga::Type>| {
             parsed.ir.types[ty].inner.is_dynamically_sized(&parsed.ir.types)
         };
         let element_sizes = match parsed.ir.types[variable.ty].inner {
-            TypeInner::Array { stride, size: ArraySize::Dynamic, .. } => vec![stride.into()],
+            TypeInner::Array { stride, size: ArraySize::Dynamic, .. } => {
+                vec![packed_size.unwrap_or(stride.into())]
+            }
             TypeInner::Array { stride, .. } => vec![stride.into(), least_bytes],
             _ if is_unsized(variable.ty) => vec![],
             _ => vec![least_bytes],
@@ -183,5 +186,19 @@ impl BufferSlot {
             }
         };
         Error::check_limit(format_args!("the size of `{name}`"), bytes, limit, limit_name)
+    }
+}
+
+/// The size of each integer, if `ty` is a runtime-sized array of the cells that element.wgsl packs them in.
+fn packed_size(parsed: &Parsed, ty: naga::Handle<naga::Type>) -> Option<u64> {
+    let TypeInner::Array { base, size: ArraySize::Dynamic, .. } = parsed.ir.types[ty].inner else {
+        return None;
+    };
+    let cell =
+        parsed.linked.declared(parsed.ir.types[base].name.as_ref()?).filter(|it| !it.is_users())?;
+    match &*cell.name.name {
+        "PackedBytes" | "SharedBytes" => Some(1),
+        "PackedShorts" | "SharedShorts" => Some(2),
+        _ => None,
     }
 }

@@ -37,7 +37,7 @@ pub use building::Building;
 pub use cache::{CacheStats, KernelCache};
 #[doc(hidden)]
 pub use element::Fields;
-pub use element::{Element, Indexed, Integer, Number, Scalar, WgslType};
+pub use element::{Element, Indexed, Integer, Moments, Number, Scalar, Texel, WgslType};
 pub use entry::Entry;
 pub use grid::{Grid, Tiling};
 pub use kernel::Kernel;

@@ -3,7 +3,7 @@ use std::marker::PhantomData;
 use lanework_shaders::library::operation::{Kind, Origin};
 
 use crate::authoring::{Operation, element_type};
-use crate::{Element, Fragment, Indexed, Integer, Number, Result, Scalar};
+use crate::{Element, Fragment, Indexed, Integer, Moments, Number, Result, Scalar};
 
 /// An associative way to combine `In`s into an `Out`.
 ///
@@ -110,5 +110,13 @@ impl<T: Scalar> Operator<T, Indexed<T>> {
             *origin = Origin::Segment;
         }
         self
+    }
+}
+
+impl Operator<f32, Moments> {
+    /// Finds the count, the mean and the variance in one pass. Distances are taken from one of the items, so they
+    /// stay accurate however far from zero those lie.
+    pub fn moments() -> Self {
+        Self::of(Kind::Moments)
     }
 }

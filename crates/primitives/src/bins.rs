@@ -4,9 +4,13 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::{Error, Result, Scalar, parameters};
 
-/// What a [`Histogram`](crate::Histogram) can count: `u32`, `i32` or `f32`.
+/// What a [`Histogram`](crate::Histogram) can count: an integer of up to 32 bits, or `f32`.
 pub trait BinKey: Scalar {}
 
+impl BinKey for u8 {}
+impl BinKey for i8 {}
+impl BinKey for u16 {}
+impl BinKey for i16 {}
 impl BinKey for u32 {}
 impl BinKey for i32 {}
 impl BinKey for f32 {}
@@ -98,8 +102,13 @@ parameters!(Estimate {
 });
 
 impl<K: BinKey> Bins<K> {
-    pub(crate) fn integers(&self) -> Integers {
-        Integers { first: bytemuck::cast(self.first) }
+    pub(crate) fn integers(&self, is_signed: bool) -> Integers {
+        // A shader holds a narrow key in a whole word.
+        let bytes = bytemuck::bytes_of(&self.first);
+        let is_negative = is_signed && bytes[bytes.len() - 1] >= 0x80;
+        let mut word = [0xff * u8::from(is_negative); 4];
+        word.iter_mut().zip(bytes).for_each(|(to, from)| *to = *from);
+        Integers { first: u32::from_le_bytes(word) }
     }
 
     /// `None` for integers.

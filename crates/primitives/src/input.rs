@@ -4,7 +4,9 @@ use bytemuck::Pod;
 use lanework_recipes::USERS_MODULE;
 
 use crate::authoring::{Arguments, UntypedSlice, check_companion, check_room};
-use crate::{Argument, Bindings, Buffer, Error, Lease, Parameters, Result, Slice};
+use crate::{
+    Argument, Bindings, Buffer, Element, Error, Gpu, Lease, Parameters, Result, Slice, Texel, wgpu,
+};
 
 /// A primitive's input, with whatever its map or predicate needs in this call. A slice or a buffer
 /// converts into one that needs nothing.
@@ -15,6 +17,8 @@ use crate::{Argument, Bindings, Buffer, Error, Lease, Parameters, Result, Slice}
 pub struct Input<'a, 'b, T> {
     pub(crate) slice: Slice<'a, T>,
     pub(crate) flags: Option<Flags<'b>>,
+    /// A texture, with the texels in each of its rows.
+    texels: Option<(&'b wgpu::TextureView, usize)>,
     bound: Vec<(&'b str, Argument<'b>)>,
     /// Those of `bound` that are columns, with the types of their elements.
     columns: Vec<(&'b str, TypeId, UntypedSlice<'b>)>,
@@ -41,7 +45,7 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
     /// The items, with nothing else yet.
     pub fn new(items: impl Into<Slice<'a, T>>) -> Self {
         let (bound, columns) = (Vec::new(), Vec::new());
-        Self { slice: items.into(), flags: None, bound, columns, refusal: None }
+        Self { slice: items.into(), flags: None, texels: None, bound, columns, refusal: None }
     }
 
     /// What `params()` returns in your WGSL, which declares `struct Params`. Changing it compiles nothing.
@@ -102,7 +106,9 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
     /// Those of them that are `taken`.
     pub(crate) fn bindings_among(&self, taken: impl Fn(&str) -> bool) -> Bindings<'b> {
         let own = self.given().filter(|(name, _)| taken(name));
-        Bindings::new().in_module(USERS_MODULE, &bound(own))
+        let bindings = Bindings::new().in_module(USERS_MODULE, &bound(own));
+        let Some((view, width)) = self.texels else { return bindings };
+        bindings.bind("texels", view).bind("texel_row", crate::Length::from(width))
     }
 
     fn given(&self) -> impl Iterator<Item = (&'b str, Argument<'b>)> {
@@ -140,6 +146,36 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
             Some(Flags::Bytes(bytes)) => extras.reads("flags", bytes),
             None => extras,
         })
+    }
+}
+
+impl<'a, 'b, Channel: Pod> Input<'a, 'b, Texel<Channel>>
+where
+    Texel<Channel>: Element,
+{
+    /// The texels of a 2-D view, row by row: `size` of them across and down, from the top left corner. Give the size
+    /// of the view's first mip level, or less.
+    ///
+    /// ```
+    /// # use lanework_primitives::*;
+    /// # fn count(gpu: Gpu, view: wgpu::TextureView) -> Result<()> {
+    /// let brightness = Map::<Texel, u32>::wgsl("u32(255.0 * dot(item.rgb, vec3(0.2126, 0.7152, 0.0722)))");
+    /// let (histogram, counts) = (Histogram::mapped(&KernelCache::new(&gpu), brightness)?, gpu.zeroed(256)?);
+    /// gpu.run(|rec| histogram.record(rec, Input::texels(&gpu, &view, [64, 48])?, &counts, Bins::starting_at(0)))?;
+    /// # Ok(()) }
+    /// ```
+    pub fn texels(gpu: &'a Gpu, view: &'b wgpu::TextureView, size: [u32; 2]) -> Result<Self> {
+        let ([width, height], texture) = (size, view.texture());
+        if width > texture.width() || height > texture.height() {
+            let reason = format!(
+                "{width} by {height} is more than the texture's {} by {}",
+                texture.width(),
+                texture.height()
+            );
+            return Err(Error::invalid("size", reason));
+        }
+        let items = Slice::from_raw(gpu.indices(0)?.raw(), 0, width as usize * height as usize)?;
+        Ok(Self { texels: Some((view, width.max(1) as usize)), ..Self::new(items) })
     }
 }
 

@@ -54,6 +54,14 @@ macro_rules! widen {
 }
 
 widen! {
+    u8 => u32: "item",
+    u16 => u32: "item",
+    i8 => i32: "item",
+    i16 => i32: "item",
+    u8 => u64: "vec2(item, 0u)",
+    u16 => u64: "vec2(item, 0u)",
+    i8 => i64: "i64_from_i32(item)",
+    i16 => i64: "i64_from_i32(item)",
     u32 => u64: "vec2(item, 0u)",
     i32 => i64: "bitcast<vec2<u32>>(vec2(item, item >> 31u))",
     f16 => f32: "f32(item)",

@@ -73,5 +73,5 @@ fn compact_twice<T: Element>(
     compact.record_round(rec, job, Ends::to(kept.as_slice()), false)?;
     let after_kept = Ends { from: Some(kept.as_slice()), to: None };
     compact.record_round(rec, job, after_kept, true)?;
-    compact.relay.copier.copy(rec, kept.as_slice(), count)
+    compact.relay.copy(rec, kept.as_slice(), count)
 }

@@ -2,6 +2,7 @@ use std::marker::PhantomData;
 
 use crate::authoring::{Arguments, Chunks, element_type};
 use crate::plumbing::RunWriter;
+use crate::sort::renamed;
 use crate::{Bindings, Element, KernelCache, Recorder, Result, Slice};
 
 /// Turns each run of neighbours with the same bytes into its value and its length.
@@ -48,10 +49,11 @@ impl<T: Element> RunLength<T> {
         rec.batch("run_length", None, |rec| {
             self.writer.record(rec, (&arguments, count), (chunks, input.length()), |reaches| {
                 Ok((Bindings::new().bind("keys", input.uncounted().slice(reaches.items.clone())?))
-                    .bind("values", reaches.within(values)?)
+                    .bind("unique_keys", reaches.within(values)?)
                     .bind("lengths", reaches.within(lengths)?))
             })
-        })?;
+        })
+        .map_err(|error| renamed(error, &[("keys", "input"), ("unique_keys", "values")]))?;
         Ok((values.counted(count)?, lengths.counted(count)?))
     }
 }

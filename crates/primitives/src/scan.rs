@@ -186,7 +186,7 @@ impl<In: Element, Out: Element> Scan<In, Out> {
             if let Some(initial) = options.initial_on_gpu.filter(|at| at.raw() == output.raw()) {
                 initial.untyped().check_capacity("initial", 1)?;
                 let kept = kept.insert(rec.scratch(1)?);
-                self.relay.copier.copy(rec, initial.uncounted(), kept.as_slice())?;
+                self.relay.copy(rec, initial.uncounted(), kept.as_slice())?;
             }
             let options = kept.iter().fold(options, ScanOptions::initial_from);
             let marking = ScanOptions {

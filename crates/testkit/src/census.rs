@@ -1,13 +1,13 @@
 //! Every variant of every shader, for the validator, the compilers' check and the browser to compile.
 
-use lanework_recipes::engine::{Fold, Source};
+use lanework_recipes::engine::{Fold, Reach, Source};
 use lanework_recipes::sort::{KeyType, Sorting, sweep};
-use lanework_recipes::{PRIMITIVES, SHADERS, Survey, scan, segmented};
+use lanework_recipes::{PRIMITIVES, SHADERS, Survey, by_key, reduce, scan, segmented};
 use lanework_shaders::authoring::ScalarType::*;
 use lanework_shaders::authoring::{
     DeviceClass, ElementType, LARGEST_ELEMENT, Operation, ScalarType, Tuning, Workgroup,
 };
-use lanework_shaders::library::element::Leaf;
+use lanework_shaders::library::element::{ItemSource, Leaf};
 use lanework_shaders::library::operation::{Kind, Origin};
 use lanework_shaders::library::{self, LIBRARY};
 use lanework_shaders::{CodePath, Fragment, Program};
@@ -105,6 +105,23 @@ pub fn programs_for(tuning: &Tuning) -> Vec<(String, Program)> {
     let marked = Fold::of(on_numbers(Kind::MarkedSum, F32, 1));
     programs
         .push(("monotonic scan".into(), scan::variant(tuning, &marked, Source::Separate).program));
+    let key = ElementType::of(I16);
+    let bytes = Fold::of(on_numbers(Kind::Sum, U8, 1));
+    programs
+        .push(("scan, of bytes".into(), scan::variant(tuning, &bytes, Source::InPlace).program));
+    programs.push(("reduce, of bytes".into(), reduce::variant(tuning, &bytes).program));
+    let vectors = Fold::of(on_numbers(Kind::Min, F32, 3));
+    let by_shorts = by_key::reduce(tuning, &key, &vectors, Reach::Whole);
+    programs.push(("reduce_by_key, of 3-vectors by i16".into(), by_shorts.program));
+    for (source, components) in [(ItemSource::Index, 1), (ItemSource::Texture, 4)] {
+        let item = ElementType::number(U32, components).from_source(source);
+        let map = Some("f32(vec4(item).x)".into());
+        let moments = Fold { item, map, operation: on_numbers(Kind::Moments, F32, 1) };
+        programs.push((
+            format!("reduce, moments from {source:?}"),
+            reduce::variant(tuning, &moments).program,
+        ));
+    }
     programs.push(("resolve_length".into(), library::resolve_length()));
     programs.push(("kernel with collectives".into(), users_kernel(tuning)));
     programs
@@ -148,7 +165,7 @@ fn users_kernel(tuning: &Tuning) -> Program {
 fn built_in_operations() -> Vec<(String, Operation)> {
     use Kind::*;
     let mut operations = Vec::new();
-    for scalar in [U32, I32, F32, U64, I64, F64, F16] {
+    for scalar in [U32, I32, F32, U64, I64, F64, F16, I8, U16] {
         let bitwise = [And, Or, Xor].into_iter().filter(|_| !scalar.is_float());
         let monotonic = [MarkedSum, Rising].into_iter().filter(|_| scalar.is_float());
         let indexed = [ArgMin(Origin::Input), ArgMax(Origin::Input)];

@@ -4,7 +4,7 @@ import package::lib::operators::tally::Tally;
 
 // What a tally is made of.
 @hook alias Scalar;
-// 2 or 4.
+// 2 to 4.
 @hook const COMPONENTS: u32;
 // The operator, on one component.
 @hook fn scalar_identity() -> Scalar;

@@ -17,6 +17,7 @@ pub enum Kind {
     Xor,
     ArgMin(Origin),
     ArgMax(Origin),
+    Moments,
     /// The first of the two scans that make a monotonic sum of floats.
     MarkedSum,
     /// The second.
@@ -94,9 +95,12 @@ impl Operation {
     /// Built-in kinds take numbers.
     #[doc(hidden)]
     pub fn of_kind(kind: Kind, operand: ElementType) -> Self {
-        let indexed =
-            operand.scalar().filter(|_| kind.origin().is_some()).map(ElementType::indexed);
-        Self { kind, value: indexed.unwrap_or_else(|| operand.clone()), operand }
+        let value = match operand.scalar() {
+            Some(scalar) if kind.origin().is_some() => ElementType::indexed(scalar),
+            _ if matches!(kind, Kind::Moments) => ElementType::moments(),
+            _ => operand.clone(),
+        };
+        Self { kind, value, operand }
     }
 
     /// What it takes.
@@ -112,6 +116,9 @@ impl Operation {
     /// What it keeps its running results in.
     pub fn tally(&self) -> ElementType {
         match (self.tally_form(), self.kind.origin()) {
+            (Tally::Plain, _) if self.value.packed_bits() != 0 => {
+                ElementType::of(self.tally_scalar())
+            }
             (Tally::Plain, _) => self.value.clone(),
             (_, None) => ElementType::number(self.tally_scalar(), self.number().1),
             (_, Some(Origin::Input)) => ElementType::indexed(self.tally_scalar()),
@@ -146,7 +153,7 @@ impl Operation {
     /// compiler that never sees a float cannot take liberties with one.
     #[must_use]
     pub fn without_needless_floats(&self) -> Self {
-        if self.tally_form() != Tally::Bits || self.operand.size == 2 {
+        if self.tally_form() != Tally::Bits || self.operand.size < 4 {
             return self.clone();
         }
         let bits = ElementType::number(self.tally_scalar(), self.number().1);
@@ -176,7 +183,9 @@ impl Operation {
         let is_custom = self.source().is_some();
         let operand = if is_custom { "value::Type" } else { &self.operand.name };
         let tally_scalar = ElementType::of(self.tally_scalar());
-        let sign_bit = u32::from(scalar.is_signed()) << ((8 * scalar.size()).min(32) - 1);
+        // A narrow integer's sign fills the rest of its word.
+        let sign = if scalar.is_float() { 1 } else { u32::MAX * u32::from(scalar.is_signed()) };
+        let sign_bit = sign << ((8 * scalar.size()).min(32) - 1);
         let constants = format!(
             "alias Operand = {operand};
 alias Scalar = {};
@@ -196,7 +205,7 @@ const HAS_ORIGIN = {};",
             self.number().1,
             scalar.is_float(),
             !tally_scalar.wide.is_empty(),
-            self.kind.origin().is_some() || matches!(self.kind, Kind::MarkedSum),
+            self.kind.origin().is_some() || matches!(self.kind, Kind::MarkedSum | Kind::Moments),
             form == Tally::Plain,
             form == Tally::Widened,
             form == Tally::Bits,
@@ -227,6 +236,7 @@ const HAS_ORIGIN = {};",
             Kind::Min | Kind::Max => on_scalars("order::worst", "extreme::best_of"),
             Kind::Rising => on_scalars("order::rank_of_zero", "extreme::best_of"),
             Kind::ArgMin(_) | Kind::ArgMax(_) => "arg_extreme::{empty, join, lift}".to_owned(),
+            Kind::Moments => "moments::{empty, join, lift}".to_owned(),
             Kind::MarkedSum => {
                 on_scalars("arithmetic::zero", "marked_sum::add_and_mark") + ", marked_sum::lift"
             }
@@ -260,7 +270,7 @@ const HAS_ORIGIN = {};",
             (Tally::Widened, _) => ScalarType::F32,
             (Tally::Bits, ScalarType::F16 | ScalarType::F32) => ScalarType::U32,
             (Tally::Bits, ScalarType::F64) => ScalarType::U64,
-            (_, scalar) => scalar,
+            (_, scalar) => scalar.widened(),
         }
     }
 }

@@ -9,7 +9,7 @@ import package::lib::wide::{u64_add, u64_less, u64_min, u64_sub};
 @hook const IS_FLOAT: bool;
 // Whether it is two words, low first.
 @hook const IS_WIDE: bool;
-// The sign bit, in the highest word. 0 if it has none.
+// The sign bit, in the highest word, and for an integer any bits above it. 0 if it has none.
 @hook const SIGN_BIT: u32;
 // Whether the least wins.
 @hook const SEEKS_LEAST: bool;

@@ -3,6 +3,7 @@
 use lanework_shaders::authoring::{ElementType, ScalarType, Tuning};
 
 use crate::engine::{Carry, Demand, Fold, Reach, Source, emitting};
+use crate::variant::held_size;
 use crate::{Survey, Variant};
 
 /// A scan that starts afresh wherever the key changes.
@@ -21,7 +22,7 @@ pub fn reduce(tuning: &Tuning, key: &ElementType, fold: &Fold, reach: Reach) -> 
     let mut demand = demand(key, fold);
     // Keys are held too, but runs that are shortened in full for them measured slower.
     demand.held += key.size() / 4;
-    demand.staged += key.size();
+    demand.staged += held_size(key);
     let hooks = fold.program(Some(key)).with_all(reach.hooks());
     emitting(tuning, ("by_key/reduce_by_key", hooks), demand, Source::Separate)
 }

@@ -15,13 +15,14 @@ import package::engine::input::read_input as read_item;
 import package::engine::keys::{Keys as Evidence, ends_of, load_keys as load_evidence};
 
 import key::Raw as RawKey;
-import linker::{count_start, grid_len, items_len, output_len, unique_keys_len, unique_keys_start};
+import linker::{count_start, grid_len, items_len, output_len};
 import operator::Tally;
 import package::engine::blocks::Tile;
 import package::engine::segment_runs::{Run as Values, carry_of as carry_of_values, run_of as values_of, scan_of};
-import package::engine::output::{output, write_output};
+import package::engine::{output::write_output, results::output};
 import package::engine::resume::{chunk_length, window_first};
 import package::engine::tiles::{TILE, has_item};
+import package::engine::unique_keys::write_unique_key;
 import workgroup::{THREADS, Thread, thread_rank};
 
 // The items in a run.
@@ -31,7 +32,6 @@ import workgroup::{THREADS, Thread, thread_rank};
 @if(IN_CHUNKS) import package::engine::resume::hand_on as finish;
 
 @group(0) @binding(3) var<storage, read_write> count: array<u32>;
-@group(0) @binding(4) var<storage, read_write> unique_keys: array<RawKey>;
 
 struct Run {
     values: Values,
@@ -73,9 +73,7 @@ fn emit_tile(thread: Thread, first: u32, tile: Tile, before: Carry) -> Carry {
 
     for (var n = thread_rank(thread); n < tile.runs.total.ends; n += THREADS) {
         let segment = before.ends + n - window_first();
-        if segment < unique_keys_len() {
-            unique_keys[unique_keys_start() + segment] = ended_keys[n];
-        }
+        write_unique_key(segment, ended_keys[n]);
         if segment < output_len() {
             write_output(segment, totals[n]);
         }

@@ -15,7 +15,7 @@ import package::engine::keys::{Keys as Evidence, ends_of, load_keys as load_evid
 // Whether the output is the input.
 @hook const IN_PLACE: bool;
 @if(!IN_PLACE) import package::engine::input::read_input as read_item;
-@if(IN_PLACE) import package::engine::output::read_output as read_item;
+@if(IN_PLACE) import package::engine::results::load_result as read_item;
 
 import linker::{grid_len, items_len, scan_params};
 import package::engine::{blocks::Tile, resume::chunk_length, segment_runs::emit_scan};

@@ -1,9 +1,10 @@
 // How the rows of a matrix are dealt out. They are cut into bands, and a thread takes one column of one band, so that
 // neighbouring threads read neighbouring items.
 
-import item::{Raw as RawItem, Type as Item, unpack};
+import item::{Raw as RawItem, Type as Item};
 import linker::{column_params, items_len};
 import operator::{Operand, Tally, lift, tally_of};
+import package::engine::input::item_of;
 
 // The rows that a thread loads at a time.
 @hook const ITEMS: u32;
@@ -60,7 +61,7 @@ fn place_of(strip: Strip, row: u32) -> u32 {
 
 fn tally_at(strip: Strip, row: u32) -> Tally {
     let i = place_of(strip, row);
-    return tally_of(lift(map(unpack(read_item(i)), i), select(i, row, COUNTS_ROWS)));
+    return tally_of(lift(map(item_of(read_item(i), i), i), select(i, row, COUNTS_ROWS)));
 }
 
 fn tallies_from(strip: Strip, row: u32) -> Tallies {

@@ -6,7 +6,7 @@ import linker::output_len;
 import operator::{Tally, empty, join};
 import package::columns::bands::{Strip, matrix, place_of, strip_at, strip_count, tallies_from, tally_at};
 import package::engine::collective::workgroup_scan;
-import package::engine::output::{output, write_output};
+import package::engine::{output::write_output, results::output};
 import package::engine::span_totals::{set_span_total, span_total};
 import workgroup::{THREADS, Thread, thread_rank};
 
@@ -21,7 +21,7 @@ import operator::{
 // Whether the output is the input.
 @hook const IN_PLACE: bool;
 @if(!IN_PLACE) import package::engine::input::read_input as read_item;
-@if(IN_PLACE) import package::engine::output::read_output as read_item;
+@if(IN_PLACE) import package::engine::results::load_result as read_item;
 
 // A column's totals lie together.
 fn span_of(column: u32, band: u32) -> u32 {

@@ -17,8 +17,9 @@ import package::engine::count::{CARRY_WORDS, Carry, carry_from_words, carry_join
 import item::Raw as RawItem;
 import linker::{compact_params, count_start, earlier_len, earlier_start, grid_len};
 import package::compact::packed::{packed, write_packed};
-import package::engine::{blocks::Tile, input::caller_index};
+import package::engine::{blocks::Tile, input::{caller_index, item_of}};
 import package::engine::tiles::{has_item, run_start};
+import result::Raw as RawOutput;
 import workgroup::Thread;
 
 // The items in a run.
@@ -26,8 +27,8 @@ import workgroup::Thread;
 // Whether to write where the kept items were, or what the user's `map` makes of them, and not the items.
 @hook const WRITES_INDICES: bool;
 @hook const HAS_MAP: bool;
-@if(HAS_MAP) import item::{Type as Item, unpack};
-@if(HAS_MAP) import result::{Raw as RawOutput, Type as Result, pack};
+@if(HAS_MAP) import item::Type as Item;
+@if(HAS_MAP) import result::{Type as Result, pack};
 // It is given only the items that are kept.
 @if(HAS_MAP) @hook fn map(item: Item, index: u32) -> Result;
 @if(HAS_MAP) import user::map;
@@ -44,10 +45,10 @@ struct CompactParams {
 @group(0) @binding(2) var<storage> earlier: array<u32>;
 @group(0) @binding(3) var<storage, read_write> count: array<u32>;
 
-@if(WRITES_INDICES) alias RawOutput = u32;
 @if(WRITES_INDICES) fn output_of(raw: RawItem, i: u32) -> RawOutput { return caller_index(i); }
-@if(HAS_MAP) fn output_of(raw: RawItem, i: u32) -> RawOutput { return pack(map(unpack(raw), caller_index(i))); }
-@if(!WRITES_INDICES && !HAS_MAP) alias RawOutput = RawItem;
+@if(HAS_MAP) fn output_of(raw: RawItem, i: u32) -> RawOutput {
+    return pack(map(item_of(raw, caller_index(i)), caller_index(i)));
+}
 @if(!WRITES_INDICES && !HAS_MAP) fn output_of(raw: RawItem, i: u32) -> RawOutput { return raw; }
 
 fn seed() -> Carry {

@@ -8,7 +8,6 @@ import package::compact::selection::{Loaded, Run, carry_of, load_run, read_item,
 import package::engine::blocks::total_of_blocks as total_of;
 import package::engine::count::{CARRY_WORDS, Carry, carry_from_words, carry_join, carry_none, carry_to_words};
 import package::engine::count::carry_none as seed;
-import item::Raw as RawOutput;
 
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import linker::{count_start, grid_len};

@@ -6,6 +6,7 @@ use lanework_shaders::{Fragment, Program};
 
 use crate::engine::{Carry, Demand, ENGINE_THREADS, Source, emitting};
 use crate::users::with_users;
+use crate::variant::held_size;
 use crate::{Survey, Variant};
 
 /// [`ENGINE_THREADS`] for a partition, whose tile is stored in two pieces.
@@ -39,6 +40,16 @@ pub enum Written {
     Mapped(ElementType, Fragment),
 }
 
+impl Written {
+    fn result(&self, item: &ElementType) -> ElementType {
+        match self {
+            Self::Item => item.clone(),
+            Self::Index => ElementType::of(ScalarType::U32),
+            Self::Mapped(result, _) => result.clone(),
+        }
+    }
+}
+
 /// Entry points `total_spans`, `emit_spans` and maybe `single_pass`.
 pub fn variant(
     tuning: &Tuning,
@@ -46,22 +57,14 @@ pub fn variant(
     selection: &Selection,
     written: &Written,
 ) -> Variant {
-    let staged = match written {
-        Written::Item => item.size(),
-        Written::Index => 4,
-        Written::Mapped(result, _) => result.size(),
-    };
-    let hooks = selecting(item, selection, written).with_constant("PIECES", pieces(staged));
+    let (hooks, staged) = (selecting(item, selection, written), held_size(&written.result(item)));
     let demand = Demand { staged, ..demand(item) };
     emitting(tuning, ("compact/compact", hooks), demand, Source::Separate)
 }
 
 /// Entry points `total_spans` and `split_spans`, for an input of one chunk.
 pub fn partition(tuning: &Tuning, item: &ElementType, selection: &Selection) -> Variant {
-    let (demand, hooks) = (
-        demand(item),
-        selecting(item, selection, &Written::Item).with_constant("PIECES", pieces(item.size())),
-    );
+    let (demand, hooks) = (demand(item), selecting(item, selection, &Written::Item));
     let shape =
         demand.shape(tuning.clone().set(&ENGINE_THREADS, tuning.get(&PARTITION_THREADS)), false);
     Variant::new("compact/partition", hooks.with_all(demand.carry.hooks(tuning, shape)), shape)
@@ -73,7 +76,7 @@ pub fn pieces(size: u32) -> u32 {
 }
 
 fn demand(item: &ElementType) -> Demand {
-    let size = item.size();
+    let size = held_size(item);
     Demand { carry: Carry::of_counts(1), loaded: size, held: size, staged: size }
 }
 
@@ -85,7 +88,9 @@ fn selecting(item: &ElementType, selection: &Selection, written: &Written) -> Pr
         }
         _ => None,
     };
-    let hooks = (Program::default().with_element("item", item))
+    let result = written.result(item);
+    let hooks = (Program::default().with_element("item", item).with_element("result", &result))
+        .with_constant("PIECES", pieces(result.size()))
         .with_flag("BY_PREDICATE", keep.is_some())
         .with_flag("BY_FLAGS", matches!(selection, Selection::Flags))
         .with_flag("BY_BYTES", matches!(selection, Selection::Bytes))
@@ -98,12 +103,7 @@ fn selecting(item: &ElementType, selection: &Selection, written: &Written) -> Pr
     };
     let map = map.or_function("fn map(item: item::Type, index: u32) -> result::Type");
     let prelude = "import item::Type as Item; import result::Type as Operand;";
-    with_users(
-        hooks.with_element("result", result),
-        keep.into_iter().chain([map]),
-        [item, result],
-        prelude,
-    )
+    with_users(hooks, keep.into_iter().chain([map]), [item, result], prelude)
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {

@@ -1,9 +1,9 @@
 // The runs of a selection. Each is loaded with the evidence that is needed to judge its items.
 
-import item::{Raw as RawItem, Type as Item, differ, unpack};
+import item::{Raw as RawItem, Type as Item, differ};
 import linker::{chunk_params, flag_params, flags_start};
 import package::engine::count::Carry;
-import package::engine::input::{ChunkParams, caller_index, read_input};
+import package::engine::input::{ChunkParams, caller_index, item_of, read_input};
 import package::engine::items::{Items, load_items};
 import package::engine::tiles::{ITEMS, clamped, input_length, items_before, items_from_bit};
 
@@ -58,7 +58,8 @@ fn carry_of(run: Run) -> Carry {
 @if(BY_PREDICATE) fn selected_of(loaded: Loaded, first: u32) -> u32 {
     var selected = 0u;
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        selected |= select(0u, 1u << k, keep(unpack(loaded.items[k]), caller_index(clamped(first + k))));
+        let index = caller_index(clamped(first + k));
+        selected |= select(0u, 1u << k, keep(item_of(loaded.items[k], index), index));
     }
     return selected;
 }

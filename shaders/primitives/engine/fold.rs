@@ -3,6 +3,7 @@ use lanework_shaders::{Fragment, Program};
 
 use super::{Carry, Demand};
 use crate::users::{USERS_MODULE, with_users};
+use crate::variant::held_size;
 
 /// An operator behind an optional map: all that a scan or a reduction does with its items.
 #[derive(Clone, Debug)]
@@ -45,11 +46,11 @@ impl Fold {
     /// That of a scan whose `carry` is made from its operation.
     pub(crate) fn demand(&self, carry: fn(&Operation) -> Carry) -> Demand {
         let tally = self.operation.tally();
-        let (held, loaded) = (tally.size(), self.item.size());
+        let (held, loaded) = (held_size(&tally), self.item.size());
         Demand { carry: carry(&self.operation), loaded, held, staged: held }
     }
 
-    /// The modules `item`, `operator` and `user`, and any `key`.
+    /// The modules `item`, `operator`, `result` and `user`, and any `key`.
     pub(crate) fn program(&self, key: Option<&ElementType>) -> Program {
         let Self { item, map, operation } = match self.map {
             Some(_) => self.clone(),
@@ -57,6 +58,7 @@ impl Fold {
         };
         let program = Program::default()
             .with_element("item", &item)
+            .with_element("result", operation.value())
             .with_module("operator", operation.module_using(USERS_MODULE))
             .with_flag("HAS_MAP", map.is_some())
             .with_flag("RELAYS_WORDS", !operation.survives_storing());

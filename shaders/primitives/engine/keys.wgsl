@@ -1,13 +1,13 @@
 // Segments that end wherever the key's bits change.
 
-import key::{Raw as RawKey, differ};
+import key::{Cell, PER_CELL, Raw as RawKey, differ, from_cell};
 import linker::keys_start;
 import package::engine::tiles::ITEMS;
 
 // The keys that can be read: one more than the items, if those are a chunk that the input goes on from.
 @hook fn key_count() -> u32;
 
-@group(0) @binding(2) var<storage> keys: array<RawKey>;
+@group(0) @binding(2) var<storage> keys: array<Cell>;
 
 // A run's keys, and the next.
 alias Keys = array<RawKey, ITEMS + 1u>;
@@ -15,7 +15,8 @@ alias Keys = array<RawKey, ITEMS + 1u>;
 fn load_keys(first: u32) -> Keys {
     var own: Keys;
     /* @unroll */ for (var k = 0u; k < ITEMS + 1u; k++) {
-        own[k] = keys[keys_start() + min(first + k, key_count() - 1u)];
+        let at = keys_start() + min(first + k, key_count() - 1u);
+        own[k] = from_cell(keys[at / PER_CELL], at);
     }
     return own;
 }

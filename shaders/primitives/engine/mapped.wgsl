@@ -1,7 +1,8 @@
 // The operator's view of an item.
 
-import item::{Raw as RawItem, Type as Item, unpack};
+import item::{Raw as RawItem, Type as Item};
 import operator::{Operand, Tally, lift, tally_of};
+import package::engine::input::item_of;
 import package::engine::items::Items;
 import package::engine::tiles::{ITEMS, clamped};
 
@@ -16,7 +17,7 @@ import package::engine::tiles::{ITEMS, clamped};
 }
 
 fn tally_of_item(raw: RawItem, index: u32) -> Tally {
-    return tally_of(lift(map(unpack(raw), index), index));
+    return tally_of(lift(map(item_of(raw, index), index), index));
 }
 
 alias Tallies = array<Tally, ITEMS>;

@@ -106,5 +106,5 @@ pub(crate) fn per_quad<'a>(
     users: impl IntoIterator<Item = &'a Fragment>,
 ) -> u32 {
     let binds_storage = users.into_iter().any(|source| source.text().contains("storage"));
-    if item.size() <= 4 && !binds_storage { 16 / item.size() } else { 0 }
+    if item.size() <= 4 && item.is_stored() && !binds_storage { 16 / item.size() } else { 0 }
 }

@@ -1,15 +1,8 @@
-// The results of an operator, as they are bound.
+// The results of an operator.
 
-import linker::output_start;
-import operator::{RawValue, Tally, store};
-
-@group(0) @binding(1) var<storage, read_write> output: array<RawValue>;
+import operator::{Tally, store};
+import package::engine::results::store_result;
 
 fn write_output(i: u32, tally: Tally) {
-    output[output_start() + i] = store(tally);
-}
-
-// One buffer cannot be bound both to read and to write, so work in place reads its output.
-fn read_output(i: u32) -> RawValue {
-    return output[output_start() + i];
+    store_result(i, store(tally));
 }

@@ -1,10 +1,10 @@
 // The input again, 16 bytes at a time. A kernel that does little but read cannot keep the fastest
 // memory busy with narrower loads.
 
-import item::{Raw as RawItem, from_words};
+import item::{Raw as RawItem, from_words, pack};
 import linker::{quads_len, quads_start};
 
-// The items in a quad: 4 or 8.
+// The items in a quad: 4, 8 or 16.
 @hook const PER_QUAD: u32;
 
 // The whole quads that lie in the input, or some of them.
@@ -24,6 +24,6 @@ fn read_quad(index: u32) -> Quad {
     return quad[k];
 }
 
-@if(PER_QUAD == 8u) fn item_of_quad(quad: Quad, k: u32) -> RawItem {
-    return from_words(array(quad[k / 2u] >> (k % 2u * 16u)));
+@if(PER_QUAD > 4u) fn item_of_quad(quad: Quad, k: u32) -> RawItem {
+    return pack(from_words(array(quad[k * 4u / PER_QUAD] >> (k * (128u / PER_QUAD) % 32u))));
 }

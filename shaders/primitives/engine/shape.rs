@@ -5,7 +5,7 @@ use lanework_shaders::authoring::{DeviceClass, Operation, Tuning};
 
 use super::{ENGINE_THREADS, PASS_ITEMS, ROUNDS, SCAN_ITEMS, WIDE_RUN_BYTES, spans};
 use crate::Shape;
-use crate::variant::{RESIDENT_BYTES, threads};
+use crate::variant::{RESIDENT_BYTES, held_size, threads};
 
 /// A longer run leaves too few workgroups resident, once it is staged.
 const MOST_RUN_BYTES: u32 = 95;
@@ -28,13 +28,13 @@ impl Carry {
 
     pub fn of(operation: &Operation) -> Self {
         let tally = operation.tally();
-        Self { words: tally.words(), bytes: tally.size(), commutes: operation.commutes() }
+        Self { words: tally.words(), bytes: held_size(&tally), commutes: operation.commutes() }
     }
 
     /// That of segments.wgsl.
     pub fn of_segments(operation: &Operation) -> Self {
         let tally = operation.tally();
-        let bytes = tally.size().max(4) + tally.align().max(4);
+        let bytes = held_size(&tally).max(4) + tally.align().max(4);
         Self { words: tally.words() + 1, bytes, commutes: false }
     }
 

@@ -1,11 +1,12 @@
 // Gives each item as many outputs as its offsets say. Tiles take the ends of items and the outputs in their merged
 // order, so that equal tiles are equal work however the counts are skewed (Baxter, moderngpu's load-balancing search, 2013).
 
-import item::{Type as Item, unpack};
+import item::Type as Item;
 import lanework::lib::grid::{Invocation, Workgroup, thread_index, workgroup_index};
 import lanework::workgroup::scan::scan as workgroup_scan;
-import linker::{count_start, expand_params, grid_len, items_len, output_start, sources_len, sources_start};
-import package::engine::input::read_input;
+import linker::{count_start, expand_params, grid_len, items_len, sources_len, sources_start};
+import package::engine::input::{item_of, read_input};
+import package::engine::results::store_result;
 import package::merge::path::corner;
 import result::{Raw as RawResult, Type as Result, pack};
 import workgroup::{THREADS, Thread, thread_rank};
@@ -24,7 +25,6 @@ struct ExpandParams {
 
 const TILE = THREADS * ITEMS;
 
-@group(0) @binding(1) var<storage, read_write> output: array<RawResult>;
 // Empty if the caller wants none.
 @group(0) @binding(2) var<storage, read_write> sources: array<u32>;
 @group(0) @binding(3) var<storage, read_write> count: array<u32>;
@@ -125,11 +125,12 @@ fn expand_tiles(group: Workgroup, thread: Thread) {
         let at = min(rank + k * THREADS, len - 1u);
         let source = items.x + ended[at];
         own_sources[k] = source;
-        results[k] = pack(expand(unpack(read_input(source)), source, expand_params().first + first + at - offsets[source]));
+        let item = item_of(read_input(source), source);
+        results[k] = pack(expand(item, source, expand_params().first + first + at - offsets[source]));
     }
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         if rank + k * THREADS < len {
-            output[output_start() + first + rank + k * THREADS] = results[k];
+            store_result(first + rank + k * THREADS, results[k]);
         }
     }
     if sources_len() != 0u {

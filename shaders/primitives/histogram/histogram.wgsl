@@ -1,11 +1,11 @@
 // Counts into workgroup memory where the bins fit, a window of them at a time if need be, and into
 // `counts` where there are too many.
 
-import item::{Raw as RawItem, Type as Item, unpack};
+import item::{Raw as RawItem, Type as Item};
 import key::Type as Key;
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import linker::{counts_len, counts_start, grid_len, histogram_params};
-import package::engine::input::{caller_index, read_input};
+import package::engine::input::{caller_index, item_of, read_input};
 import package::histogram::bins::{Bins, Keys, NO_BIN, bins_of, counts};
 import package::histogram::hot_bins::{OWN_SLOTS, add_to_bin, claim_slot, clear_slots, flush_slots};
 import workgroup::THREADS;
@@ -49,7 +49,7 @@ struct Stretch {
 }
 
 fn key_of(raw: RawItem, i: u32) -> Key {
-    return map(unpack(raw), caller_index(i));
+    return map(item_of(raw, caller_index(i)), caller_index(i));
 }
 
 // Past the end of the input, this repeats its last key.

@@ -38,7 +38,7 @@ pub struct Binning {
     pub item: ElementType,
     /// An expression, or declarations that have `map`.
     pub map: Option<Fragment>,
-    /// The type that is binned: `u32`, `i32` or `f32`.
+    /// The type that is binned: an integer of up to 32 bits, or `f32`.
     pub key: ElementType,
 }
 
@@ -83,7 +83,7 @@ pub fn edges(tuning: &Tuning) -> Variant {
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {
-    for scalar in [ScalarType::U32, ScalarType::I32, ScalarType::F32] {
+    for scalar in [ScalarType::U8, ScalarType::U32, ScalarType::I32, ScalarType::F32] {
         let (key, map) =
             (ElementType::of(scalar), (scalar == ScalarType::I32).then(|| "-item".into()));
         let binning = Binning { item: key.clone(), map, key };

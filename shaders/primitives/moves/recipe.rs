@@ -1,9 +1,7 @@
 //! Copy, fill, gather and scatter.
 
 use lanework_shaders::Program;
-use lanework_shaders::authoring::{
-    DeviceClass, ElementType, Knob, LARGEST_ELEMENT, ScalarType, Tuning,
-};
+use lanework_shaders::authoring::{DeviceClass, ElementType, Knob, LARGEST_ELEMENT, Tuning};
 
 use crate::variant::items_of_size;
 use crate::{Shape, Survey, Variant};
@@ -31,23 +29,16 @@ pub fn variant(tuning: &Tuning, size: u32, route: Route) -> Variant {
     routed(elements(size), route, Shape::plain(tuning, items_of_size(tuning.get(&ITEMS), size)))
 }
 
-/// The same, to copy `f16`s as such. They can then start and end anywhere.
-pub fn half_copier(tuning: &Tuning) -> Variant {
-    routed(bindable(&ElementType::of(ScalarType::F16)), Route::Copy, Shape::plain(tuning, 1))
-}
-
 /// What elements.wgsl needs for elements of `size` bytes.
 pub(crate) fn elements(size: u32) -> Program {
     match ElementType::opaque(size) {
-        Some(words) => bindable(&words),
+        Some(words) => {
+            Program::default().with_flag("IS_BINDABLE", true).with_element("moved", &words)
+        }
         None => {
             Program::default().with_flag("IS_BINDABLE", false).with_constant("ELEMENT_BYTES", size)
         }
     }
-}
-
-fn bindable(element: &ElementType) -> Program {
-    Program::default().with_flag("IS_BINDABLE", true).with_element("moved", element)
 }
 
 fn routed(elements: Program, route: Route, shape: Shape) -> Variant {
@@ -64,5 +55,4 @@ pub(crate) fn survey(survey: &mut Survey<'_>) {
             survey.add(name, variant(survey.tuning, size, route));
         }
     }
-    survey.add("half_copier", half_copier(survey.tuning));
 }

@@ -20,7 +20,7 @@ pub fn variant(tuning: &Tuning, fold: &Fold) -> Variant {
     let (tally, commutes) = (fold.operation.tally(), fold.operation.commutes());
     let per_quad = match (fold.item.size(), tally.size()) {
         (_, 17..) => 0,
-        (4, _) => 4,
+        (4, _) if fold.item.is_stored() => 4,
         _ => per_quad(&fold.item, fold.sources()),
     };
     let items = items_of_size(tuning.get(&ITEMS), fold.item.size().max(tally.size() / 4));

@@ -4,12 +4,13 @@ use lanework_shaders::authoring::{ElementType, Tuning};
 
 use crate::engine::{Carry, Demand, Reach, Source, emitting};
 use crate::users::with_users;
+use crate::variant::held_size;
 use crate::{Survey, Variant};
 
 /// Entry points `total_spans`, `emit_spans` and maybe `single_pass`.
 pub fn variant(tuning: &Tuning, key: &ElementType, reach: Reach) -> Variant {
     let hooks = with_users(reach.hooks().with_element("key", key), None, [key], "");
-    let size = key.size();
+    let size = held_size(key);
     let demand = Demand { carry: Carry::of_counts(2), loaded: size, held: size, staged: size + 4 };
     emitting(tuning, ("run_length/run_length", hooks), demand, Source::Separate)
 }

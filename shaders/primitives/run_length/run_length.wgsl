@@ -12,11 +12,12 @@ import package::engine::keys::{Keys as Loaded, load_keys as load_run};
 import package::engine::resume::seed;
 
 import key::Raw as RawKey;
-import linker::{count_start, grid_len, lengths_len, lengths_start, values_len, values_start};
+import linker::{count_start, grid_len, lengths_len, lengths_start};
 import package::engine::blocks::Tile;
 import package::engine::keys::ends_of;
 import package::engine::resume::{chunk_length, chunk_origin, window_first, within_chunk};
 import package::engine::tiles::{TILE, has_item};
+import package::engine::unique_keys::write_unique_key;
 import workgroup::{THREADS, Thread, thread_rank};
 
 // The items in a run.
@@ -25,9 +26,8 @@ import workgroup::{THREADS, Thread, thread_rank};
 @hook const IN_CHUNKS: bool;
 @if(IN_CHUNKS) import package::engine::resume::hand_on as finish;
 
-@group(0) @binding(1) var<storage, read_write> values: array<RawKey>;
 @group(0) @binding(3) var<storage, read_write> count: array<u32>;
-@group(0) @binding(4) var<storage, read_write> lengths: array<u32>;
+@group(0) @binding(1) var<storage, read_write> lengths: array<u32>;
 
 struct Run {
     keys: Loaded,
@@ -96,9 +96,7 @@ fn emit_tile(thread: Thread, first: u32, tile: Tile, before: Carry) -> Carry {
 
     for (var n = thread_rank(thread); n < tile.runs.total.ends; n += THREADS) {
         let stretch = before.ends + n - window_first();
-        if stretch < values_len() {
-            values[values_start() + stretch] = ended_keys[n];
-        }
+        write_unique_key(stretch, ended_keys[n]);
         if stretch < lengths_len() {
             lengths[lengths_start() + stretch] = reaches[n + 1u] - reaches[n];
         }

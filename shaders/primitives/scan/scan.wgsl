@@ -16,17 +16,18 @@ import package::engine::values::{input_length, seed};
 // Whether the output is the input.
 @hook const IN_PLACE: bool;
 @if(!IN_PLACE) import package::engine::input::read_input as read_item;
-@if(IN_PLACE) import package::engine::output::read_output as read_item;
+@if(IN_PLACE) import package::engine::results::load_result as read_item;
 // Whether the operator commutes.
 @hook const IN_ANY_ORDER: bool;
 @if(IN_ANY_ORDER) import package::engine::totals::total_of_items as total_of;
 @if(!IN_ANY_ORDER) import package::engine::blocks::total_of_blocks as total_of;
 
 import linker::{grid_len, scan_params, total_len, total_start};
-import operator::RawValue;
 import package::engine::{blocks::Tile, input::caller_index, mapped::tallies_of, output::write_output, values::relay};
 import package::engine::stage::{stage_scan, staged, write_scan};
 import package::engine::tiles::TILE;
+import result::{IS_PACKED, PER_CELL, SharedCell};
+@if(IS_PACKED) import result::in_word;
 import workgroup::Thread;
 
 // The items in a run.
@@ -38,7 +39,7 @@ struct ScanParams {
     appends_total: u32,
 }
 
-@group(0) @binding(3) var<storage, read_write> total: array<RawValue>;
+@group(0) @binding(3) var<storage, read_write> total: array<SharedCell>;
 
 // A run is kept as its own inclusive scan. What it has past the end of the input reaches no result.
 fn run_of(loaded: Loaded, first: u32) -> Run {
@@ -65,10 +66,19 @@ fn emit_tile(thread: Thread, first: u32, tile: Tile, before: Carry) -> Carry {
     return staged[min(input_length() - first, TILE)];
 }
 
+@if(!IS_PACKED) fn store_total(at: u32, carry: Carry) {
+    total[at] = operator::store(carry);
+}
+
+@if(IS_PACKED) fn store_total(at: u32, carry: Carry) {
+    atomicAnd(&total[at / PER_CELL].word, ~in_word(~0u, at));
+    atomicOr(&total[at / PER_CELL].word, in_word(operator::store(carry), at));
+}
+
 fn finish(carry: Carry) {
     relay(carry);
     if total_len() != 0u {
-        total[total_start()] = operator::store(carry);
+        store_total(total_start(), carry);
     }
     // The grid's length reaches one item past the chunk, to show whether the input goes on.
     let ends_here = grid_len() == input_length() && (grid_len() > 0u || caller_index(0u) == 0u);

@@ -1,10 +1,10 @@
 // Where each cell begins among items that are sorted by cell: a search whose needles count up. Its work follows the
 // cells, and not how the items fall among them.
 
-import item::{Type as Item, unpack};
+import item::Type as Item;
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import linker::{grid_len, items_len, output_start};
-import package::engine::input::read_input;
+import package::engine::input::{item_of, read_input};
 import package::search::bisect::{Needles, Ranges, bisect};
 import workgroup::THREADS;
 
@@ -19,7 +19,7 @@ alias Needle = u32;
 @group(0) @binding(1) var<storage, read_write> output: array<u32>;
 
 fn is_before(place: u32, cell: Needle, among_samples: bool) -> bool {
-    return map(unpack(read_input(place)), place) < cell;
+    return map(item_of(read_input(place), place), place) < cell;
 }
 
 @compute @workgroup_size(THREADS)

@@ -2,10 +2,11 @@
 // total is the result of its last item.
 
 import lanework::lib::grid::{Invocation, thread_index};
-import linker::{grid_len, output_start, pick_params, scanned_start};
-import operator::{RawValue, empty};
-import package::engine::output::{output, write_output};
+import linker::{grid_len, pick_params, scanned_start};
+import operator::empty;
+import package::engine::{output::write_output, results::store_result};
 import package::segmented::cuts::{offset_at, offset_count, row_count, row_width};
+import result::{Cell, PER_CELL, from_cell};
 import workgroup::THREADS;
 
 struct PickParams {
@@ -16,7 +17,7 @@ struct PickParams {
     first_segment: u32,
 }
 
-@group(0) @binding(0) var<storage> scanned: array<RawValue>;
+@group(0) @binding(0) var<storage> scanned: array<Cell>;
 
 @compute @workgroup_size(THREADS)
 fn pick_totals(at: Invocation) {
@@ -36,6 +37,6 @@ fn pick_totals(at: Invocation) {
     if ends.y <= ends.x {
         write_output(own, empty());
     } else if last < pick_params().capacity {
-        output[output_start() + own] = scanned[scanned_start() + last];
+        store_result(own, from_cell(scanned[(scanned_start() + last) / PER_CELL], scanned_start() + last));
     }
 }

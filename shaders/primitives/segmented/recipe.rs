@@ -4,7 +4,7 @@ use lanework_shaders::Program;
 use lanework_shaders::authoring::{DeviceClass, Knob, Tuning};
 
 use crate::engine::{Carry, ENGINE_THREADS, Fold, Reach, Source, emitting, per_quad};
-use crate::variant::{items_of_size, threads};
+use crate::variant::{held_size, items_of_size, threads};
 use crate::{Shape, Survey, Variant};
 
 /// Items of 4 bytes in a thread's run of a reduction.
@@ -49,13 +49,14 @@ pub fn picker(tuning: &Tuning, fold: &Fold) -> Variant {
 pub fn reduce(tuning: &Tuning, fold: &Fold) -> Reduction {
     let tally = fold.operation.tally();
     let size = tally.size().max(fold.item.size() / 2);
-    let per_quad = if size <= 12 { per_quad(&fold.item, fold.sources()) } else { 0 };
+    let per_quad =
+        if size <= 12 && fold.item.size() > 1 { per_quad(&fold.item, fold.sources()) } else { 0 };
     let items = items_of_size(tuning.get(&ITEMS), size);
     let items = if per_quad == 0 { items | 1 } else { items.next_multiple_of(per_quad) };
 
     let (carry, threads) =
         (Carry::of_segments(&fold.operation), threads(tuning).min(tuning.get(&ENGINE_THREADS)));
-    let mut shape = carry.fitted(tuning, (threads, items), (items | 1) * tally.size() + 4);
+    let mut shape = carry.fitted(tuning, (threads, items), (items | 1) * held_size(&tally) + 4);
     // Each span leaves two carries, in a binding that the corners share.
     let bindable = tuning.binding_bytes / u64::from(4 * carry.bytes);
     shape.spans = u64::from(shape.spans).min(bindable.max(1)) as u32;

@@ -2,8 +2,9 @@
 
 import item::{Raw as RawItem, Type as Item, unpack};
 import lanework::lib::grid::{Workgroup, workgroup_index};
-import linker::{chunk_params, grid_len, output_start};
-import package::engine::input::{ChunkParams, caller_index, read_input};
+import linker::{chunk_params, grid_len};
+import package::engine::input::{ChunkParams, caller_index, item_of, read_input};
+import package::engine::results::{load_result, store_result};
 import result::{Raw as RawResult, Type as Result, pack};
 import workgroup::THREADS;
 
@@ -18,13 +19,11 @@ import workgroup::THREADS;
 @if(LOOKS_BACK) @hook fn difference(item: Item, previous: Item, index: u32) -> Item;
 @if(LOOKS_BACK) import user::difference;
 
-@group(0) @binding(1) var<storage, read_write> output: array<RawResult>;
-
 @if(!IN_PLACE) fn read_item(i: u32) -> RawItem { return read_input(chunk_params().lead + i); }
-@if(IN_PLACE) fn read_item(i: u32) -> RawItem { return output[output_start() + i]; }
+@if(IN_PLACE) fn read_item(i: u32) -> RawItem { return load_result(i); }
 
 @if(!LOOKS_BACK) fn result_of(raw: RawItem, i: u32) -> RawResult {
-    return pack(map(unpack(raw), caller_index(i)));
+    return pack(map(item_of(raw, caller_index(i)), caller_index(i)));
 }
 
 // The first item stays as it is.
@@ -53,7 +52,7 @@ fn transform(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
     workgroupBarrier();
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         if first + k * THREADS < grid_len() {
-            output[output_start() + first + k * THREADS] = results[k];
+            store_result(first + k * THREADS, results[k]);
         }
     }
 }

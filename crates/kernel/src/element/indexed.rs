@@ -27,7 +27,12 @@ impl<T: Scalar> Indexed<T> {
         let mut indexed = Self::zeroed();
         let (value_bytes, index_bytes) =
             bytemuck::bytes_of_mut(&mut indexed).split_at_mut(size_of::<T::Word>());
-        value_bytes[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&value));
+        let bytes = bytemuck::bytes_of(&value);
+        // WGSL reads a narrow integer as all of its word.
+        if T::KIND.is_signed() && !T::KIND.is_float() && bytes[bytes.len() - 1] >= 0x80 {
+            value_bytes.fill(0xff);
+        }
+        value_bytes[..bytes.len()].copy_from_slice(bytes);
         index_bytes[..4].copy_from_slice(&index.to_ne_bytes());
         indexed
     }

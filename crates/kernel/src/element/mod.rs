@@ -2,14 +2,18 @@
 
 mod indexed;
 mod layout;
+mod moments;
 mod number;
+mod unstored;
 
 use bytemuck::Pod;
 
 pub use indexed::Indexed;
 pub use layout::Fields;
 pub(crate) use layout::compare_fields;
+pub use moments::Moments;
 pub use number::{Integer, Number, Scalar};
+pub use unstored::Texel;
 
 use crate::authoring::ElementType;
 use crate::deep_stack::on_deep_stack;
@@ -20,9 +24,11 @@ use crate::{Fragment, Result};
 /// | Rust | WGSL |
 /// |---|---|
 /// | `u32`, `i32`, `f32` | the same |
-/// | `[u32; 2]`, `[f32; 4]` and so on | `vec2<u32>`, `vec4<f32>` and so on |
+/// | `u8`, `u16`; `i8`, `i16` | `u32`; `i32`. A result keeps only its low bits |
+/// | `[u32; 2]`, `[f32; 3]` and so on | `vec2<u32>`, `vec3<f32>` and so on, with no padding in a buffer |
 /// | `u64`, `i64` | `vec2<u32>`, low word first, on every device, for `i64_add`, `u64_less` and their kin |
 /// | `f64`, [`f16`](struct@crate::f16) | the same, on devices that have them |
+/// | [`Index`](crate::Index), [`Texel`] | `u32`, and a 4-vector. They are inputs with no buffer |
 /// | your struct | your definition; see [`element!`](crate::element!) |
 pub trait Element: Pod {
     /// The type in WGSL.
@@ -57,7 +63,9 @@ pub fn element_type<T: Element>() -> Result<ElementType> {
             on_deep_stack(|| layout::reflect(name, definition, &fields))?
         }
     };
-    layout::check_size(&ty, size_of::<T>())?;
+    if ty.is_stored() {
+        layout::check_size(&ty, size_of::<T>())?;
+    }
     Ok(ty)
 }
 

@@ -146,7 +146,7 @@ impl<K: Pod, V: Pod> Merge<K, V> {
             kernels.add_lengths.get()?.record(rec, lengths.bind("count", &sum), Grid::over(1))?;
             let length = Length::counted(&sum, length.capacity())?;
             kernels.record(rec, Job { length, ..job }, &bindings)?;
-            self.relay.copier.copy(rec, sum.as_slice(), count.uncounted())
+            self.relay.copy(rec, sum.as_slice(), count.uncounted())
         })
         .map_err(|error| renamed(error, &[("keys", "left"), ("sorted_keys", "merged")]))?;
         merged.with_length(length)

@@ -1,14 +1,13 @@
 //! Moving elements of any size, bit for bit.
 
 use bytemuck::{Pod, Zeroable};
-use lanework_recipes::Variant;
 use lanework_recipes::moves::{self, Route};
 
 use super::Deferred;
 use crate::authoring::{LARGEST_ELEMENT, UntypedSlice};
 use crate::{
-    Argument, Bindings, Element, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Slice,
-    Tiling, f16, parameters,
+    Argument, Bindings, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Slice, Tiling,
+    parameters,
 };
 
 /// As in moves.wgsl.
@@ -23,8 +22,6 @@ parameters!(OriginParams { origin });
 #[derive(Clone, Debug)]
 pub(crate) struct Mover {
     kernel: Deferred<Kernel>,
-    /// Whether the kernel takes `f16`s as they are, and not as parts of words.
-    takes_halves: bool,
 }
 
 impl Mover {
@@ -40,19 +37,8 @@ impl Mover {
         if size == 0 {
             return Err(Error::invalid("element type", "it has no bytes"));
         }
-        Ok(Self::of(kernels, moves::variant(kernels.tuning(), size, route), false))
-    }
-
-    /// A deferred copier of an [`Element`], which may lie anywhere.
-    pub fn element_copier<T: Element>(kernels: &KernelCache) -> Result<Self> {
-        match size_of::<T>() == size_of::<f16>() {
-            true => Ok(Self::of(kernels, moves::half_copier(kernels.tuning()), true)),
-            false => Self::deferred::<T>(kernels, Route::Copy),
-        }
-    }
-
-    fn of(kernels: &KernelCache, variant: Variant, takes_halves: bool) -> Self {
-        Self { kernel: Deferred::entry(kernels, &variant, "move_elements"), takes_halves }
+        let variant = moves::variant(kernels.tuning(), size, route);
+        Ok(Self { kernel: Deferred::entry(kernels, &variant, "move_elements") })
     }
 
     /// Makes `moves` moves. If the route has `indices`, they come with that of the first element that they can reach.
@@ -63,13 +49,9 @@ impl Mover {
         indices: Option<(Slice<'_, u32>, usize)>,
         moves: Length<'_>,
     ) -> Result<()> {
-        let bound = |name, slice| match self.takes_halves {
-            true => Ok(Slice::uncounted(slice).untyped()),
-            false => movable(name, slice),
-        };
         let bindings = Bindings::new()
-            .bind("input", bound("input", input)?)
-            .bind("output", bound("output", output)?)
+            .bind("input", movable("input", input)?)
+            .bind("output", movable("output", output)?)
             .bind("sources", input.length())
             .bind("destinations", output.uncounted().length());
         let params = OriginParams { origin: indices.map_or(0, |(_, origin)| origin as u32) };
@@ -79,15 +61,6 @@ impl Mover {
         });
         let tiling = Tiling::of(self.kernel.variant().shape.tile());
         self.kernel.get()?.record(rec, bindings, Grid::tiled(moves, tiling))
-    }
-
-    pub fn copy<T: Pod>(
-        &self,
-        rec: &mut Recorder<'_>,
-        input: Slice<'_, T>,
-        output: Slice<'_, T>,
-    ) -> Result<()> {
-        self.record(rec, (input, output), None, input.length())
     }
 }
 

@@ -2,13 +2,16 @@
 
 use std::marker::PhantomData;
 
-use super::Mover;
-use crate::authoring::Arguments;
+use lanework_recipes::engine::Source;
+use lanework_recipes::transform;
+
+use super::{Deferred, Mapper};
+use crate::authoring::{Arguments, ElementType, element_type};
 use crate::{Bindings, Element, KernelCache, Lease, Recorder, Result, Slice, wgpu};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Relay<T> {
-    pub copier: Mover,
+    copier: Deferred<Mapper>,
     value: PhantomData<fn() -> T>,
 }
 
@@ -21,7 +24,17 @@ pub(crate) struct Ends<'a, T> {
 
 impl<T: Element> Relay<T> {
     pub fn new(kernels: &KernelCache) -> Result<Self> {
-        Ok(Self { copier: Mover::element_copier::<T>(kernels)?, value: PhantomData })
+        // Whole words are copied with any padding that they have.
+        let ty = element_type::<T>()?;
+        let ty = ElementType::opaque(ty.size()).unwrap_or(ty);
+        let variant =
+            transform::variant(kernels.tuning(), [&ty; 2], &"item".into(), Source::Separate);
+        Ok(Self { copier: Deferred::new(kernels, variant, Mapper::new), value: PhantomData })
+    }
+
+    /// Copies a value, which may lie anywhere, to another buffer.
+    pub fn copy(&self, rec: &mut Recorder<'_>, from: Slice<'_, T>, to: Slice<'_, T>) -> Result<()> {
+        self.copier.get()?.record(rec, &Bindings::new(), (from, to))
     }
 
     /// Records `steps` steps, the first reading `ends.from` and the last writing `ends.to`, which
@@ -43,7 +56,7 @@ impl<T: Element> Relay<T> {
             from.untyped().check(rec.gpu(), "initial", wgpu::BufferUsages::STORAGE)?;
             from.untyped().check_capacity("initial", 1)?;
             if arguments.writes_buffer_of(&from.untyped()) {
-                self.copier.copy(rec, from, held.insert(rec.scratch(1)?).as_slice())?;
+                self.copy(rec, from, held.insert(rec.scratch(1)?).as_slice())?;
             }
         }
         let mut is_direct = true;
@@ -63,7 +76,7 @@ impl<T: Element> Relay<T> {
             held = next;
         }
         match (&held, to) {
-            (Some(held), Some(to)) => self.copier.copy(rec, held.as_slice(), to),
+            (Some(held), Some(to)) => self.copy(rec, held.as_slice(), to),
             _ => Ok(()),
         }
     }

@@ -133,6 +133,6 @@ impl RunWriter {
             }
         }
         let runs = carries.word_after(chunks.count() - 1, self.count_word)?;
-        self.relay.copier.copy(rec, runs, count.uncounted())
+        self.relay.copy(rec, runs, count.uncounted())
     }
 }

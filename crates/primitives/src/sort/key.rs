@@ -6,6 +6,10 @@ use crate::{Scalar, f16};
 /// A [`RadixKey`] that is a [`Scalar`] too, so that a [`Map`](crate::Map) can make it.
 pub trait SortKey: Scalar {}
 
+impl SortKey for u8 {}
+impl SortKey for i8 {}
+impl SortKey for u16 {}
+impl SortKey for i16 {}
 impl SortKey for u32 {}
 impl SortKey for i32 {}
 impl SortKey for f32 {}
@@ -33,16 +37,3 @@ impl<K: SortKey> sealed::Sealed for K {
         KeyType::of(K::KIND)
     }
 }
-
-macro_rules! narrow {
-    ($($ty:ty),+) => {$(
-        impl RadixKey for $ty {}
-        impl sealed::Sealed for $ty {
-            fn key_type() -> KeyType {
-                KeyType::integer(stringify!($ty), <$ty>::BITS / 8, <$ty>::MIN != 0)
-            }
-        }
-    )+};
-}
-
-narrow!(u8, i8, u16, i16);

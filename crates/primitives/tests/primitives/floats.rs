@@ -132,3 +132,33 @@ fn identities_are_the_true_extremes() {
     let greatest = Reduce::new(&kernels, doubled.then(Operator::max())).unwrap();
     assert_eq!(totals(&greatest, &[-3.0, -2.0, 4.0]), -4.0);
 }
+
+#[test]
+fn a_mean_and_a_variance_stay_accurate_far_from_zero() {
+    for kernels in [small_rigs(), vec![kernels()]].concat() {
+        let (reduce, rng) =
+            (Reduce::new(&kernels, Operator::moments()).unwrap(), &mut Rng::with_seed(1));
+        let moments_of = |items: &[f32]| {
+            let (input, output) = (gpu().upload(items).unwrap(), gpu().zeroed(1).unwrap());
+            gpu().run(|rec| reduce.record(rec, &input, &output)).unwrap();
+            read(&output)[0]
+        };
+        // Near four million, neighbouring floats are a quarter apart.
+        for (middle, len) in [(0.0, 1000), (4e6, 2), (4e6, 60_001), (-1e3, 777)] {
+            let items = Vec::from_iter((0..len).map(|_| middle + 3.0 * rng.f32()));
+            let mean = items.iter().map(|&item| f64::from(item)).sum::<f64>() / f64::from(len);
+            let squares: f64 = items.iter().map(|&item| (f64::from(item) - mean).powi(2)).sum();
+            let found = moments_of(&items);
+            assert_eq!(found.count(), len);
+            assert!((found.mean() - mean).abs() < 1e-5, "{found:?} against {mean}");
+            assert!(
+                (found.variance() - squares / f64::from(len)).abs() < 1e-5,
+                "{found:?} against {squares}"
+            );
+            assert!((found.sample_variance() - squares / f64::from(len - 1)).abs() < 1e-5);
+        }
+        let (none, one) = (moments_of(&[]), moments_of(&[7.0]));
+        assert!(none.count() == 0 && none.mean().is_nan() && none.variance().is_nan());
+        assert!((one.mean(), one.variance()) == (7.0, 0.0) && one.sample_variance().is_nan());
+    }
+}

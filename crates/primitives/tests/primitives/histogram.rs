@@ -182,3 +182,16 @@ fn a_map_makes_the_keys() {
     gpu().run(|rec| histogram.record(rec, &edges, &degrees, Bins::starting_at(0))).unwrap();
     assert_eq!(read(&degrees), [1, 0, 2]);
 }
+
+#[test]
+fn narrow_keys_keep_their_signs() {
+    let inside = |bin: i32, count| usize::try_from(bin).ok().filter(|&bin| bin < count);
+    let (rigs, byte) = (small_rigs(), |rng: &mut Rng, _| rng.u8(..));
+    check(&[kernels()], Bins::starting_at(130), byte, |key, count| {
+        inside(i32::from(key) - 130, count)
+    });
+    let short = |rng: &mut Rng, _| rng.i16(-500..3000);
+    check(&rigs[..1], Bins::starting_at(-300), short, |key, count| {
+        inside(i32::from(key) + 300, count)
+    });
+}
