@@ -20,21 +20,27 @@ pub fn merge(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let (merged, order) = (data.output(gather(&both, &order))?, data.output(order)?);
     let (left, right) = (data.input(&left)?, data.input(&right)?);
     Ok(Box::new(move |rec| {
-        merge.record(rec, &left, &right, &merged, MergeOptions::ascending().indices(&order)).map(drop)
+        merge
+            .record(rec, &left, &right, &merged, MergeOptions::ascending().indices(&order))
+            .map(drop)
     }))
 }
 
 pub fn search(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let (search, keys, mut needles) = (Search::<u32>::new(kernels)?, sorted(data), sorted(data));
     needles[..keys.len() / 2].reverse();
-    let found = data.output(needles.iter().map(|needle| keys.partition_point(|key| key < needle) as u32))?;
+    let found =
+        data.output(needles.iter().map(|needle| keys.partition_point(|key| key < needle) as u32))?;
     let (keys, needles) = (data.input(&keys)?, data.input(&needles)?);
-    Ok(Box::new(move |rec| search.record(rec, &keys, &needles, &found, SearchOptions::lower_bound()).map(drop)))
+    Ok(Box::new(move |rec| {
+        search.record(rec, &keys, &needles, &found, SearchOptions::lower_bound()).map(drop)
+    }))
 }
 
 pub fn offsets(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let (find, keys) = (SegmentOffsets::new(kernels)?, sorted(data));
-    let offsets = data.output(reference::cell_offsets(keys.len(), keys.iter().map(|&key| key as usize)))?;
+    let offsets =
+        data.output(reference::cell_offsets(keys.len(), keys.iter().map(|&key| key as usize)))?;
     let keys = data.input(&keys)?;
     Ok(Box::new(move |rec| find.record(rec, &keys, &offsets).map(drop)))
 }
@@ -43,7 +49,8 @@ pub fn expand(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let expand = Expand::<u32, u32>::new(kernels, Map::wgsl("item % 4u"), "item + rank")?;
     let items = data.random();
     let counts = Vec::from_iter(items.iter().map(|item| item % 4));
-    let outputs = reference::expansion(&counts).map(|(source, rank)| items[source as usize].wrapping_add(rank));
+    let outputs = reference::expansion(&counts)
+        .map(|(source, rank)| items[source as usize].wrapping_add(rank));
     let (output, count) = (data.output(outputs)?, data.output([reference::sum(&counts)])?);
     let input = data.input(&items)?;
     Ok(Box::new(move |rec| expand.record(rec, &input, &output, &count).map(drop)))
@@ -51,10 +58,12 @@ pub fn expand(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
 
 pub fn columns(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     const WIDTH: usize = 7;
-    let (reduce, scan) = (ColumnReduce::new(kernels, Operator::sum())?, ColumnScan::new(kernels, Operator::sum())?);
+    let (reduce, scan) =
+        (ColumnReduce::new(kernels, Operator::sum())?, ColumnScan::new(kernels, Operator::sum())?);
     let mut items = data.random();
     items.truncate(items.len() / WIDTH * WIDTH);
-    let columns = Vec::from_iter((0..WIDTH).map(|at| reference::column(&items, (WIDTH, WIDTH), at)));
+    let columns =
+        Vec::from_iter((0..WIDTH).map(|at| reference::column(&items, (WIDTH, WIDTH), at)));
     let scans = Vec::from_iter(columns.iter().map(|column| Vec::from_iter(inclusive_sums(column))));
     let totals = data.output(columns.iter().map(|column| reference::sum(column)))?;
     let sums = data.output((0..items.len()).map(|at| scans[at % WIDTH][at / WIDTH]))?;
@@ -67,9 +76,15 @@ pub fn columns(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
 
 /// The differences of running sums are the items.
 pub fn transform(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
-    let (steps, flip) = (AdjacentDifference::<u32>::new(kernels)?, Transform::<u32>::new(kernels, Map::wgsl("~item"))?);
+    let (steps, flip) = (
+        AdjacentDifference::<u32>::new(kernels)?,
+        Transform::<u32>::new(kernels, Map::wgsl("~item"))?,
+    );
     let items = data.random();
-    let (input, output) = (data.input(&Vec::from_iter(inclusive_sums(&items)))?, data.output(items.iter().map(|item| !item))?);
+    let (input, output) = (
+        data.input(&Vec::from_iter(inclusive_sums(&items)))?,
+        data.output(items.iter().map(|item| !item))?,
+    );
     Ok(Box::new(move |rec| {
         steps.record(rec, &input, &output)?;
         flip.record(rec, &output, &output).map(drop)

@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 
 use lanework_recipes::by_key;
 
-use crate::authoring::{Chunks, check_room, element_type};
+use crate::authoring::{Chunks, check_room};
 use crate::fold::Scans;
-use crate::plumbing::{RunWriter, SegmentScans, traffic, with_next};
+use crate::plumbing::{RunWriter, SegmentScans, compared_type, traffic, with_next};
 use crate::{Element, Fold, Input, KernelCache, Length, Prefix, Recorder, Result, Slice};
 
 /// Combines the values of each run of neighbouring keys with the same bytes.
@@ -26,7 +26,7 @@ pub struct ReduceByKey<K, In, Out = In> {
 impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
     /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
-        let (key, fold) = (element_type::<K>()?, fold.into().resolved?);
+        let (key, fold) = (compared_type::<K>()?, fold.into().resolved?);
         let variant = |reach| by_key::reduce(kernels.tuning(), &key, &fold, reach);
         // As in engine/segments.wgsl, the count follows the tally.
         let writer = RunWriter::new(kernels, variant, fold.operation.tally().words() as usize)?;
@@ -97,7 +97,7 @@ impl<K: Element, In: Element, Out: Element> ScanByKey<K, In, Out> {
     }
 
     fn compile(kernels: &KernelCache, scans: Scans) -> Result<Self> {
-        let key = element_type::<K>()?;
+        let key = compared_type::<K>()?;
         let variant = |fold: &_, mode| by_key::scan(kernels.tuning(), &key, fold, mode);
         Ok(Self { scans: SegmentScans::new(kernels, scans, variant)?, types: PhantomData })
     }

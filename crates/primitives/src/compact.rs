@@ -8,7 +8,7 @@ use crate::authoring::{
     Arguments, Chunks, UntypedSlice, check_companion, check_room, element_type,
 };
 use crate::input::Flags;
-use crate::plumbing::{ChunkParams, Deferred, Ends, Engine, Relay, Window};
+use crate::plumbing::{ChunkParams, Deferred, Ends, Engine, Relay, Window, compared_type};
 use crate::sort::in_words;
 use crate::{
     Argument, Bindings, Element, Error, Input, Keep, KernelCache, Map, Recorder, Result, Slice,
@@ -128,8 +128,11 @@ impl<In: Element, Out: Element> Compact<In, Out> {
         Keep(selection): Keep,
         written: Written,
     ) -> Result<Self> {
-        let variant =
-            compact::variant(kernels.tuning(), &element_type::<In>()?, &selection, &written);
+        let item = match selection {
+            Selection::Distinct => compared_type::<In>()?,
+            _ => element_type::<In>()?,
+        };
+        let variant = compact::variant(kernels.tuning(), &item, &selection, &written);
         let (engine, relay) = (Deferred::new(kernels, variant, Engine::new), Relay::new(kernels)?);
         Ok(Self { engine, selection, relay, types: PhantomData })
     }

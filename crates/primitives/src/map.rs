@@ -58,8 +58,9 @@ widen! {
     u16 => u32: "item",
     i8 => i32: "item",
     i16 => i32: "item",
-    u8 => u64: "vec2(item, 0u)",
-    u16 => u64: "vec2(item, 0u)",
+    // Not to `u64`: that only `u32` widens to it is what gives a caller's integer literals their type.
+    u8 => i64: "vec2(item, 0u)",
+    u16 => i64: "vec2(item, 0u)",
     i8 => i64: "i64_from_i32(item)",
     i16 => i64: "i64_from_i32(item)",
     u32 => u64: "vec2(item, 0u)",

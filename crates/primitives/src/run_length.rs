@@ -1,7 +1,7 @@
 use std::marker::PhantomData;
 
-use crate::authoring::{Arguments, Chunks, element_type};
-use crate::plumbing::RunWriter;
+use crate::authoring::{Arguments, Chunks};
+use crate::plumbing::{RunWriter, compared_type};
 use crate::sort::renamed;
 use crate::{Bindings, Element, KernelCache, Recorder, Result, Slice};
 
@@ -21,7 +21,7 @@ pub struct RunLength<T> {
 impl<T: Element> RunLength<T> {
     /// Compiles a run-length encoder.
     pub fn new(kernels: &KernelCache) -> Result<Self> {
-        let key = element_type::<T>()?;
+        let key = compared_type::<T>()?;
         let variant = |reach| lanework_recipes::run_length::variant(kernels.tuning(), &key, reach);
         Ok(Self { writer: RunWriter::new(kernels, variant, 0)?, item: PhantomData })
     }

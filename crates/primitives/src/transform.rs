@@ -4,7 +4,7 @@ use lanework_recipes::engine::Source;
 use lanework_recipes::transform;
 
 use crate::authoring::{ScalarType, check_room, element_type, is_in_place};
-use crate::plumbing::{Deferred, Mapper, traffic};
+use crate::plumbing::{Deferred, Mapper, compared_type, traffic};
 use crate::{Element, Fragment, Input, KernelCache, Map, Number, Recorder, Result, Slice};
 
 /// Writes what a [`Map`] makes of each item.
@@ -85,7 +85,7 @@ pub struct AdjacentDifference<T> {
 impl<T: Number> AdjacentDifference<T> {
     /// Compiles a subtraction. Integers wrap.
     pub fn new(kernels: &KernelCache) -> Result<Self> {
-        let difference = match element_type::<T>()?.scalar() {
+        let difference = match compared_type::<T>()?.scalar() {
             Some(ScalarType::U64) => "u64_sub(item, previous)",
             Some(ScalarType::I64) => "i64_sub(item, previous)",
             _ => "item - previous",
@@ -100,7 +100,7 @@ impl<T: Element> AdjacentDifference<T> {
     /// may have.
     pub fn by(kernels: &KernelCache, difference: impl Into<Fragment>) -> Result<Self> {
         let variant =
-            transform::adjacent(kernels.tuning(), &element_type::<T>()?, &difference.into());
+            transform::adjacent(kernels.tuning(), &compared_type::<T>()?, &difference.into());
         Ok(Self { mapper: Mapper::new(kernels, &variant)?, item: PhantomData })
     }
 

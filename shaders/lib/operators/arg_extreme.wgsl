@@ -2,16 +2,16 @@
 
 import value::Type as Value;
 import package::lib::operators::order::{beats, with_nans_equal, worst};
-import package::lib::operators::tally::{Tally, join_origins};
+import package::lib::operators::tally::{SPARE_BITS, Tally, join_origins};
+@if(SPARE_BITS != 0u) import package::lib::operators::tally::wrapped;
 
 // What the operator takes.
 @hook alias Operand;
 // What a tally is made of.
 @hook alias Scalar;
 
-fn lift(operand: Operand, index: u32) -> Value {
-    return Value(operand, index);
-}
+@if(SPARE_BITS == 0u) fn lift(operand: Operand, index: u32) -> Value { return Value(operand, index); }
+@if(SPARE_BITS != 0u) fn lift(operand: Operand, index: u32) -> Value { return Value(wrapped(operand), index); }
 
 fn empty() -> Tally {
     var none: Tally;

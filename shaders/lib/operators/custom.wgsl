@@ -1,5 +1,6 @@
 // The user's operator, whose tallies are its values.
 
+import package::lib::operators::tally::tally_of;
 import value::Type as Value;
 
 // The user's operator.
@@ -7,9 +8,9 @@ import value::Type as Value;
 @hook fn combine(a: Value, b: Value) -> Value;
 
 fn empty() -> Value {
-    return identity();
+    return tally_of(identity());
 }
 
 fn join(a: Value, b: Value) -> Value {
-    return combine(a, b);
+    return tally_of(combine(a, b));
 }

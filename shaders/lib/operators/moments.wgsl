@@ -1,5 +1,5 @@
 // The count, the mean and the sum of squared distances from it (Chan, Golub and LeVeque, 1979). A mean is kept as an offset
-// from the first item, since one f32 would round it by more than items that lie far from zero may differ.
+// from an item near it, since one f32 would round it by more than items that lie far from zero may differ.
 
 import value::Type as Value;
 
@@ -15,11 +15,14 @@ fn join(a: Value, b: Value) -> Value {
     let has_both = (a.count != 0u) & (b.count != 0u);
     // The `select` also keeps a compiler from adding each offset to its origin first.
     let step = select(0.0, b.origin - a.origin, has_both) + (b.offset - a.offset);
-    let share = f32(b.count) / f32(max(a.count + b.count, 1u));
+    let shares = vec2(f32(a.count), f32(b.count)) / f32(max(a.count + b.count, 1u));
+    let from_a = a.offset + step * shares.y;
+    let from_b = b.offset - step * shares.x;
+    let takes_b = select(a.count == 0u, abs(from_b) < abs(from_a), has_both);
     return Value(
         a.count + b.count,
-        select(a.origin, b.origin, a.count == 0u),
-        select(a.offset + step * share, b.offset, a.count == 0u),
-        a.squares + b.squares + select(0.0, step * share * step * f32(a.count), has_both),
+        select(a.origin, b.origin, takes_b),
+        select(from_a, from_b, takes_b),
+        a.squares + b.squares + select(0.0, step * shares.y * step * f32(a.count), has_both),
     );
 }

@@ -186,11 +186,13 @@ impl Operation {
         // A narrow integer's sign fills the rest of its word.
         let sign = if scalar.is_float() { 1 } else { u32::MAX * u32::from(scalar.is_signed()) };
         let sign_bit = sign << ((8 * scalar.size()).min(32) - 1);
+        let spare_bits = (32 - self.operand.packed_bits()) % 32;
         let constants = format!(
             "alias Operand = {operand};
 alias Scalar = {};
 const COMPONENTS = {}u;
 const SIGN_BIT = {sign_bit}u;
+const SPARE_BITS = {spare_bits}u;
 const IS_FLOAT = {};
 const IS_WIDE = {};
 const IS_CUSTOM = {is_custom};

@@ -27,9 +27,14 @@ import value::{Raw as RawValue, Type as Value, WORDS as VALUE_WORDS};
 @hook const IS_FLOAT: bool;
 @hook const IS_WIDE: bool;
 @hook alias Scalar;
+// The bits of a word above an operand of 8 or 16, or else 0. WGSL's arithmetic may leave anything there.
+@hook const SPARE_BITS: u32;
 
-@if(IS_PLAIN) fn tally_of(value: Value) -> Tally { return value; }
-@if(IS_PLAIN) fn value_of(tally: Tally) -> Value { return tally; }
+@if(SPARE_BITS != 0u) fn wrapped(narrow: Scalar) -> Scalar { return (narrow << SPARE_BITS) >> SPARE_BITS; }
+
+@if(IS_PLAIN && SPARE_BITS == 0u) fn tally_of(value: Value) -> Tally { return value; }
+@if(IS_PLAIN && SPARE_BITS != 0u) fn tally_of(value: Value) -> Tally { return wrapped(value); }
+@if(IS_PLAIN) fn value_of(tally: Tally) -> Value { return tally_of(tally); }
 
 @if(IS_WIDENED) fn tally_of(value: Value) -> Tally { return f32(value); }
 @if(IS_WIDENED) fn load(raw: RawValue) -> Tally { return tally_of(value::unpack(raw)); }

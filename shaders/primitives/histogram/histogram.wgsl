@@ -2,7 +2,7 @@
 // `counts` where there are too many.
 
 import item::{Raw as RawItem, Type as Item};
-import key::Type as Key;
+import key::{Type as Key, pack, unpack};
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import linker::{counts_len, counts_start, grid_len, histogram_params};
 import package::engine::input::{caller_index, item_of, read_input};
@@ -48,8 +48,9 @@ struct Stretch {
     return item;
 }
 
+// Packing cuts a narrow key to its own bits.
 fn key_of(raw: RawItem, i: u32) -> Key {
-    return map(item_of(raw, caller_index(i)), caller_index(i));
+    return unpack(pack(map(item_of(raw, caller_index(i)), caller_index(i))));
 }
 
 // Past the end of the input, this repeats its last key.

@@ -1,4 +1,4 @@
-//! Transform and adjacent difference. Their knob is that of [moves](crate::moves).
+//! Transform and adjacent difference. Their knob is that of [`moves`].
 
 use lanework_shaders::authoring::{ElementType, Tuning};
 use lanework_shaders::{Fragment, Program};

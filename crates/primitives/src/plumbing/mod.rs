@@ -22,11 +22,19 @@ pub(crate) use relay::{Ends, Relay, Tallies};
 pub(crate) use resume::{Carries, ResumeParams, RunWriter, with_next};
 pub(crate) use segment_scans::{ChunkScan, SegmentScans};
 
-use crate::{Entry, Kernel, KernelCache, Length, Result};
+use crate::authoring::{ElementType, element_type};
+use crate::{Element, Entry, Error, Kernel, KernelCache, Length, Result};
 
 /// One entry point of a variant. All of ours write workgroup memory before they read it.
 pub(crate) fn compile(kernels: &KernelCache, variant: &Variant, entry: &str) -> Result<Kernel> {
     kernels.kernel(&variant.program, Entry::new(entry).zero_workgroup_memory(false))
+}
+
+/// The type of items that are compared with each other, which takes their bytes.
+pub(crate) fn compared_type<T: Element>() -> Result<ElementType> {
+    let reason =
+        "indices and texels have no bytes to compare; `Transform` them into a buffer first";
+    Some(element_type::<T>()?).filter(ElementType::is_stored).ok_or(Error::invalid("input", reason))
 }
 
 /// The memory traffic of a job that moves `bytes_each` for every element, if the host can know it.

@@ -4,8 +4,7 @@ use lanework_recipes::Variant;
 use lanework_recipes::merge_sort::Comparison;
 
 use super::Order;
-use crate::authoring::element_type;
-use crate::plumbing::Deferred;
+use crate::plumbing::{Deferred, compared_type};
 use crate::{Element, Error, Fragment, KernelCache, RadixKey, Result};
 
 #[derive(Clone, Debug)]
@@ -33,7 +32,7 @@ impl<T: 'static> Directed<T> {
         variant: impl Fn(&Comparison) -> Variant,
         build: Build<T>,
     ) -> Result<Self> {
-        let item = element_type::<K>()?;
+        let item = compared_type::<K>()?;
         let [ascending, descending] = [false, true].map(|is_descending| {
             let comparison =
                 Comparison::Less { item: item.clone(), less: less.clone(), is_descending };

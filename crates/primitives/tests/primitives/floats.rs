@@ -157,6 +157,8 @@ fn a_mean_and_a_variance_stay_accurate_far_from_zero() {
             );
             assert!((found.sample_variance() - squares / f64::from(len - 1)).abs() < 1e-5);
         }
+        let one_far_out = moments_of(&[vec![1e9], vec![0.0; 99_999]].concat());
+        assert!((one_far_out.mean() - 1e4).abs() < 0.05, "{one_far_out:?}");
         let (none, one) = (moments_of(&[]), moments_of(&[7.0]));
         assert!(none.count() == 0 && none.mean().is_nan() && none.variance().is_nan());
         assert!((one.mean(), one.variance()) == (7.0, 0.0) && one.sample_variance().is_nan());

@@ -128,3 +128,43 @@ fn a_scan_starts_from_a_negative_byte_with_its_index() {
         .unwrap();
     assert_eq!(read(&output), [Indexed::new(-5, 77), Indexed::new(-2, 1)]);
 }
+
+#[test]
+fn what_users_wgsl_gives_is_cut_to_its_type() {
+    let (kernels, not) = (&small_rigs().pop().unwrap(), || Map::<u8, u8>::wgsl("~item"));
+    let least = Reduce::new(kernels, not().then(Operator::min())).unwrap();
+    let place = Reduce::new(kernels, not().then(Operator::argmin())).unwrap();
+    let histogram = Histogram::mapped(kernels, not()).unwrap();
+    // Associative only if each operand is a byte.
+    let plus = "fn identity() -> u32 { return 0u; }
+        fn combine(a: u32, b: u32) -> u32 { return select(a + b, 0u, max(a, b) > 255u); }";
+    let sum = Reduce::<u8>::new(kernels, Operator::wgsl(plus)).unwrap();
+    let bytes = gpu().upload(&[[250u8; 99].as_slice(), &[253]].concat()).unwrap();
+    let (results, placed, counts) =
+        (gpu().zeroed(2).unwrap(), gpu().zeroed(1).unwrap(), gpu().zeroed(6).unwrap());
+    gpu()
+        .run(|rec| {
+            least.record(rec, &bytes, results.slice(..1)?)?;
+            sum.record(rec, &bytes, results.slice(1..)?)?;
+            place.record(rec, &bytes, &placed)?;
+            histogram.record(rec, &bytes, &counts, Bins::starting_at(0))
+        })
+        .unwrap();
+    assert_eq!(read(&results), [2, ((99 * 250 + 253) % 256) as u8]);
+    assert_eq!(read(&placed), [Indexed::new(2, 99)]);
+    assert_eq!(read(&counts), [0, 0, 1, 0, 0, 99]);
+}
+
+#[test]
+fn a_collective_of_bytes_wraps() {
+    const SUM: &str = "@group(0) @binding(0) var<storage, read_write> sums: array<u32>;
+        @compute @workgroup_size(THREADS)
+        fn main(thread: Thread) { sums[thread_rank(thread)] = workgroup_scan(thread, 201u).before; }";
+    for kernels in default_rigs(gpu()) {
+        let program = kernels.collectives(&Operator::<u8>::sum(), 64).unwrap().with(SUM);
+        let (kernel, sums) =
+            (kernels.kernel(program, "main").unwrap(), gpu().zeroed::<u32>(64).unwrap());
+        gpu().run(|rec| kernel.record(rec, &sums, Grid::over(64))).unwrap();
+        assert_eq!(read(&sums), Vec::from_iter((0..64u32).map(|rank| rank * 201 % 256)));
+    }
+}

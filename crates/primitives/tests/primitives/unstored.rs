@@ -89,3 +89,17 @@ fn texels_are_read_row_by_row() {
         );
     }
 }
+
+#[test]
+fn what_compares_bytes_refuses_them() {
+    let kernels = &kernels();
+    for refusal in [
+        Compact::<Texel, u32>::indices(kernels, Keep::unique()).map(drop),
+        Search::<Index>::by(kernels, "a < b").map(drop),
+        RunLength::<Index>::new(kernels).map(drop),
+        AdjacentDifference::<Texel>::by(kernels, "item - previous").map(drop),
+        ScanByKey::<Index, u32>::new(kernels, Operator::sum()).map(drop),
+    ] {
+        assert!(refusal.unwrap_err().to_string().contains("no bytes to compare"));
+    }
+}
