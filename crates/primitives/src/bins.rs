@@ -102,10 +102,10 @@ parameters!(Estimate {
 });
 
 impl<K: BinKey> Bins<K> {
-    pub(crate) fn integers(&self, is_signed: bool) -> Integers {
+    pub(crate) fn integers(&self) -> Integers {
         // A shader holds a narrow key in a whole word.
         let bytes = bytemuck::bytes_of(&self.first);
-        let is_negative = is_signed && bytes[bytes.len() - 1] >= 0x80;
+        let is_negative = K::KIND.is_signed() && bytes[bytes.len() - 1] >= 0x80;
         let mut word = [0xff * u8::from(is_negative); 4];
         word.iter_mut().zip(bytes).for_each(|(to, from)| *to = *from);
         Integers { first: u32::from_le_bytes(word) }

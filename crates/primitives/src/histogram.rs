@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use lanework_recipes::Variant;
 use lanework_recipes::histogram::{self, Binning};
 
-use crate::authoring::{Chunks, ScalarType, element_type};
+use crate::authoring::{Chunks, element_type};
 use crate::plumbing::{ChunkParams, Deferred, Quads, compile, traffic};
 use crate::{
     Argument, BinKey, Bins, Element, Error, Fragment, Grid, Input, Iota, Kernel, KernelCache,
@@ -51,7 +51,6 @@ pub struct Histogram<In, K = In> {
     /// The same where the bins are few.
     few_bins_workgroups: u32,
     most_windows: u32,
-    has_signed_keys: bool,
     types: PhantomData<fn(In) -> K>,
 }
 
@@ -93,7 +92,6 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
             per_workgroup: small.shape.block(),
             most_workgroups: small.shape.spans,
             most_windows: tuning.get(&histogram::WINDOWS).min(small.shape.spans),
-            has_signed_keys: binning.key.scalar().is_some_and(ScalarType::is_signed),
             count_locally,
             count_globally: Deferred::new(kernels, small, |kernels, variant| {
                 compile(kernels, variant, "count_globally")
@@ -134,7 +132,7 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
             } else if params.overwrites == 0 {
                 self.clear.clear(rec, counts)?;
             }
-            let integers = bins.integers(self.has_signed_keys);
+            let integers = bins.integers();
             let bin_params = (even.as_ref()).map_or(Argument::checked_params(&integers), |even| {
                 Argument::checked_params(&even.estimate)
             });
