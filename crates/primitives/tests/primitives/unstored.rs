@@ -50,6 +50,7 @@ fn texels_are_read_row_by_row() {
         format: wgpu::TextureFormat::Rg8Uint,
         usage: wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
+        #[cfg(feature = "wgpu31")]
         texture_binding_view_dimension: None,
     };
     let pixels = Vec::from_iter((0..30).flat_map(|y| (0..50).flat_map(move |x| [x, y])));
