@@ -4,10 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use lanework_recipes::{USERS_MODULE, expand};
 
 use crate::authoring::{Chunks, check_room, element_type};
-use crate::plumbing::{Ends, Mapper, Relay, compile};
+use crate::plumbing::{Ends, Mapper, Relay, compile, from_slices};
 use crate::{
-    Argument, Bindings, Buffer, Element, Error, Fragment, Grid, Input, Kernel, KernelCache, Lease,
-    Length, Map, Operator, Recorder, Result, Scan, ScanOptions, Slice, Tiling, parameters,
+    Argument, Bindings, Element, Error, Fragment, Grid, Input, Kernel, KernelCache, Length, Map,
+    Operator, Recorder, Result, Scan, ScanOptions, Slice, Tiling, parameters,
 };
 
 /// Counts that would overflow stay at the greatest `u32`, so offsets never fall.
@@ -44,23 +44,7 @@ impl<'a, T: Pod> Expanded<'a, T> {
     }
 }
 
-impl<'a, T: Pod> From<Slice<'a, T>> for Expanded<'a, T> {
-    fn from(output: Slice<'a, T>) -> Self {
-        Self::new(output)
-    }
-}
-
-impl<'a, T: Pod> From<&'a Buffer<T>> for Expanded<'a, T> {
-    fn from(output: &'a Buffer<T>) -> Self {
-        Self::new(output)
-    }
-}
-
-impl<'a, T: Pod> From<&'a Lease<T>> for Expanded<'a, T> {
-    fn from(output: &'a Lease<T>) -> Self {
-        Self::new(output)
-    }
-}
+from_slices!(output => Expanded<'a, T>);
 
 /// Gives each item any number of outputs, in order: a splat's tiles, an emitter's particles, the matches of a
 /// join, or a run's copies. Its speed does not depend on how those numbers vary.

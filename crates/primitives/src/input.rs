@@ -4,9 +4,8 @@ use bytemuck::Pod;
 use lanework_recipes::USERS_MODULE;
 
 use crate::authoring::{Arguments, UntypedSlice, check_companion, check_room};
-use crate::{
-    Argument, Bindings, Buffer, Element, Error, Gpu, Lease, Parameters, Result, Slice, Texel, wgpu,
-};
+use crate::plumbing::from_slices;
+use crate::{Argument, Bindings, Element, Error, Gpu, Parameters, Result, Slice, Texel, wgpu};
 
 /// A primitive's input, with whatever its map or predicate needs in this call. A slice or a buffer
 /// converts into one that needs nothing.
@@ -183,20 +182,4 @@ fn bound<'a>(arguments: impl Iterator<Item = (&'a str, Argument<'a>)>) -> Bindin
     arguments.fold(Bindings::new(), |all, (name, argument)| all.bind(name, argument))
 }
 
-impl<'a, T: Pod> From<Slice<'a, T>> for Input<'a, '_, T> {
-    fn from(items: Slice<'a, T>) -> Self {
-        Self::new(items)
-    }
-}
-
-impl<'a, T: Pod> From<&'a Buffer<T>> for Input<'a, '_, T> {
-    fn from(items: &'a Buffer<T>) -> Self {
-        Self::new(items)
-    }
-}
-
-impl<'a, T: Pod> From<&'a Lease<T>> for Input<'a, '_, T> {
-    fn from(items: &'a Lease<T>) -> Self {
-        Self::new(items)
-    }
-}
+from_slices!(items => Input<'a, '_, T>);

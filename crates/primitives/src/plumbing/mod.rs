@@ -25,6 +25,22 @@ pub(crate) use segment_scans::{ChunkScan, SegmentScans};
 use crate::authoring::{ElementType, element_type};
 use crate::{Element, Entry, Error, Kernel, KernelCache, Length, Result};
 
+/// Lets a slice, a buffer or a lease of `T` stand for a type whose `new` takes only that.
+macro_rules! from_slices {
+    ($argument:ident => $wrapper:ty) => {
+        from_slices!($argument => $wrapper, crate::Slice<'a, T>, &'a crate::Buffer<T>, &'a crate::Lease<T>);
+    };
+    ($argument:ident => $wrapper:ty, $($source:ty),+) => {$(
+        impl<'a, T: bytemuck::Pod> From<$source> for $wrapper {
+            fn from($argument: $source) -> Self {
+                Self::new($argument)
+            }
+        }
+    )+};
+}
+
+pub(crate) use from_slices;
+
 /// One entry point of a variant. All of ours write workgroup memory before they read it.
 pub(crate) fn compile(kernels: &KernelCache, variant: &Variant, entry: &str) -> Result<Kernel> {
     kernels.kernel(&variant.program, Entry::new(entry).zero_workgroup_memory(false))

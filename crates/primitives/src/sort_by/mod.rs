@@ -8,10 +8,9 @@ use lanework_recipes::sort::KeyType;
 
 use crate::authoring::{UntypedSlice, check_room, is_in_place};
 use crate::plumbing::check_element_size;
+use crate::plumbing::from_slices;
 use crate::sort::renamed;
-use crate::{
-    Buffer, Error, Input, Iota, KernelCache, Lease, RadixKey, Recorder, Result, Slice, wgpu,
-};
+use crate::{Error, Input, Iota, KernelCache, RadixKey, Recorder, Result, Slice, wgpu};
 pub use by::By;
 use by::Source;
 use stage::{Moves, Reorder, Stage, typed, with_bits};
@@ -36,23 +35,7 @@ impl<'a, T: Pod> Sorted<'a, T> {
     }
 }
 
-impl<'a, T: Pod> From<Slice<'a, T>> for Sorted<'a, T> {
-    fn from(output: Slice<'a, T>) -> Self {
-        Self::new(output)
-    }
-}
-
-impl<'a, T: Pod> From<&'a Buffer<T>> for Sorted<'a, T> {
-    fn from(output: &'a Buffer<T>) -> Self {
-        Self::new(output)
-    }
-}
-
-impl<'a, T: Pod> From<&'a Lease<T>> for Sorted<'a, T> {
-    fn from(output: &'a Lease<T>) -> Self {
-        Self::new(output)
-    }
-}
+from_slices!(output => Sorted<'a, T>);
 
 /// A stable radix sort of items by keys that a [`Map`](crate::Map) makes, or that lie in other columns. Each
 /// key after the first breaks ties, as in ORDER BY. To sort a key type of your own, map each of its fields.
