@@ -28,7 +28,7 @@ pub use program::Program;
 /// What a primitive's shaders are put together from.
 pub mod authoring {
     pub use crate::library::element::{ElementType, LARGEST_ELEMENT, ScalarType};
-    pub use crate::library::operation::Operation;
+    pub use crate::library::operation::{Arithmetic, Operation};
     pub use crate::package::Package;
     pub use crate::program::Unrolling;
     pub use crate::tuning::{DeviceClass, Knob, Tuning};

@@ -40,6 +40,8 @@ pub struct Tuning {
     pub most_workgroups: u32,
     /// The largest storage binding, in bytes.
     pub binding_bytes: u64,
+    /// The most storage buffers that a kernel may bind.
+    pub storage_buffers: u32,
     /// Each knob that has been set, and whether it accepts its value.
     settings: BTreeMap<&'static str, (u32, bool)>,
 }
@@ -58,6 +60,7 @@ impl Tuning {
             most_threads: 256,
             most_workgroups: u32::MAX,
             binding_bytes: 128 << 20,
+            storage_buffers: 8,
             settings: BTreeMap::new(),
         }
     }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::element::{ElementType, ItemSource, Leaf, ScalarType};
+use super::record::Member;
 use crate::Fragment;
 
 pub fn of(ty: &ElementType) -> Fragment {
@@ -18,6 +19,10 @@ pub fn of(ty: &ElementType) -> Fragment {
         let _ = write!(encode, "\n    {to_words}");
         let _ = write!(decode, "\n    x{} = {from_words};", leaf.path);
     }
+    for Member { name, word, .. } in ty.members.iter().filter(|member| member.ty.is_none()) {
+        let _ = write!(encode, "\n    w[{word}] = u32(x.{name});");
+        let _ = write!(decode, "\n    x.{name} = w[{word}] != 0u;");
+    }
     let (raw, raw_to_words, raw_from_words) = match is_half {
         true => ("f16".into(), "to_words(raw)".into(), "from_words(w)".into()),
         false => {
@@ -25,8 +30,8 @@ pub fn of(ty: &ElementType) -> Fragment {
             (raw.name(), format!("{words}({each})"), raw.of_words())
         }
     };
-    let [is_index, is_texel] =
-        [ItemSource::Index, ItemSource::Texture].map(|source| ty.source == source);
+    let [is_index, is_texel, is_row] =
+        [ItemSource::Index, ItemSource::Texture, ItemSource::Columns].map(|it| ty.source == it);
     let channel = ty.scalar().filter(|_| is_texel).map_or("f32", ScalarType::name);
     let text = format!(
         "alias Type = {name};
@@ -36,6 +41,7 @@ const IS_HALF = {is_half};
 const PACKED_BITS = {packed_bits}u;
 const IS_INDEX = {is_index};
 const IS_TEXEL = {is_texel};
+const IS_ROW = {is_row};
 alias Texture = texture_2d<{channel}>;
 fn to_words(x: Type) -> {words} {{\n    var w: {words};{encode}\n    return w;\n}}
 fn from_words(w: {words}) -> Type {{\n    var x: Type;{decode}\n    return x;\n}}

@@ -1,6 +1,7 @@
 //! Element types as the shaders see them.
 
 use super::codec;
+use super::record::Member;
 use crate::program::Role;
 use crate::{Fragment, Program};
 
@@ -134,6 +135,8 @@ pub struct ElementType {
     pub(crate) number: Option<(ScalarType, u32)>,
     pub(crate) wide: Vec<WideInteger>,
     pub(crate) source: ItemSource,
+    /// Empty unless it is made of other elements.
+    pub(crate) members: Vec<Member>,
 }
 
 /// Where the items of an input come from.
@@ -146,6 +149,8 @@ pub enum ItemSource {
     Index,
     /// A texture.
     Texture,
+    /// A buffer for each of its members.
+    Columns,
 }
 
 impl ElementType {
@@ -199,7 +204,7 @@ impl ElementType {
         self.number.map(|(scalar, _)| scalar)
     }
 
-    /// Whether an input of them has a buffer. An index and a texel have none.
+    /// Whether an input of them has a buffer. An index and a texel have none, and a table's row has several.
     pub fn is_stored(&self) -> bool {
         self.source == ItemSource::Buffer
     }
@@ -239,7 +244,7 @@ impl ElementType {
         };
         let (size, leaves) = (components * scalar.size(), (0..components).map(leaf).collect());
         let (align, wide, source) = (size.next_power_of_two(), Vec::new(), ItemSource::Buffer);
-        Self { name, definition: None, size, align, leaves, number, wide, source }
+        Self { name, definition: None, size, align, leaves, number, wide, source, members: vec![] }
     }
 
     /// The struct `name` in `definition`, with its size and alignment.
@@ -251,7 +256,7 @@ impl ElementType {
         wide: Vec<WideInteger>,
     ) -> Self {
         let (definition, source) = (Some(definition), ItemSource::Buffer);
-        Self { name, definition, size, align, leaves, number: None, wide, source }
+        Self { name, definition, size, align, leaves, number: None, wide, source, members: vec![] }
     }
 
     /// A scalar with its index: the result of argmin and argmax.

@@ -10,9 +10,10 @@
 @hook const IS_HALF: bool;
 // The bits of an integer that shares a word with others, or else 0. Its raw form has them in the low end of a word.
 @hook const PACKED_BITS: u32;
-// Whether items are made from their indices, or read from a `Texture`, and so have no buffer.
+// Whether items are made from their indices, or read from a `Texture` or a table's columns, and so have no one buffer.
 @hook public const IS_INDEX: bool;
 @hook public const IS_TEXEL: bool;
+@hook public const IS_ROW: bool;
 @if(IS_TEXEL) @hook public alias Texture;
 // Its bits, with zeros for any padding.
 @hook public fn to_words(value: Type) -> array<u32, WORDS>;

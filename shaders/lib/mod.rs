@@ -4,6 +4,7 @@ mod codec;
 pub mod element;
 #[path = "operators/operation.rs"]
 pub mod operation;
+mod record;
 
 use crate::authoring::Package;
 use crate::{Fragment, Program};

@@ -110,7 +110,7 @@ impl<'a> Graph<'a> {
         let mut owners = FxHashMap::default();
         for &(id, group) in &groups {
             let owner = *owners.entry(group).or_insert(id);
-            if self.scope_of(owner).path != self.scope_of(id).path {
+            if !self.may_share_a_group(owner, id) {
                 let is_taken = |free| groups.iter().any(|&(_, group)| group == free);
                 let free = (1..).find(|&free| !is_taken(free)).unwrap_or_default();
                 let is_own = |&&(other, own): &&(Id, u32)| {
@@ -124,6 +124,13 @@ impl<'a> Graph<'a> {
             }
         }
         Ok(())
+    }
+
+    /// A package knows its own bindings, and modules of one name are bound together.
+    fn may_share_a_group(&self, a: Id, b: Id) -> bool {
+        let package = |id: Id| self.declarations[id].fragment.package().map(std::ptr::from_ref);
+        let name = |id| self.scope_of(id).path.rsplit("::").next();
+        name(a) == name(b) || (package(a).is_some() && package(a) == package(b))
     }
 
     /// Subgroups have a known order only in a workgroup of one dimension.

@@ -13,6 +13,8 @@ pub mod expand;
 pub mod histogram;
 #[path = "indirect/recipe.rs"]
 pub mod indirect;
+#[path = "into_bins/recipe.rs"]
+pub mod into_bins;
 #[path = "iota/recipe.rs"]
 pub mod iota;
 #[path = "merge/recipe.rs"]
@@ -36,6 +38,8 @@ pub mod sort;
 #[path = "sort_by/recipe.rs"]
 pub mod sort_by;
 mod survey;
+#[path = "table/recipe.rs"]
+pub mod table;
 #[path = "top_k/recipe.rs"]
 pub mod top_k;
 #[path = "transform/recipe.rs"]
@@ -54,13 +58,15 @@ pub static SHADERS: Package = lanework_shaders::include_package!("shaders/primit
     "by_key/reduce_by_key", "by_key/scan_by_key",
     "columns/bands", "columns/columns",
     "compact/compact", "compact/packed", "compact/partition", "compact/selection",
-    "engine/blocks", "engine/collective", "engine/count", "engine/emit", "engine/input", "engine/items", "engine/keys",
-    "engine/mapped", "engine/output", "engine/quads", "engine/results", "engine/resume", "engine/segment_runs", "engine/segments",
+    "engine/blocks", "engine/collective", "engine/count", "engine/emit", "engine/filter", "engine/input", "engine/items",
+    "engine/keys", "engine/mapped", "engine/operand", "engine/output", "engine/quads", "engine/results", "engine/resume",
+    "engine/segment_runs", "engine/segments",
     "engine/single_pass", "engine/span_totals", "engine/spans", "engine/stage", "engine/tiles",
     "engine/totals", "engine/tree", "engine/unique_keys", "engine/values",
     "expand/expand",
     "histogram/bins", "histogram/find_edges", "histogram/histogram", "histogram/hot_bins",
     "indirect/indirect",
+    "into_bins/atomics", "into_bins/cells", "into_bins/exact", "into_bins/owners", "into_bins/runs",
     "iota/iota",
     "merge/merge", "merge/path",
     "merge_sort/batch", "merge_sort/compare", "merge_sort/levels", "merge_sort/merge_sort",
@@ -76,12 +82,13 @@ pub static SHADERS: Package = lanework_shaders::include_package!("shaders/primit
     "sort/params", "sort/passes", "sort/payload", "sort/plan_segments", "sort/rank", "sort/segments",
     "sort/store", "sort/sweep", "sort/sweep_plan", "sort/teams", "sort/threads", "sort/tile", "sort/verify",
     "sort_by/gather_keys",
+    "table/column", "table/pool",
     "top_k/groups", "top_k/places", "top_k/select", "top_k/short_segments", "top_k/threshold", "top_k/winners",
     "transform/transform",
 );
 
 /// How each primitive adds its variants to a survey.
-pub const PRIMITIVES: [fn(&mut Survey<'_>); 19] = [
+pub const PRIMITIVES: [fn(&mut Survey<'_>); 20] = [
     reduce::survey,
     scan::survey,
     by_key::survey,
@@ -89,6 +96,7 @@ pub const PRIMITIVES: [fn(&mut Survey<'_>); 19] = [
     compact::survey,
     run_length::survey,
     histogram::survey,
+    into_bins::survey,
     sort::survey,
     sort_by::survey,
     merge_sort::survey,
@@ -120,6 +128,7 @@ pub fn knobs() -> Vec<Knob> {
         &engine::KNOBS,
         &segmented::KNOBS,
         &histogram::KNOBS,
+        &into_bins::KNOBS,
         &search::KNOBS,
         &columns::KNOBS,
         &sorts,

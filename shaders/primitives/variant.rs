@@ -5,6 +5,7 @@ use lanework_shaders::authoring::{DeviceClass, ElementType, Knob, Tuning, Unroll
 
 use crate::SHADERS;
 use crate::engine::SinglePass;
+use crate::table::Reading;
 
 /// Threads in a workgroup, where the device and the element allow as many.
 pub const THREADS: Knob =
@@ -29,19 +30,25 @@ pub struct Variant {
     pub has_quads: bool,
     /// If it binds `relayed`, the words of that for each chunk.
     pub relayed_words: Option<u32>,
+    /// How it takes a table.
+    pub reading: Reading,
 }
 
 impl Variant {
     /// The file at `path`, with `hooks` and the constants of `shape`.
     pub(crate) fn new(path: &str, hooks: Program, shape: Shape) -> Self {
-        let file = SHADERS.file(path).expect("the package lists each of its files");
-        let program = (Program::new(file.clone()).with_all(hooks))
+        let program = (file(path).with_all(hooks))
             .with_constant("ITEMS", shape.items)
             .with_constant("ROUNDS", shape.rounds)
             .with_all(shape.workgroup.program())
             .with_unrolling(shape.unrolling);
-        Self { program, shape, single_pass: None, has_quads: false, relayed_words: None }
+        let reading = Reading::default();
+        Self { program, shape, single_pass: None, has_quads: false, relayed_words: None, reading }
     }
+}
+
+pub(crate) fn file(path: &str) -> Program {
+    Program::new(SHADERS.file(path).expect("the package lists each of its files").clone())
 }
 
 /// How a variant deals its input to workgroups.

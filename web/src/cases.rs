@@ -38,6 +38,8 @@ pub const CASES: &[(&str, Case)] = &[
     ("columns", pipelines::columns),
     ("transform and difference", pipelines::transform),
     ("draw arguments", pipelines::draw_arguments),
+    ("reduce into bins", pipelines::into_bins),
+    ("tables", pipelines::tables),
     ("gather", gather),
     ("scatter", scatter),
     ("fill", fill),

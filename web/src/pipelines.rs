@@ -98,3 +98,57 @@ pub fn draw_arguments(kernels: &KernelCache, data: &mut Data) -> Result<Commands
         indirect.record(rec, Length::counted(&count, len)?, &draw, Launch::instances(6)).map(drop)
     }))
 }
+
+/// By atomics, where the floats are whole numbers and so sum exactly, and by an operator that has none.
+pub fn into_bins(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    const EDGES: [u32; 4] = [0, 1 << 28, 1 << 31, u32::MAX];
+    let small = Map::<u32, f32>::wgsl("f32(item % 16u) - 7.0").then(Operator::sum());
+    let sums = ReduceIntoBins::new(kernels, (Operator::sum(), small))?;
+    let products =
+        ReduceIntoBins::new(kernels, Map::<u32, u32>::wgsl("item | 1u").then(Operator::product()))?;
+    let items = data.random();
+    let bins = [0, 1, 2].map(|bin| {
+        Vec::from_iter(reference::compact(&items, |item, _| {
+            (EDGES[bin]..EDGES[bin + 1]).contains(&item)
+        }))
+    });
+    let both = |bin: &Vec<u32>| {
+        Totals::from((
+            reference::sum(bin),
+            bin.iter().map(|item| (item % 16) as i32 - 7).sum::<i32>() as f32,
+        ))
+    };
+    let totals =
+        data.output(bins.iter().map(both).flat_map(bytemuck::cast::<Totals<u32, f32>, [u32; 2]>))?;
+    let multiplied = data.output(
+        bins.iter().map(|bin| bin.iter().fold(1u32, |all, item| all.wrapping_mul(item | 1))),
+    )?;
+    let (input, edges) = (data.input(&items)?, data.input(&EDGES)?);
+    Ok(Box::new(move |rec| {
+        sums.record(rec, &input, &input, totals.as_slice().cast()?, Edges::listed(&edges))?;
+        products.record(rec, &input, &input, &multiplied, Edges::listed(&edges))
+    }))
+}
+
+/// The rows that are not null, of which a map then swaps the columns.
+pub fn tables(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
+    table!(Pair { left: u32, right: u32 });
+    let present = CompactColumns::<Pair>::new(kernels, Keep::valid())?;
+    let swap = Transform::<Pair>::new(kernels, Map::wgsl("Pair(item.right, item.left)"))?;
+    let [left, right, bits] = [(); 3].map(|()| data.random());
+    let [lefts, rights] = [&left, &right].map(|all| {
+        Vec::from_iter(reference::compact(all, |_, at| {
+            bits[(at + 3) / 32] >> ((at + 3) % 32) & 1 == 1
+        }))
+    });
+    let count = data.output([lefts.len() as u32])?;
+    let kept = [data.output(lefts.clone())?, data.output(rights.clone())?];
+    let swapped = [data.output(rights)?, data.output(lefts)?];
+    let (left, right, bits) = (data.input(&left)?, data.input(&right)?, data.input(&bits)?);
+    Ok(Box::new(move |rec| {
+        let all = Input::rows(&Pair::of(&left, &right)?)
+            .validity(Bitmap::new(bits.as_slice().cast()?, 3));
+        let kept = present.record(rec, all, &Pair::of(&kept[0], &kept[1])?, &count)?;
+        swap.record_columns(rec, &kept, &Pair::of(&swapped[0], &swapped[1])?).map(drop)
+    }))
+}

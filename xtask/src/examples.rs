@@ -7,7 +7,7 @@ use crate::{install, watchdog};
 
 pub const EGUI_HOST: &str = "examples/egui/Cargo.toml";
 
-const EXAMPLES: [&str; 12] = [
+const EXAMPLES: [&str; 13] = [
     "round_trip",
     "saxpy",
     "blur",
@@ -20,6 +20,7 @@ const EXAMPLES: [&str; 12] = [
     "csr",
     "splat_tiles",
     "join",
+    "tpch_q1",
 ];
 
 /// These are packages of their own.

@@ -38,7 +38,7 @@ pub enum Keys {
 }
 
 impl Keys {
-    fn of(self, word: u32, bins: u32) -> u32 {
+    pub fn of(self, word: u32, bins: u32) -> u32 {
         let even = ((u64::from(word) * u64::from(bins)) >> 32) as u32;
         match self {
             Self::Even => even,

@@ -4,6 +4,7 @@ mod columns;
 mod elements;
 mod folds;
 mod histograms;
+mod into_bins;
 mod keyed;
 mod matrices;
 mod orders;
@@ -134,6 +135,7 @@ pub fn all(gpu: &Gpu) -> impl Iterator<Item = Kind> + use<> {
         elements::CASES,
         selections::CASES,
         histograms::CASES,
+        into_bins::CASES,
         keyed::CASES,
         segmented::CASES,
         columns::CASES,

@@ -137,7 +137,8 @@ impl<'a> Bindings<'a> {
 
     /// Binds names in the module at `path`, such as `user` or `filter::window`; see
     /// [`Program::with_module`](crate::Program::with_module). A length that a module names and is not
-    /// given is the program's own of that name.
+    /// given is the program's own of that name. What is bound in `user` also serves any `part::user` that is
+    /// given none.
     pub fn in_module(mut self, path: &'a str, bindings: &Bindings<'a>) -> Self {
         self.arguments.extend(bindings.arguments.iter().map(|&(key, value)| match key {
             Key::Name { module: "", name } => (Key::Name { module: path, name }, value),

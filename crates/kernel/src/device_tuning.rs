@@ -68,6 +68,7 @@ pub(crate) fn tuning_for(gpu: &Gpu, path: CodePath) -> Tuning {
         limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
     tuning.most_workgroups = limits.max_compute_workgroups_per_dimension.saturating_pow(3);
     tuning.binding_bytes = limits.max_storage_buffer_binding_size;
+    tuning.storage_buffers = limits.max_storage_buffers_per_shader_stage;
     tuning
 }
 
@@ -92,6 +93,7 @@ pub(crate) fn check(gpu: &Gpu, tuning: &Tuning) -> Result<()> {
         ("most_threads", tuning.most_threads > own.most_threads),
         ("most_workgroups", tuning.most_workgroups > own.most_workgroups),
         ("binding_bytes", tuning.binding_bytes > own.binding_bytes),
+        ("storage_buffers", tuning.storage_buffers > own.storage_buffers),
     ];
     if let Some((field, _)) = overstated.into_iter().find(|(_, is_overstated)| *is_overstated) {
         return Err(Error::invalid(field, "it promises more than the device does"));

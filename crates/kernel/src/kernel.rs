@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::call::Call;
+use crate::call::{Call, is_served};
 use crate::deep_stack::on_deep_stack;
 use crate::module::shader_error;
 use crate::pipeline::Pipeline;
@@ -53,7 +53,7 @@ impl Kernel {
     /// lets a primitive share out its caller's bindings among several programs.
     pub fn takes(&self, path: &str, name: &str) -> bool {
         let known = self.pipeline.recipe.module.parsed.linked.arguments();
-        known.iter().any(|argument| argument.module == path && argument.name == name)
+        known.iter().any(|argument| is_served(argument, path, name))
     }
 
     /// The threads of one workgroup in x, y and z.

@@ -22,6 +22,7 @@ mod once_map;
 mod operator;
 mod parameters;
 mod pipeline;
+mod table;
 mod texture_slot;
 mod unfiltered;
 
@@ -37,12 +38,15 @@ pub use building::Building;
 pub use cache::{CacheStats, KernelCache};
 #[doc(hidden)]
 pub use element::Fields;
-pub use element::{Element, Indexed, Integer, Moments, Number, Scalar, Texel, WgslType};
+pub use element::{Element, Indexed, Integer, Moments, Number, Scalar, Texel, Totals, WgslType};
 pub use entry::Entry;
 pub use grid::{Grid, Tiling};
 pub use kernel::Kernel;
 pub use operator::Operator;
 pub use parameters::Parameters;
+#[doc(hidden)]
+pub use table::ColumnElement;
+pub use table::{Bitmap, Columns, Table};
 
 /// A [`Fragment`] of a `.wgsl` file, found as [`include_str!`] would find it.
 #[macro_export]

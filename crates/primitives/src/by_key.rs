@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 
 use lanework_recipes::by_key;
 
-use crate::authoring::{Chunks, check_room};
+use crate::authoring::check_room;
 use crate::fold::Scans;
-use crate::plumbing::{RunWriter, SegmentScans, compared_type, traffic, with_next};
+use crate::plumbing::{Reader, RunWriter, SegmentScans, compared_type, traffic, with_next};
 use crate::{Element, Fold, Input, KernelCache, Length, Prefix, Recorder, Result, Slice};
 
 /// Combines the values of each run of neighbouring keys with the same bytes.
@@ -19,6 +19,7 @@ use crate::{Element, Fold, Input, KernelCache, Length, Prefix, Recorder, Result,
 /// - **Scratch:** under 1% of the input, or at most 4,096 values.
 #[derive(Clone, Debug)]
 pub struct ReduceByKey<K, In, Out = In> {
+    reader: Reader,
     writer: RunWriter,
     types: PhantomData<fn(K, In) -> Out>,
 }
@@ -29,8 +30,9 @@ impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
         let (key, fold) = (compared_type::<K>()?, fold.into().resolved?);
         let variant = |reach| by_key::reduce(kernels.tuning(), &key, &fold, reach);
         // As in engine/segments.wgsl, the count follows the tally.
-        let writer = RunWriter::new(kernels, variant, fold.operation.tally().words() as usize)?;
-        Ok(Self { writer, types: PhantomData })
+        let writer = RunWriter::new(kernels, variant, fold.tally_words() as usize)?;
+        let reader = Reader::new(kernels, writer.variant(), fold.flag_bits())?;
+        Ok(Self { reader, writer, types: PhantomData })
     }
 
     /// Reduces `input` by `keys`, which has the same capacity; the shorter GPU length counts. Returns
@@ -46,18 +48,18 @@ impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
         output: impl Into<Slice<'a, Out>>,
         count: impl Into<Slice<'a, u32>>,
     ) -> Result<(Slice<'a, K>, Slice<'a, Out>)> {
-        let (keys, input, count) = (keys.into(), input.into(), count.into());
+        let (keys, input, count) = (keys.into(), self.reader.accept(input.into())?, count.into());
         let (unique_keys, output) = (unique_keys.into().uncounted(), output.into().uncounted());
         let length = keyed_length(keys, input.slice)?;
         let arguments = (input.extras()?.reads("keys", keys).reads("input", input.slice))
             .writes("unique_keys", unique_keys)
             .writes("output", output)
             .check(rec.gpu())?;
-        let slices =
-            [keys.untyped(), input.slice.untyped(), unique_keys.untyped(), output.untyped()];
-        let chunks = Chunks::new(rec.gpu(), "keys", length.capacity(), &slices)?;
+        let slices = [keys.untyped(), unique_keys.untyped(), output.untyped()];
+        let chunks = self.reader.chunks(rec.gpu(), ("keys", &input), &slices)?;
+        let read = |rec: &mut Recorder<'_>, rows: &_| self.reader.bind(rec, &input, rows);
         rec.batch("reduce_by_key", None, |rec| {
-            self.writer.record(rec, (&arguments, count), (chunks, length), |reaches| {
+            self.writer.record(rec, (&arguments, count), (chunks, length), read, |reaches| {
                 let items = input.slice.slice(reaches.items.clone())?;
                 Ok((input.bindings().bind("keys", keys.uncounted().slice(reaches.items.clone())?))
                     .bind("input", items.uncounted())
@@ -112,30 +114,28 @@ impl<K: Element, In: Element, Out: Element> ScanByKey<K, In, Out> {
         output: impl Into<Slice<'a, Out>>,
         prefix: Prefix,
     ) -> Result<Slice<'a, Out>> {
-        let (keys, input) = (keys.into(), input.into());
+        let (keys, input) = (keys.into(), self.scans.reader.accept(input.into())?);
         let length = keyed_length(keys, input.slice)?;
         let output = check_room("output", output.into(), length.capacity())?;
         (input.extras()?.reads("keys", keys))
             .maps(("input", input.slice), ("output", output))
             .check(rec.gpu())?;
         let (items, len) = (input.slice, length.capacity());
-        let chunks = Chunks::new(
+        let chunks = self.scans.reader.chunks(
             rec.gpu(),
-            "keys",
-            len,
-            &[keys.untyped(), items.untyped(), output.untyped()],
+            ("keys", &input),
+            &[keys.untyped(), output.untyped()],
         )?;
         let bytes = traffic(length, size_of::<K>() + size_of::<In>() + size_of::<Out>());
         rec.batch("scan_by_key", bytes, |rec| {
-            let scan = self.scans.begin(rec, input.bindings(), chunks, prefix)?;
+            let scan = self.scans.begin(rec, &input, chunks, prefix)?;
             chunks.ranges().enumerate().try_for_each(|(index, range)| {
                 let reach = with_next(&range, len);
                 let runs = [
                     ("keys", keys.uncounted().slice(reach.clone())?.into()),
                     ("items", items.length().within(reach.clone()).into()),
                 ];
-                let slices = (items.slice(range.clone())?, output.slice(range)?);
-                scan.record(rec, (index, length.within(reach)), &runs, slices)
+                scan.record(rec, (index, length.within(reach)), &runs, output.slice(range)?)
             })
         })?;
         output.with_length(length)

@@ -1,18 +1,15 @@
 use std::marker::PhantomData;
-use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use lanework_recipes::compact::{self, Selection, Written};
 
-use crate::authoring::{
-    Arguments, Chunks, UntypedSlice, check_companion, check_room, element_type,
+use crate::authoring::{Arguments, Chunks, UntypedSlice, element_type};
+use crate::plumbing::{
+    ChunkParams, Deferred, Ends, Engine, Output, Passes, Reader, Relay, Window, compared_type,
 };
-use crate::input::Flags;
-use crate::plumbing::{ChunkParams, Deferred, Ends, Engine, Relay, Window, compared_type};
-use crate::sort::in_words;
 use crate::{
-    Argument, Bindings, Element, Error, Input, Keep, KernelCache, Map, Recorder, Result, Slice,
-    parameters,
+    Argument, Bindings, Columns, Element, Error, Input, Keep, KernelCache, Map, Recorder, Result,
+    Slice, Table, parameters,
 };
 
 /// Packs the items that a [`Keep`] selects at the start of an output: themselves, their indices, or what a [`Map`] makes
@@ -35,8 +32,9 @@ use crate::{
 /// - **Scratch:** under 1% of the input, or at most 16 KiB.
 #[derive(Clone, Debug)]
 pub struct Compact<In, Out = In> {
-    engine: Deferred<Engine>,
-    selection: Selection,
+    reader: Reader,
+    engines: Passes<Deferred<Engine>>,
+    flag_bits: Option<u32>,
     pub(crate) relay: Relay<u32>,
     types: PhantomData<fn(In) -> Out>,
 }
@@ -78,40 +76,46 @@ parameters!(FlagParams { lead });
 /// One call, checked.
 pub(crate) struct Job<'a, In, Out> {
     input: Input<'a, 'a, In>,
-    /// With the items that each is for.
-    flags: Option<(Flags<'a>, usize)>,
-    flag_params: FlagParams,
-    output: Slice<'a, Out>,
+    output: Output<'a, Out>,
     pub(crate) chunks: Chunks,
     pub(crate) arguments: Arguments<'a>,
 }
 
+/// What selection.wgsl binds for one chunk.
+pub(crate) struct Selected<'a> {
+    bindings: Bindings<'a>,
+    chunk_params: ChunkParams,
+    flag_params: Option<FlagParams>,
+}
+
 impl<'a, In: Element, Out> Job<'a, In, Out> {
-    pub(crate) fn chunk_params(&self, index: usize) -> ChunkParams {
+    pub(crate) fn selected(&self, index: usize) -> Result<Selected<'a>> {
         let range = self.chunks.range(index);
         // `Keep::unique` looks one item back. Two keep an f16 chunk on 4 bytes.
-        ChunkParams::of(&range).after(range.start.min(2))
+        let lead = range.start.min(2);
+        let mut bindings = self
+            .input
+            .bindings()
+            .bind("input", self.input.slice.uncounted().slice(range.start - lead..range.end)?);
+        let mut flag_params = None;
+        if let Some(flags) = self.input.taken_flags {
+            let (words, lead) = flags.within(range.clone()).words()?;
+            bindings = bindings.bind("flags", words);
+            flag_params = (flags.element_bits() < 32).then_some(FlagParams { lead });
+        }
+        Ok(Selected { bindings, chunk_params: ChunkParams::of(&range).after(lead), flag_params })
     }
+}
 
-    /// What selection.wgsl binds for one chunk.
-    pub(crate) fn selection(
-        &'a self,
-        index: usize,
-        params: &'a ChunkParams,
-    ) -> Result<Bindings<'a>> {
-        let Range { start, end } = self.chunks.range(index);
-        let bindings = (self.input.bindings())
-            .bind("input", self.input.slice.uncounted().slice(start - params.lead as usize..end)?)
-            .bind("chunk_params", Argument::checked_params(params));
-        Ok(match self.flags {
-            Some((Flags::Words(words), per_word)) => {
-                bindings.bind("flags", words.slice(start / per_word..end.div_ceil(per_word))?)
-            }
-            Some((Flags::Bytes(bytes), _)) => bindings
-                .bind("flags", in_words("flags", bytes.slice(start..end)?)?.0)
-                .bind("flag_params", Argument::checked_params(&self.flag_params)),
-            None => bindings,
-        })
+impl Selected<'_> {
+    pub(crate) fn bindings(&self) -> Bindings<'_> {
+        let all = self
+            .bindings
+            .clone()
+            .bind("chunk_params", Argument::checked_params(&self.chunk_params));
+        self.flag_params
+            .iter()
+            .fold(all, |all, it| all.bind("flag_params", Argument::checked_params(it)))
     }
 }
 
@@ -132,13 +136,23 @@ impl<In: Element, Out: Element> Compact<In, Out> {
             Selection::Distinct => compared_type::<In>()?,
             _ => element_type::<In>()?,
         };
+        if matches!(written, Written::Item) && item.columns().len() > 0 {
+            return Err(Error::invalid("input", "a table's rows are moved by `CompactColumns`"));
+        }
         let variant = compact::variant(kernels.tuning(), &item, &selection, &written);
-        let (engine, relay) = (Deferred::new(kernels, variant, Engine::new), Relay::new(kernels)?);
-        Ok(Self { engine, selection, relay, types: PhantomData })
+        Ok(Self {
+            reader: Reader::new(kernels, &variant, None)?,
+            engines: Passes::new(variant, &written.result(&item), |pass| {
+                Ok(Deferred::new(kernels, pass, Engine::new))
+            })?,
+            flag_bits: selection.flag_bits(),
+            relay: Relay::new(kernels)?,
+            types: PhantomData,
+        })
     }
 
     fn compiled(self) -> Result<Self> {
-        self.engine.get()?;
+        self.engines.first().get()?;
         Ok(self)
     }
 
@@ -155,53 +169,42 @@ impl<In: Element, Out: Element> Compact<In, Out> {
         count: impl Into<Slice<'a, u32>>,
     ) -> Result<Slice<'a, Out>> {
         let (output, count) = (output.into(), count.into());
-        let job = self.check(rec, input.into(), output)?;
+        output.slice(..self.record_to(rec, input.into(), output.into(), count)?)?.counted(count)
+    }
+
+    /// Returns the most that may be written.
+    fn record_to(
+        &self,
+        rec: &mut Recorder<'_>,
+        input: Input<'_, '_, In>,
+        output: Output<'_, Out>,
+        count: Slice<'_, u32>,
+    ) -> Result<usize> {
+        let job = self.check(rec, input, output)?;
         rec.batch("compact", None, |rec| self.record_round(rec, &job, Ends::to(count), false))?;
-        output.slice(..job.output.capacity())?.counted(count)
+        Ok(job.output.slice.capacity())
     }
 
     pub(crate) fn check<'a>(
         &self,
         rec: &Recorder<'_>,
-        mut input: Input<'a, 'a, In>,
-        output: Slice<'a, Out>,
+        input: Input<'a, 'a, In>,
+        output: Output<'a, Out>,
     ) -> Result<Job<'a, In, Out>> {
-        let (items, len) = (input.slice, input.slice.capacity());
-        let output = output.uncounted().slice(..len.min(output.capacity()))?;
-        let arguments = input.extras()?.reads("input", items).writes("output", output);
-        let arguments = arguments.check(rec.gpu())?;
-        let flags = match (&self.selection, input.flags.take()) {
-            (Selection::Flags, Some(Flags::Words(words))) => {
-                Some((Flags::Words(check_companion("flags", words, items.length())?), 1))
-            }
-            (Selection::Bytes, Some(Flags::Bytes(bytes))) => {
-                Some((Flags::Bytes(check_companion("flags", bytes, items.length())?), 1))
-            }
-            (Selection::Mask, Some(Flags::Words(mask))) => {
-                Some((Flags::Words(check_room("flags", mask, len.div_ceil(32))?), 32))
-            }
-            (Selection::Predicate(_) | Selection::Distinct, None) => None,
-            (Selection::Predicate(_) | Selection::Distinct, Some(_)) => {
-                let reason =
-                    "only `Keep::flagged`, `Keep::flagged_by_bytes` and `Keep::masked` take them";
+        let mut input = self.reader.accept(input)?;
+        match self.flag_bits {
+            Some(bits) => input.take_flags(bits)?,
+            None if input.flags.is_some() => {
+                let reason = "only `Keep::flagged`, `Keep::flagged_by_bytes`, `Keep::masked` and `Keep::valid` take them";
                 return Err(Error::invalid("flags", reason));
             }
-            (Selection::Bytes, _) => {
-                return Err(Error::invalid("input", "pass `Input::new(items).byte_flags(flags)`"));
-            }
-            _ => return Err(Error::invalid("input", "pass `Input::new(items).flags(flags)`")),
-        };
-        let flags_or_items = flags.map_or(items.untyped(), |(flags, _)| flags.untyped());
-        let slices = [items.untyped(), output.untyped(), flags_or_items];
-        Ok(Job {
-            input,
-            flags,
-            // Chunks begin a whole number of words apart.
-            flag_params: FlagParams { lead: (flags_or_items.byte_range().start % 4) as u32 },
-            output,
-            chunks: Chunks::new(rec.gpu(), "input", len, &slices)?,
-            arguments,
-        })
+            None => {}
+        }
+        let output = output.first(input.slice.capacity().min(output.slice.capacity()))?;
+        let arguments =
+            output.among(input.extras()?.reads("input", input.slice)).check(rec.gpu())?;
+        let chunks = self.reader.chunks(rec.gpu(), ("input", &input), &output.slices())?;
+        Ok(Job { input, output, chunks, arguments })
     }
 
     /// Appends the kept items, or if `inverted` the others, after `count.from` earlier ones.
@@ -215,24 +218,48 @@ impl<In: Element, Out: Element> Compact<In, Out> {
         let Job { input, output, chunks, arguments, .. } = job;
         self.relay.record(rec, arguments, ("count", count), chunks.count(), |rec, index, count| {
             let range = chunks.range(index);
-            let chunk_params = job.chunk_params(index);
-            let bindings = (job.selection(index, &chunk_params)?)
-                .bind("earlier", count.from)
-                .bind("count", count.to);
+            let (selected, read) = (job.selected(index)?, self.reader.bind(rec, input, &range)?);
+            let bindings = read.bind(selected.bindings()).bind("earlier", count.from);
 
             let latest = if inverted { input.slice.capacity() } else { range.start };
-            Window::all(*chunks, latest, output.capacity()).try_for_each(|window| {
+            for window in Window::all(*chunks, latest, output.slice.capacity()) {
                 let params = CompactParams {
                     inverted: inverted.into(),
                     window_first: window.first,
                     window_last: window.last,
                 };
                 let bindings = (bindings.clone())
-                    .bind("output", packed_output(output.slice(window.places)?)?)
+                    .bind("output", packed_output(output.slice.slice(window.places.clone())?)?)
                     .bind("compact_params", Argument::checked_params(&params));
-                self.engine.get()?.record(rec, bindings, input.slice.length().within(range.clone()))
-            })
+                self.engines.record(
+                    rec,
+                    (output, &window.places),
+                    (bindings, Some(count.to.into())),
+                    |rec, engine, bindings| {
+                        engine.get()?.record(
+                            rec,
+                            bindings,
+                            input.slice.length().within(range.clone()),
+                        )
+                    },
+                )?;
+            }
+            Ok(())
         })
+    }
+}
+
+impl<In: Element, Out: Table> Compact<In, Out> {
+    /// As [`record`](Self::record), for a map that gives the row of a [`table!`](crate::table!).
+    pub fn record_columns<'i, 'a>(
+        &self,
+        rec: &mut Recorder<'_>,
+        input: impl Into<Input<'i, 'i, In>>,
+        output: &Columns<'a, Out>,
+        count: impl Into<Slice<'a, u32>>,
+    ) -> Result<Columns<'a, Out>> {
+        let count = count.into();
+        output.slice(..self.record_to(rec, input.into(), output.into(), count)?)?.counted(count)
     }
 }
 

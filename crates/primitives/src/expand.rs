@@ -1,13 +1,14 @@
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use lanework_recipes::{USERS_MODULE, expand};
 
 use crate::authoring::{Chunks, check_room, element_type};
-use crate::plumbing::{Ends, Mapper, Relay, compile, from_slices};
+use crate::plumbing::{Ends, Mapper, Output, Passes, Reader, Relay, compile, from_slices};
 use crate::{
-    Argument, Bindings, Element, Error, Fragment, Grid, Input, Kernel, KernelCache, Length, Map,
-    Operator, Recorder, Result, Scan, ScanOptions, Slice, Tiling, parameters,
+    Argument, Bindings, Columns, Element, Error, Fragment, Grid, Input, Kernel, KernelCache,
+    Length, Map, Operator, Recorder, Result, Scan, ScanOptions, Slice, Table, Tiling, parameters,
 };
 
 /// Counts that would overflow stay at the greatest `u32`, so offsets never fall.
@@ -69,7 +70,8 @@ pub struct Expand<In, Out> {
     counter: Mapper,
     scan: Scan<u32>,
     find_corners: Kernel,
-    expand_tiles: Kernel,
+    expand_tiles: Passes<Kernel>,
+    reader: Reader,
     tile: u32,
     relay: Relay<u32>,
     types: PhantomData<fn(In) -> Out>,
@@ -94,9 +96,12 @@ impl<In: Element, Out: Element> Expand<In, Out> {
         Ok(Self {
             counter,
             scan: Scan::in_place(kernels, Operator::wgsl(SATURATING_SUM).commutative())?,
-            find_corners: compile(kernels, &variant, "find_corners")?,
-            expand_tiles: compile(kernels, &variant, "expand_tiles")?,
+            find_corners: compile(kernels, &variant.clone().writing(&result)[0].0, "find_corners")?,
+            reader: Reader::new(kernels, &variant, None)?,
             tile: variant.shape.tile(),
+            expand_tiles: Passes::new(variant, &result, |pass| {
+                compile(kernels, &pass, "expand_tiles")
+            })?,
             relay: Relay::new(kernels)?,
             types: PhantomData,
         })
@@ -113,17 +118,28 @@ impl<In: Element, Out: Element> Expand<In, Out> {
         output: impl Into<Expanded<'a, Out>>,
         count: impl Into<Slice<'a, u32>>,
     ) -> Result<Slice<'a, Out>> {
-        let (input, Expanded { output, sources }, count) =
-            (input.into(), output.into(), count.into());
-        let (items, output) = (input.slice, output.uncounted());
-        let sources = sources.map(|it| check_room("sources", it, output.capacity())).transpose()?;
-        let expander_takes = |name: &str| self.expand_tiles.takes(USERS_MODULE, name);
+        let (Expanded { output, sources }, count) = (output.into(), count.into());
+        self.record_to(rec, input.into(), (&output.into(), sources), count)?;
+        output.uncounted().counted(count)
+    }
+
+    fn record_to(
+        &self,
+        rec: &mut Recorder<'_>,
+        input: Input<'_, '_, In>,
+        (output, sources): (&Output<'_, Out>, Option<Slice<'_, u32>>),
+        count: Slice<'_, u32>,
+    ) -> Result<()> {
+        let input = self.reader.accept(input)?;
+        let (items, capacity) = (input.slice, output.slice.capacity());
+        let sources = sources.map(|it| check_room("sources", it, capacity)).transpose()?;
+        let expander_takes = |name: &str| self.expand_tiles.first().takes(USERS_MODULE, name);
         input.check_taken(|name| self.counter.takes(name) || expander_takes(name))?;
         let arguments = input.extras()?.reads("input", items).check_fits_bindings(rec.gpu())?;
         let arguments = sources.into_iter().fold(arguments, |all, it| all.writes("sources", it));
-        let arguments = arguments.writes("output", output).check(rec.gpu())?;
-        let slices = [output.untyped(), sources.map_or(output.untyped(), Slice::untyped)];
-        let chunks = Chunks::new(rec.gpu(), "output", output.capacity(), &slices)?;
+        let arguments = output.among(arguments).check(rec.gpu())?;
+        let slices = Vec::from_iter(output.slices().into_iter().chain(sources.map(Slice::untyped)));
+        let chunks = Chunks::new(rec.gpu(), "output", capacity, &slices)?;
         let (offsets, steps) =
             (items.capacity() as u64 + 1, (items.capacity() + chunks.size()) as u64);
         let binding = rec.gpu().limits().max_storage_buffer_binding_size;
@@ -139,38 +155,64 @@ impl<In: Element, Out: Element> Expand<In, Out> {
             let offsets = rec.scratch::<u32>(offsets as usize)?;
             let counts = offsets.as_slice().with_length(items.length())?;
             let users = input.bindings_among(|name| self.counter.takes(name));
-            self.counter.record(rec, &users, (items, counts))?;
+            self.counter.record(rec, &users, (&input, &counts.into()))?;
             self.scan.record(rec, counts, &offsets, ScanOptions::offsets())?;
 
-            let bindings = (input.bindings_among(expander_takes).bind("input", items.uncounted()))
-                .bind("items", items.length())
-                .bind("offsets", &offsets);
+            let read = self.reader.bind(rec, &input, &(0..items.capacity()))?;
+            let bindings =
+                (read.bind(input.bindings_among(expander_takes)).bind("input", items.uncounted()))
+                    .bind("items", items.length())
+                    .bind("offsets", &offsets);
             let count = ("count", Ends::to(count));
             self.relay.record(rec, &arguments, count, chunks.count(), |rec, index, count| {
                 let range = chunks.range(index);
                 let params =
                     ExpandParams { first: range.start as u32, capacity: range.len() as u32 };
-                let bindings = (bindings.clone().bind("output", output.slice(range.clone())?))
-                    .bind("sources", sources.map(|it| it.slice(range.clone())).transpose()?)
-                    .bind("count", count.to)
-                    .bind("expand_params", Argument::checked_params(&params));
-                self.record_steps(rec, bindings, items.capacity() + range.len())
+                let bindings =
+                    (bindings.clone().bind("output", output.slice.slice(range.clone())?))
+                        .bind("sources", sources.map(|it| it.slice(range.clone())).transpose()?)
+                        .bind("expand_params", Argument::checked_params(&params));
+                self.record_steps(rec, (bindings, count.to), items.capacity(), (output, range))
             })
-        })?;
-        output.counted(count)
+        })
     }
 
+    /// Writes the `places` of `output`, for so many `items`.
     fn record_steps(
         &self,
         rec: &mut Recorder<'_>,
-        bindings: Bindings<'_>,
-        most_steps: usize,
+        (bindings, count): (Bindings<'_>, Option<Slice<'_, u32>>),
+        items: usize,
+        (output, places): (&Output<'_, Out>, Range<usize>),
     ) -> Result<()> {
+        let most_steps = items + places.len();
         let tiles = most_steps.div_ceil(self.tile as usize);
         let corners = rec.scratch::<u32>(tiles + 2)?;
         let bindings = bindings.bind("new_corners", &corners).bind("corners", &corners);
         self.find_corners.record(rec, bindings.clone(), Grid::over(tiles + 1))?;
         let steps = Length::counted(corners.as_slice().slice(..1)?, most_steps)?;
-        self.expand_tiles.record(rec, bindings, Grid::tiled(steps, Tiling::of(self.tile).plus(1)))
+        self.expand_tiles.record(
+            rec,
+            (output, &places),
+            (bindings, Some(count.into())),
+            |rec, kernel, bindings| {
+                kernel.record(rec, bindings, Grid::tiled(steps, Tiling::of(self.tile).plus(1)))
+            },
+        )
+    }
+}
+
+impl<In: Element, Out: Table> Expand<In, Out> {
+    /// The same into the columns of a [`table!`](crate::table!).
+    pub fn record_columns<'i, 'a>(
+        &self,
+        rec: &mut Recorder<'_>,
+        input: impl Into<Input<'i, 'i, In>>,
+        output: &Columns<'a, Out>,
+        count: impl Into<Slice<'a, u32>>,
+    ) -> Result<Columns<'a, Out>> {
+        let count = count.into();
+        self.record_to(rec, input.into(), (&output.into(), None), count)?;
+        output.counted(count)
     }
 }

@@ -28,7 +28,7 @@ impl<T: Pod> Fill<T> {
     ) -> Result<()> {
         let value = rec.constant(&[value])?;
         for_each_chunk(rec, "fill", output.into(), |rec, _, chunk| {
-            self.mover.record(rec, (value.as_slice(), chunk), None, chunk.length())
+            self.mover.record(rec, (value.as_slice().into(), chunk.into()), None, chunk.length())
         })
     }
 }

@@ -1,11 +1,12 @@
 use std::marker::PhantomData;
+use std::slice::from_ref;
 
 use bytemuck::Pod;
 use lanework_recipes::moves::Route;
 
-use crate::authoring::{Arguments, Chunks, check_room};
-use crate::plumbing::{Mover, traffic};
-use crate::{KernelCache, Recorder, Result, Slice};
+use crate::authoring::{Arguments, Chunks, Column, check_room};
+use crate::plumbing::{Elements, Mover, traffic};
+use crate::{Columns, KernelCache, Length, Recorder, Result, Slice, Table};
 
 /// `output[i] = input[indices[i]]`, so that one selection can serve many columns.
 ///
@@ -34,7 +35,8 @@ impl<T: Pod> Gather<T> {
     ) -> Result<Slice<'a, T>> {
         let (indices, output) = (indices.into(), output.into());
         let (input, written) = (input.into(), check_room("output", output, indices.capacity())?);
-        record_moves(rec, (Route::Gather, &self.mover), (input, written), indices)?;
+        let sides = (Side::of("input", input), Side::of("output", written));
+        record_moves(rec, (Route::Gather, from_ref(&self.mover)), sides, indices)?;
         output.with_length(indices.length())
     }
 }
@@ -65,44 +67,63 @@ impl<T: Pod> Scatter<T> {
         indices: impl Into<Slice<'a, u32>>,
         output: impl Into<Slice<'a, T>>,
     ) -> Result<()> {
-        let (input, mut indices) = (input.into(), indices.into());
-        indices.untyped().check_capacity("indices", input.capacity())?;
-        if indices.length().count().is_none() {
-            indices = indices.with_length(input.length())?;
-        }
-        record_moves(rec, (Route::Scatter, &self.mover), (input, output.into()), indices)
+        let input = input.into();
+        let indices = scattering(indices.into(), input.length())?;
+        let sides = (Side::of("input", input), Side::of("output", output.into()));
+        record_moves(rec, (Route::Scatter, from_ref(&self.mover)), sides, indices)
     }
 }
 
-/// Takes each chunk of the indices with each chunk of the elements that they reach.
-fn record_moves<T: Pod>(
+/// One side of a gather or a scatter: a slice, or the columns of a table.
+pub(crate) struct Side<'a>(pub Vec<Column<'a>>, pub Length<'a>);
+
+impl<'a> Side<'a> {
+    pub fn of<T: Pod>(name: &'a str, slice: Slice<'a, T>) -> Self {
+        Self(vec![Column::of(name, slice)], slice.length())
+    }
+}
+
+impl<'a, T: Table> From<&Columns<'a, T>> for Side<'a> {
+    fn from(columns: &Columns<'a, T>) -> Self {
+        Self(columns.each().1.to_vec(), columns.length())
+    }
+}
+
+/// The indices of a scatter of `moved`, with the length to launch over.
+pub(crate) fn scattering<'a>(indices: Slice<'a, u32>, moved: Length<'a>) -> Result<Slice<'a, u32>> {
+    indices.untyped().check_capacity("indices", moved.capacity())?;
+    if indices.length().count().is_some() { Ok(indices) } else { indices.with_length(moved) }
+}
+
+/// Moves each column by its own of the `movers`: each chunk of the indices with each chunk of what they reach.
+pub(crate) fn record_moves(
     rec: &mut Recorder<'_>,
-    (route, mover): (Route, &Mover),
-    (input, output): (Slice<'_, T>, Slice<'_, T>),
+    (route, movers): (Route, &[Mover]),
+    (input, output): (Side<'_>, Side<'_>),
     indices: Slice<'_, u32>,
 ) -> Result<()> {
-    let arguments = Arguments::new().reads("input", input).reads("indices", indices);
-    arguments.writes("output", output).check(rec.gpu())?;
+    let arguments =
+        Arguments::new().reads_columns(&input.0).follows(input.1).reads("indices", indices);
+    arguments.writes_columns(&output.0).check(rec.gpu())?;
     let gathers = route == Route::Gather;
-    let (label, name, reached, in_order) = if gathers {
-        ("gather", "input", input, output)
-    } else {
-        ("scatter", "output", output, input)
-    };
-    let moves = Chunks::new(
-        rec.gpu(),
-        "indices",
-        indices.capacity(),
-        &[indices.untyped(), in_order.untyped()],
-    )?;
-    let chunks = Chunks::new(rec.gpu(), name, reached.capacity(), &[reached.untyped()])?;
-    rec.batch(label, traffic(indices.length(), 4 + 2 * size_of::<T>()), |rec| {
-        for moves in moves.ranges() {
-            let (indices, in_order) = (indices.slice(moves.clone())?, in_order.slice(moves)?);
-            for range in chunks.ranges() {
-                let (origin, reached) = (range.start, reached.slice(range)?);
-                let slices = if gathers { (reached, in_order) } else { (in_order, reached) };
-                mover.record(rec, slices, Some((indices, origin)), indices.length())?;
+    let (label, reached, in_order) =
+        if gathers { ("gather", &input, &output) } else { ("scatter", &output, &input) };
+    let bytes: u64 = input.0.iter().map(|column| 4 + column.element_bits() / 4).sum();
+    rec.batch(label, traffic(indices.length(), bytes as usize), |rec| {
+        for (at, mover) in movers.iter().enumerate() {
+            let [reached, in_order] =
+                [reached, in_order].map(|side| Elements { column: side.0[at], length: side.1 });
+            let slices = [indices.untyped(), in_order.column.untyped()];
+            let (name, len) = (reached.column.name(), reached.length.capacity());
+            let chunks = Chunks::new(rec.gpu(), name, len, &[reached.column.untyped()])?
+                .at_most(name, 1 << 31)?;
+            for moves in Chunks::new(rec.gpu(), "indices", indices.capacity(), &slices)?.ranges() {
+                let (indices, in_order) = (indices.slice(moves.clone())?, in_order.within(moves));
+                for range in chunks.ranges() {
+                    let (origin, reached) = (range.start, reached.within(range));
+                    let sides = if gathers { (reached, in_order) } else { (in_order, reached) };
+                    mover.record(rec, sides, Some((indices, origin)), indices.length())?;
+                }
             }
         }
         Ok(())

@@ -3,19 +3,27 @@ use std::any::TypeId;
 use bytemuck::Pod;
 use lanework_recipes::USERS_MODULE;
 
-use crate::authoring::{Arguments, UntypedSlice, check_companion, check_room};
+use crate::authoring::{Arguments, Column, UntypedSlice, check_companion, check_room};
+use crate::flags::Flags;
 use crate::plumbing::from_slices;
-use crate::{Argument, Bindings, Element, Error, Gpu, Parameters, Result, Slice, Texel, wgpu};
+use crate::{
+    Argument, Bindings, Bitmap, Columns, Element, Error, Gpu, Parameters, Result, Slice, Table,
+    Texel, wgpu,
+};
 
-/// A primitive's input, with whatever its map or predicate needs in this call. A slice or a buffer
-/// converts into one that needs nothing.
+/// A primitive's input, with whatever its map or predicate needs in this call. A slice, a buffer or
+/// a table's [`Columns`] converts into one that needs nothing.
 ///
 /// The items are borrowed for `'a`, as a result with their length is. The rest is borrowed for `'b`, the call.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Input<'a, 'b, T> {
     pub(crate) slice: Slice<'a, T>,
+    /// Its columns, if it is a table.
+    pub(crate) table: Vec<Column<'a>>,
     pub(crate) flags: Option<Flags<'b>>,
+    /// The flags, once the primitive has a use for them.
+    pub(crate) taken_flags: Option<Column<'b>>,
     /// A texture, with the texels in each of its rows.
     texels: Option<(&'b wgpu::TextureView, usize)>,
     bound: Vec<(&'b str, Argument<'b>)>,
@@ -25,26 +33,20 @@ pub struct Input<'a, 'b, T> {
     refusal: Option<Error>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Flags<'a> {
-    Words(Slice<'a, u32>),
-    Bytes(Slice<'a, u8>),
-}
-
-impl<'a> Flags<'a> {
-    pub fn untyped(self) -> UntypedSlice<'a> {
-        match self {
-            Self::Words(words) => words.untyped(),
-            Self::Bytes(bytes) => bytes.untyped(),
-        }
-    }
-}
-
 impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
     /// The items, with nothing else yet.
     pub fn new(items: impl Into<Slice<'a, T>>) -> Self {
-        let (bound, columns) = (Vec::new(), Vec::new());
-        Self { slice: items.into(), flags: None, texels: None, bound, columns, refusal: None }
+        let (slice, table, bound, columns) = (items.into(), Vec::new(), Vec::new(), Vec::new());
+        Self {
+            slice,
+            table,
+            flags: None,
+            taken_flags: None,
+            texels: None,
+            bound,
+            columns,
+            refusal: None,
+        }
     }
 
     /// What `params()` returns in your WGSL, which declares `struct Params`. Changing it compiles nothing.
@@ -96,6 +98,24 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
         self
     }
 
+    /// The bitmap for [`Keep::valid`](crate::Keep::valid).
+    pub fn validity(mut self, bitmap: Bitmap<'b>) -> Self {
+        self.flags = Some(Flags::Bits(bitmap));
+        self
+    }
+
+    /// The columns of an input that must be a table.
+    pub(crate) fn table(&self) -> Result<&[Column<'a>]> {
+        let refusal = || Error::invalid("input", "pass the table's columns, from its `of`");
+        Some(&self.table[..]).filter(|columns| !columns.is_empty()).ok_or_else(refusal)
+    }
+
+    /// Takes flags of so many `bits` each, which it must have for every item.
+    pub(crate) fn take_flags(&mut self, bits: u32) -> Result<()> {
+        self.taken_flags = Some(Flags::column(self.flags.take(), bits, self.slice.length())?);
+        Ok(())
+    }
+
     /// The user's bindings, to which a primitive adds its own. Flags that it has not taken go along,
     /// to be refused.
     pub(crate) fn bindings(&self) -> Bindings<'b> {
@@ -137,12 +157,20 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
     }
 
     /// The arguments that go along with the items, for a primitive to add its own to.
-    pub(crate) fn extras(&self) -> Result<Arguments<'b>> {
+    pub(crate) fn extras<'both>(&self) -> Result<Arguments<'both>>
+    where
+        'a: 'both,
+        'b: 'both,
+    {
         self.refusal.clone().map_or(Ok(()), Err)?;
         let extras = Arguments::new().binds(&bound(self.bound.iter().copied()));
+        let extras = extras.reads_columns(&self.table).reads_columns(self.taken_flags.as_slice());
         Ok(match self.flags {
             Some(Flags::Words(words)) => extras.reads("flags", words),
             Some(Flags::Bytes(bytes)) => extras.reads("flags", bytes),
+            Some(Flags::Bits(_)) => {
+                return Err(Error::invalid("validity", "only `Keep::valid` takes it"));
+            }
             None => extras,
         })
     }
@@ -175,6 +203,20 @@ where
         }
         let items = Slice::from_raw(gpu.indices(0)?.raw(), 0, width as usize * height as usize)?;
         Ok(Self { texels: Some((view, width.max(1) as usize)), ..Self::new(items) })
+    }
+}
+
+impl<'a, T: Table> Input<'a, '_, T> {
+    /// The rows of a [`table!`](crate::table!), with nothing else yet.
+    pub fn rows(columns: &Columns<'a, T>) -> Self {
+        let (rows, each) = columns.each();
+        Self { table: each.to_vec(), ..Self::new(rows) }
+    }
+}
+
+impl<'a, T: Table> From<&Columns<'a, T>> for Input<'a, '_, T> {
+    fn from(columns: &Columns<'a, T>) -> Self {
+        Self::rows(columns)
     }
 }
 

@@ -1,8 +1,10 @@
 use lanework_recipes::compact::Selection;
+use lanework_recipes::engine::Filter;
 
-use crate::Fragment;
+use crate::{Error, Fragment, Result};
 
-/// Which items a [`Compact`](crate::Compact) or a [`Partition`](crate::Partition) keeps.
+/// Which items a [`Compact`](crate::Compact) or a [`Partition`](crate::Partition) keeps, or a
+/// [fold](crate::Fold::only) or a [histogram](crate::Histogram::of_kept) takes.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Keep(pub(crate) Selection);
@@ -34,8 +36,24 @@ impl Keep {
         Self(Selection::Mask)
     }
 
+    /// Those that are not null: whose bit in [`Input::validity`](crate::Input::validity) is set.
+    pub fn valid() -> Self {
+        Self(Selection::Mask)
+    }
+
     /// The first of each run of neighbours with the same bytes.
     pub fn unique() -> Self {
         Self(Selection::Distinct)
+    }
+
+    pub(crate) fn filter(self) -> Result<Filter> {
+        match (self.0.flag_bits(), self.0) {
+            (Some(bits), _) => Ok(Filter::Flags(bits)),
+            (_, Selection::Predicate(keep)) => Ok(Filter::Predicate(keep)),
+            _ => Err(Error::invalid(
+                "keep",
+                "`Keep::unique` is only for a `Compact` or a `Partition`",
+            )),
+        }
     }
 }

@@ -2,15 +2,15 @@
 // wgpu's handles are not `Send` in a browser.
 #![cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
 
-mod bins;
+mod binning;
 mod by_key;
 mod columns;
 mod compact;
 mod expand;
 mod fill;
+mod flags;
 mod fold;
 mod gather;
-mod histogram;
 mod indirect;
 mod input;
 mod iota;
@@ -26,6 +26,7 @@ mod search;
 mod segmented;
 mod sort;
 mod sort_by;
+mod table_moves;
 mod top_k;
 mod transform;
 
@@ -37,7 +38,7 @@ pub use lanework_profiler::{
     PendingProfile, Profile, Profiler, Scope, Span, Statistics, Summary, write_chrome_trace,
 };
 
-pub use bins::{BinKey, Bins};
+pub use binning::{BinKey, Bins, Edges, Histogram, ReduceIntoBins};
 pub use by_key::{ReduceByKey, ScanByKey};
 pub use columns::{ColumnReduce, ColumnScan, Matrix};
 pub use compact::Compact;
@@ -45,7 +46,6 @@ pub use expand::{Expand, Expanded};
 pub use fill::Fill;
 pub use fold::Fold;
 pub use gather::{Gather, Scatter};
-pub use histogram::Histogram;
 pub use indirect::{IndirectArguments, Launch};
 pub use input::Input;
 pub use iota::Iota;
@@ -60,5 +60,6 @@ pub use search::{Search, SearchOptions};
 pub use segmented::{SegmentOffsets, SegmentedReduce, SegmentedScan, Segments};
 pub use sort::{MergeSort, RadixKey, SegmentedSort, Sort, SortKey, SortOptions};
 pub use sort_by::{By, SortBy, Sorted};
+pub use table_moves::{CompactColumns, GatherColumns, ScatterColumns};
 pub use top_k::{KthValue, Ranks, TopK, TopOptions};
 pub use transform::{AdjacentDifference, Transform};

@@ -23,11 +23,12 @@ struct Splitter<T> {
 impl<T: Element> Partition<T> {
     /// Compiles a partition.
     pub fn new(kernels: &KernelCache, keep: Keep) -> Result<Self> {
+        let compact = Compact::deferred(kernels, keep.clone(), compact::Written::Item)?;
         let variant = compact::partition(kernels.tuning(), &element_type::<T>()?, &keep.0);
         Ok(Self(Splitter {
             spans: Spans::new(kernels, &variant)?,
             split_spans: compile(kernels, &variant, "split_spans")?,
-            compact: Compact::deferred(kernels, keep, compact::Written::Item)?,
+            compact,
         }))
     }
 
@@ -42,14 +43,14 @@ impl<T: Element> Partition<T> {
         let (input, count) = (input.into(), count.into());
         let output = check_room("output", output.into(), input.slice.capacity())?;
         let (Splitter { spans, split_spans, compact }, length) = (&self.0, input.slice.length());
-        let job = compact.check(rec, input, output)?;
+        let job = compact.check(rec, input, output.into())?;
         rec.batch("partition", None, |rec| {
             if job.chunks.count() > 1 {
                 return compact_twice(compact, rec, &job, count);
             }
-            let (params, count) = (job.chunk_params(0), ("count", Ends::to(count)));
+            let (selected, count) = (job.selected(0)?, ("count", Ends::to(count)));
             compact.relay.record(rec, &job.arguments, count, 1, |rec, _, count| {
-                let bindings = job.selection(0, &params)?;
+                let bindings = selected.bindings();
                 let totals = spans.record(rec, &bindings, length)?;
                 let bindings = (bindings.bind("span_totals", &totals))
                     .bind("output", packed_output(output)?)

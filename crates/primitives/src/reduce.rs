@@ -1,7 +1,6 @@
 use std::marker::PhantomData;
 
-use crate::authoring::Chunks;
-use crate::plumbing::{ChunkParams, Ends, Quads, Relay, Spans, Tallies, compile, traffic};
+use crate::plumbing::{ChunkParams, Ends, Quads, Reader, Relay, Spans, Tallies, compile, traffic};
 use crate::{
     Argument, Element, Fold, Grid, Input, Kernel, KernelCache, Recorder, Result, Slice, Tiling,
 };
@@ -14,6 +13,7 @@ use crate::{
 /// - **Scratch:** at most 1,024 values.
 #[derive(Clone, Debug)]
 pub struct Reduce<In, Out = In> {
+    reader: Reader,
     spans: Spans,
     finish: Kernel,
     has_quads: bool,
@@ -25,8 +25,10 @@ pub struct Reduce<In, Out = In> {
 impl<In: Element, Out: Element> Reduce<In, Out> {
     /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
-        let variant = lanework_recipes::reduce::variant(kernels.tuning(), &fold.into().resolved?);
+        let fold = fold.into().resolved?;
+        let variant = lanework_recipes::reduce::variant(kernels.tuning(), &fold);
         Ok(Self {
+            reader: Reader::new(kernels, &variant, fold.flag_bits())?,
             spans: Spans::new(kernels, &variant)?,
             finish: compile(kernels, &variant, "finish_reduce")?,
             has_quads: variant.has_quads,
@@ -43,17 +45,18 @@ impl<In: Element, Out: Element> Reduce<In, Out> {
         input: impl Into<Input<'a, 'a, In>>,
         output: impl Into<Slice<'a, Out>>,
     ) -> Result<()> {
-        let (input, output) = (input.into(), ("output", Ends::to(output.into())));
+        let (input, output) =
+            (self.reader.accept(input.into())?, ("output", Ends::to(output.into())));
         let arguments = input.extras()?.reads("input", input.slice).check(rec.gpu())?;
-        let chunks =
-            Chunks::new(rec.gpu(), "input", input.slice.capacity(), &[input.slice.untyped()])?;
+        let chunks = self.reader.chunks(rec.gpu(), ("input", &input), &[])?;
         let tallies = Tallies::new(rec, self.relayed_words, chunks.count())?;
 
         rec.batch("reduce", traffic(input.slice.length(), size_of::<In>()), |rec| {
             self.relay.record(rec, &arguments, output, chunks.count(), |rec, index, total| {
                 let range = chunks.range(index);
+                let read = self.reader.bind(rec, &input, &range)?;
                 let (params, items) = (ChunkParams::of(&range), input.slice.slice(range)?);
-                let mut bindings = (tallies.bind(input.bindings(), index)?)
+                let mut bindings = (tallies.bind(read.bind(input.bindings()), index)?)
                     .bind("input", items.uncounted())
                     .bind("initial", total.from)
                     .bind("output", total.to)

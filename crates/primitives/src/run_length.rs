@@ -47,11 +47,18 @@ impl<T: Element> RunLength<T> {
         let slices = [input.untyped(), values.untyped(), lengths.untyped()];
         let chunks = Chunks::new(rec.gpu(), "input", input.capacity(), &slices)?;
         rec.batch("run_length", None, |rec| {
-            self.writer.record(rec, (&arguments, count), (chunks, input.length()), |reaches| {
-                Ok((Bindings::new().bind("keys", input.uncounted().slice(reaches.items.clone())?))
+            self.writer.record(
+                rec,
+                (&arguments, count),
+                (chunks, input.length()),
+                |_, _| Ok(Default::default()),
+                |reaches| {
+                    Ok((Bindings::new()
+                        .bind("keys", input.uncounted().slice(reaches.items.clone())?))
                     .bind("unique_keys", reaches.within(values)?)
                     .bind("lengths", reaches.within(lengths)?))
-            })
+                },
+            )
         })
         .map_err(|error| renamed(error, &[("keys", "input"), ("unique_keys", "values")]))?;
         Ok((values.counted(count)?, lengths.counted(count)?))

@@ -3,9 +3,9 @@ use std::marker::PhantomData;
 use bytemuck::{Pod, Zeroable};
 use lanework_recipes::engine::Source;
 
-use crate::authoring::{Chunks, check_room};
+use crate::authoring::check_room;
 use crate::fold::Scans;
-use crate::plumbing::{ChunkParams, Ends, Relay, ScanEngines, Tallies, traffic};
+use crate::plumbing::{ChunkParams, Ends, Reader, Relay, ScanEngines, Tallies, traffic};
 use crate::{
     Argument, Element, Fold, Input, KernelCache, Lease, Recorder, Result, Slice, parameters,
 };
@@ -113,6 +113,7 @@ impl<T> From<Prefix> for ScanOptions<'_, T> {
 /// - **Scratch:** under 1% of the input, or at most 4,096 values.
 #[derive(Clone, Debug)]
 pub struct Scan<In, Out = In> {
+    reader: Reader,
     engines: ScanEngines,
     relay: Relay<Out>,
     /// The second scan of a monotonic sum.
@@ -155,8 +156,10 @@ impl<In: Element, Out: Element> Scan<In, Out> {
     fn compile(kernels: &KernelCache, (fold, rising): Scans, usual: Source) -> Result<Self> {
         let variant = |source| lanework_recipes::scan::variant(kernels.tuning(), &fold, source);
         let rising = rising.map(|rising| Scan::compile(kernels, (rising, None), Source::InPlace));
+        let engines = ScanEngines::new(kernels, usual, variant)?;
         Ok(Self {
-            engines: ScanEngines::new(kernels, usual, variant)?,
+            reader: Reader::new(kernels, engines.variant(), fold.flag_bits())?,
+            engines,
             relay: Relay::new(kernels)?,
             rising: rising.transpose()?.map(Box::new),
             item: PhantomData,
@@ -172,12 +175,13 @@ impl<In: Element, Out: Element> Scan<In, Out> {
         output: impl Into<Slice<'a, Out>>,
         options: impl Into<ScanOptions<'a, Out>>,
     ) -> Result<Slice<'a, Out>> {
-        let (input, output, options) = (input.into(), output.into(), options.into());
+        let (input, output, options) =
+            (self.reader.accept(input.into())?, output.into(), options.into());
         let length = input.slice.length();
         let written = length.plus(options.appends_total.into());
         let output = check_room("output", output, written.capacity())?;
         let Some(rising) = &self.rising else {
-            self.record_pass(rec, input, output, options)?;
+            self.record_pass(rec, &input, output, options)?;
             return output.with_length(written);
         };
         rec.batch("monotonic_scan", None, |rec| {
@@ -195,8 +199,8 @@ impl<In: Element, Out: Element> Scan<In, Out> {
                 total: None,
                 ..options
             };
-            self.record_pass(rec, input, output, marking)?;
-            rising.record_pass(rec, output.with_length(length)?.into(), output, options)
+            self.record_pass(rec, &input, output, marking)?;
+            rising.record_pass(rec, &output.with_length(length)?.into(), output, options)
         })?;
         output.with_length(written)
     }
@@ -204,19 +208,14 @@ impl<In: Element, Out: Element> Scan<In, Out> {
     fn record_pass(
         &self,
         rec: &mut Recorder<'_>,
-        input: Input<'_, '_, In>,
+        input: &Input<'_, '_, In>,
         output: Slice<'_, Out>,
         options: ScanOptions<'_, Out>,
     ) -> Result<()> {
         let (length, appended) = (input.slice.length(), usize::from(options.appends_total));
         let arguments = input.extras()?.maps(("input", input.slice), ("output", output));
         let arguments = arguments.check(rec.gpu())?;
-        let chunks = Chunks::new(
-            rec.gpu(),
-            "input",
-            length.capacity(),
-            &[input.slice.untyped(), output.untyped()],
-        )?;
+        let chunks = self.reader.chunks(rec.gpu(), ("input", input), &[output.untyped()])?;
 
         let initial = options.initial_value.map(|value| rec.constant(&[value])).transpose()?;
         let ends = Ends {
@@ -235,7 +234,8 @@ impl<In: Element, Out: Element> Scan<In, Out> {
                 |rec, index, total| {
                     let range = chunks.range(index);
                     let chunk_params = ChunkParams::of(&range);
-                    let bindings = (tallies.bind(input.bindings(), index)?)
+                    let read = self.reader.bind(rec, input, &range)?;
+                    let bindings = (tallies.bind(read.bind(input.bindings()), index)?)
                         .bind("initial", total.from)
                         .bind("total", total.to)
                         .bind("chunk_params", Argument::checked_params(&chunk_params))

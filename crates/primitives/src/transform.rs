@@ -4,8 +4,10 @@ use lanework_recipes::engine::Source;
 use lanework_recipes::transform;
 
 use crate::authoring::{ScalarType, check_room, element_type, is_in_place};
-use crate::plumbing::{Deferred, Mapper, compared_type, traffic};
-use crate::{Element, Fragment, Input, KernelCache, Map, Number, Recorder, Result, Slice};
+use crate::plumbing::{Deferred, Mapper, Output, compared_type, traffic};
+use crate::{
+    Columns, Element, Fragment, Input, KernelCache, Map, Number, Recorder, Result, Slice, Table,
+};
 
 /// Writes what a [`Map`] makes of each item.
 ///
@@ -35,9 +37,12 @@ impl<In: Element, Out: Element> Transform<In, Out> {
     pub fn new(kernels: &KernelCache, map: Map<In, Out>) -> Result<Self> {
         let types = [&element_type::<In>()?, &element_type::<Out>()?];
         let apart = Mapper::of(kernels, types, &map.source)?;
-        let in_place = (size_of::<In>() == size_of::<Out>()).then(|| {
+        let in_place = (size_of::<In>() == size_of::<Out>() && types[0].is_stored()).then(|| {
             let variant = transform::variant(kernels.tuning(), types, &map.source, Source::InPlace);
-            Deferred::new(kernels, variant, Mapper::new)
+            let result = types[1].clone();
+            Deferred::new(kernels, variant, move |kernels, variant| {
+                Mapper::new(kernels, variant, &result)
+            })
         });
         Ok(Self { apart, in_place, types: PhantomData })
     }
@@ -49,16 +54,53 @@ impl<In: Element, Out: Element> Transform<In, Out> {
         input: impl Into<Input<'a, 'b, In>>,
         output: impl Into<Slice<'a, Out>>,
     ) -> Result<Slice<'a, Out>> {
-        let input = input.into();
-        let (items, length) = (input.slice, input.slice.length());
-        let output = check_room("output", output.into(), length.capacity())?;
-        input.extras()?.maps(("input", items), ("output", output)).check(rec.gpu())?;
-        let in_place = self.in_place.as_ref().filter(|_| is_in_place(items, output));
+        let (input, output) = (input.into(), output.into());
+        let length = input.slice.length();
+        self.record_to(rec, input, output.into())?;
+        output.with_length(length)
+    }
+
+    fn record_to(
+        &self,
+        rec: &mut Recorder<'_>,
+        input: Input<'_, '_, In>,
+        output: Output<'_, Out>,
+    ) -> Result<()> {
+        let input = self.apart.reader.accept(input)?;
+        let (items, output) = (input.slice, output.first(input.slice.capacity())?);
+        let arguments = input.extras()?.maps(("input", items), ("output", output.slice));
+        arguments.writes_columns(&output.columns).check(rec.gpu())?;
+        let in_place = self.in_place.as_ref().filter(|_| is_in_place(items, output.slice));
         let mapper = in_place.map_or(Ok(&self.apart), Deferred::get)?;
-        let bytes = traffic(length, size_of::<In>() + size_of::<Out>());
+        let bytes = traffic(items.length(), size_of::<In>() + size_of::<Out>());
         rec.batch("transform", bytes, |rec| {
-            mapper.record(rec, &input.bindings(), (items, output))
-        })?;
+            mapper.record(rec, &input.bindings(), (&input, &output))
+        })
+    }
+}
+
+impl<In: Element, Out: Table> Transform<In, Out> {
+    /// The same into the columns of a [`table!`](crate::table!), which are in other buffers than the input.
+    ///
+    /// ```
+    /// # use lanework_primitives::*;
+    /// # let gpu = Gpu::new_blocking()?;
+    /// table!(Clock { hour: u8, minute: u8 });
+    /// let split = Transform::<u32, Clock>::new(&KernelCache::new(&gpu), Map::wgsl("Clock(item / 60u, item % 60u)"))?;
+    /// let (times, hours, minutes) = (gpu.upload(&[75, 600])?, gpu.zeroed(2)?, gpu.zeroed(2)?);
+    /// gpu.run(|rec| split.record_columns(rec, &times, &Clock::of(&hours, &minutes)?))?;
+    /// assert_eq!(gpu.read(&hours)?.wait()?, [1, 10]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn record_columns<'a, 'b>(
+        &self,
+        rec: &mut Recorder<'_>,
+        input: impl Into<Input<'a, 'b, In>>,
+        output: &Columns<'a, Out>,
+    ) -> Result<Columns<'a, Out>> {
+        let input = input.into();
+        let length = input.slice.length();
+        self.record_to(rec, input, output.into())?;
         output.with_length(length)
     }
 }
@@ -99,9 +141,9 @@ impl<T: Element> AdjacentDifference<T> {
     /// among which is `fn difference(item: T, previous: T, index: u32) -> T`. See [`Map::wgsl`] for what else they
     /// may have.
     pub fn by(kernels: &KernelCache, difference: impl Into<Fragment>) -> Result<Self> {
-        let variant =
-            transform::adjacent(kernels.tuning(), &compared_type::<T>()?, &difference.into());
-        Ok(Self { mapper: Mapper::new(kernels, &variant)?, item: PhantomData })
+        let item = compared_type::<T>()?;
+        let variant = transform::adjacent(kernels.tuning(), &item, &difference.into());
+        Ok(Self { mapper: Mapper::new(kernels, &variant, &item)?, item: PhantomData })
     }
 
     /// Writes the differences of `input` to `output`, and returns the part of that which is as long as `input`.
@@ -116,7 +158,7 @@ impl<T: Element> AdjacentDifference<T> {
         let output = check_room("output", output.into(), length.capacity())?;
         input.extras()?.reads("input", items).writes("output", output).check(rec.gpu())?;
         rec.batch("adjacent_difference", traffic(length, 2 * size_of::<T>()), |rec| {
-            self.mapper.record(rec, &input.bindings(), (items, output))
+            self.mapper.record(rec, &input.bindings(), (&input, &output.into()))
         })?;
         output.with_length(length)
     }

@@ -1,8 +1,11 @@
 //! Every variant of every shader, for the validator, the compilers' check and the browser to compile.
 
-use lanework_recipes::engine::{Fold, Reach, Source};
+use lanework_recipes::engine::{Filter, Fold, Operators, Reach, Source};
+use lanework_recipes::histogram::Binning;
 use lanework_recipes::sort::{KeyType, Sorting, sweep};
-use lanework_recipes::{PRIMITIVES, SHADERS, Survey, by_key, reduce, scan, segmented};
+use lanework_recipes::{
+    PRIMITIVES, SHADERS, Survey, by_key, into_bins, reduce, scan, segmented, transform,
+};
 use lanework_shaders::authoring::ScalarType::*;
 use lanework_shaders::authoring::{
     DeviceClass, ElementType, LARGEST_ELEMENT, Operation, ScalarType, Tuning, Workgroup,
@@ -98,7 +101,9 @@ pub fn programs_for(tuning: &Tuning) -> Vec<(String, Program)> {
 
     let mut programs = survey.programs;
     for scalar in [F32, I64] {
-        let argmax = Fold::of(on_numbers(Kind::ArgMax(Origin::Segment), scalar, 1));
+        let filter = if scalar == I64 { Filter::Flags(8) } else { Filter::All };
+        let argmax =
+            Fold { filter, ..Fold::of(on_numbers(Kind::ArgMax(Origin::Segment), scalar, 1)) };
         let name = format!("segmented_reduce, argmax of {} within segments", scalar.name());
         programs.push((name, segmented::reduce(tuning, &argmax).variant.program));
     }
@@ -116,15 +121,54 @@ pub fn programs_for(tuning: &Tuning) -> Vec<(String, Program)> {
     for (source, components) in [(ItemSource::Index, 1), (ItemSource::Texture, 4)] {
         let item = ElementType::number(U32, components).from_source(source);
         let map = Some("f32(vec4(item).x)".into());
-        let moments = Fold { item, map, operation: on_numbers(Kind::Moments, F32, 1) };
+        let moments = Fold::mapped(item, map, on_numbers(Kind::Moments, F32, 1));
         programs.push((
             format!("reduce, moments from {source:?}"),
             reduce::variant(tuning, &moments).program,
         ));
     }
+    programs.extend(on_tables(tuning));
     programs.push(("resolve_length".into(), library::resolve_length()));
     programs.push(("kernel with collectives".into(), users_kernel(tuning)));
     programs
+}
+
+/// Several operators, filters and maps on a table with more columns than there are bindings.
+fn on_tables(tuning: &Tuning) -> Vec<(String, Program)> {
+    let types =
+        [Some(U8), None, Some(I64), Some(F32), Some(U16), None, Some(I64), Some(I8), Some(U32)];
+    let members = |types: &[Option<ScalarType>]| {
+        (0..).zip(types).map(|(at, ty)| (format!("_{at}"), ty.map(ElementType::of))).collect()
+    };
+    let row = ElementType::of_members("Row", members(&types)).from_source(ItemSource::Columns);
+    let part = |(kind, scalar, map, filter): (_, _, &str, _)| Fold {
+        filter,
+        is_repeatable: false,
+        ..Fold::mapped(row.clone(), Some(map.into()), on_numbers(kind, scalar, 1))
+    };
+    let parts = [
+        (Kind::Sum, I64, "item._2", Filter::Predicate("item._1".into())),
+        (Kind::Sum, F32, "item._3", Filter::Flags(1)),
+        (Kind::Max, U32, "item._8", Filter::All),
+        (Kind::Xor, U32, "item._0", Filter::All),
+    ];
+    let totals =
+        ElementType::of_members("Totals", members(&parts.clone().map(|part| Some(part.1))));
+    let several = Fold::new(row.clone(), Operators::Several(parts.map(part).into(), totals));
+    let binning =
+        Binning { item: row.clone(), map: None, key: ElementType::of(U32), is_listed: false };
+    let mut copy =
+        transform::variant(tuning, [&row; 2], &"item".into(), Source::Separate).writing(&row);
+    [
+        ("reduce, several operators on a table", reduce::variant(tuning, &several)),
+        (
+            "reduce_into_bins, several operators on a table",
+            into_bins::variant(tuning, &binning, &several).0,
+        ),
+        ("transform, of a table", copy.remove(0).0),
+    ]
+    .map(|(name, variant)| (name.to_owned(), variant.program))
+    .into()
 }
 
 /// A built-in operator on a number or a vector.

@@ -53,6 +53,7 @@ pub enum Origin {
 /// fn tally_of(value: Value) -> Tally;
 /// fn value_of(tally: Tally) -> Value;
 /// fn empty() -> Tally;
+/// fn skipped(index: u32) -> Tally;                   // for an item that is left out
 /// fn join(a: Tally, b: Tally) -> Tally;
 ///
 /// alias RawValue;                                    // what to bind: `array<RawValue>`
@@ -67,6 +68,17 @@ pub struct Operation {
     kind: Kind,
     operand: ElementType,
     value: ElementType,
+}
+
+/// What joins each number of an [`Operation`]'s tallies, once their words are XORed with those of `empty()`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "named after what they do")]
+pub enum Arithmetic {
+    Add,
+    UnsignedMax,
+    Or,
+    Xor,
 }
 
 /// The kinds in tally.wgsl.
@@ -129,6 +141,17 @@ impl Operation {
     /// Whether its operands may be joined in any order.
     pub fn commutes(&self) -> bool {
         !matches!(self.kind, Kind::Custom { commutes: false, .. })
+    }
+
+    /// What it comes down to, if that is something that atomics can do.
+    pub fn arithmetic(&self) -> Option<Arithmetic> {
+        match self.kind {
+            Kind::Sum => Some(Arithmetic::Add),
+            Kind::Min | Kind::Max => Some(Arithmetic::UnsignedMax),
+            Kind::And | Kind::Or => Some(Arithmetic::Or),
+            Kind::Xor => Some(Arithmetic::Xor),
+            _ => None,
+        }
     }
 
     /// Whether `load(store(tally))` can go on where `tally` left off. If not, pass the tally's words.

@@ -4,6 +4,7 @@ public import value::{Raw as RawValue, Type as Value};
 public import package::lib::operators::tally::{
     TALLY_WORDS, Tally, load, store, tally_from_words, tally_of, tally_to_words, value_of,
 };
+import package::lib::operators::tally::starting_at;
 
 // What the operator takes.
 @hook public alias Operand;
@@ -26,6 +27,11 @@ public import package::lib::operators::tally::{
 
 @if(!IS_CUSTOM) public fn combine(a: Value, b: Value) -> Value {
     return value_of(join(tally_of(a), tally_of(b)));
+}
+
+// The tally of an item that is left out. Its segment may still start there.
+public fn skipped(index: u32) -> Tally {
+    return starting_at(empty(), index);
 }
 
 @if(!LIFTS) public fn lift(operand: Operand, index: u32) -> Value {

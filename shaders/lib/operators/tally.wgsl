@@ -109,9 +109,14 @@ fn bits_of(tally: Tally) -> Words {
 }
 
 @if(HAS_ORIGIN) fn from_origin(tally: Tally) -> Tally {
-    return Tally(tally.value, tally.index - select(~tally.origin, 0u, tally.origin == 0u), 0u);
+    return Tally(tally.value, tally.index - select(~tally.origin, 0u, tally.index == 0xffffffffu), 0u);
 }
 
+@if(HAS_ORIGIN) fn starting_at(none: Tally, index: u32) -> Tally {
+    return Tally(none.value, none.index, ~index);
+}
+
+@if(!HAS_ORIGIN) fn starting_at(none: Tally, index: u32) -> Tally { return none; }
 @if(!HAS_ORIGIN) fn with_origin(item: Tally) -> Tally { return item; }
 @if(!HAS_ORIGIN) fn join_origins(a: Tally, b: Tally) -> Tally { return a; }
 @if(!HAS_ORIGIN) fn from_origin(tally: Tally) -> Tally { return tally; }

@@ -14,7 +14,11 @@ pub fn scan(
     (source, reach): (Source, Reach),
 ) -> Variant {
     let hooks = fold.program(Some(key)).with_all(reach.hooks());
-    emitting(tuning, ("by_key/scan_by_key", hooks), demand(key, fold), source)
+    fold.reading(
+        tuning,
+        emitting(tuning, ("by_key/scan_by_key", hooks), demand(key, fold), source),
+        4,
+    )
 }
 
 /// The total of each run of equal keys.
@@ -24,7 +28,11 @@ pub fn reduce(tuning: &Tuning, key: &ElementType, fold: &Fold, reach: Reach) -> 
     demand.held += key.size() / 4;
     demand.staged += held_size(key);
     let hooks = fold.program(Some(key)).with_all(reach.hooks());
-    emitting(tuning, ("by_key/reduce_by_key", hooks), demand, Source::Separate)
+    fold.reading(
+        tuning,
+        emitting(tuning, ("by_key/reduce_by_key", hooks), demand, Source::Separate),
+        5,
+    )
 }
 
 fn demand(key: &ElementType, fold: &Fold) -> Demand {

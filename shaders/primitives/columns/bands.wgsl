@@ -1,10 +1,10 @@
 // How the rows of a matrix are dealt out. They are cut into bands, and a thread takes one column of one band, so that
 // neighbouring threads read neighbouring items.
 
-import item::{Raw as RawItem, Type as Item};
+import item::Raw as RawItem;
 import linker::{column_params, items_len};
-import operator::{Operand, Tally, lift, tally_of};
-import package::engine::input::item_of;
+import operator::Tally;
+import package::engine::{input::item_of, operand::tally_at as tally_of_item};
 
 // The rows that a thread loads at a time.
 @hook const ITEMS: u32;
@@ -12,10 +12,6 @@ import package::engine::input::item_of;
 @hook const COUNTS_ROWS: bool;
 // Item `i`, from wherever the primitive has it.
 @hook fn read_item(i: u32) -> RawItem;
-// Whether the user has a `map`.
-@hook const HAS_MAP: bool;
-@if(HAS_MAP) @hook fn map(item: Item, index: u32) -> Operand;
-@if(HAS_MAP) import user::map;
 
 struct ColumnParams {
     width: u32,
@@ -34,10 +30,6 @@ struct Strip {
 }
 
 alias Tallies = array<Tally, ITEMS>;
-
-@if(!HAS_MAP) fn map(item: Item, index: u32) -> Operand {
-    return item;
-}
 
 fn matrix() -> ColumnParams {
     return column_params();
@@ -61,7 +53,7 @@ fn place_of(strip: Strip, row: u32) -> u32 {
 
 fn tally_at(strip: Strip, row: u32) -> Tally {
     let i = place_of(strip, row);
-    return tally_of(lift(map(item_of(read_item(i), i), i), select(i, row, COUNTS_ROWS)));
+    return tally_of_item(item_of(read_item(i), i), i, select(i, row, COUNTS_ROWS));
 }
 
 fn tallies_from(strip: Strip, row: u32) -> Tallies {

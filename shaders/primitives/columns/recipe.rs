@@ -24,15 +24,14 @@ const MOST_BANDS: u64 = 1 << 14;
 pub fn variant(tuning: &Tuning, fold: &Fold, source: Source) -> Variant {
     let whole = fold.unsegmented();
     // Only a tally that counts within segments has a word more.
-    let counts_rows = whole.operation.tally().size() != fold.operation.tally().size();
-    let (carry, size) =
-        (Carry::of(&whole.operation), whole.item.size().max(whole.operation.tally().size()));
+    let counts_rows = whole.tally().size() != fold.tally().size();
+    let (carry, size) = (Carry::of(&whole), whole.item.size().max(whole.tally().size()));
     let threads = threads(tuning).min(tuning.get(&ENGINE_THREADS));
     let shape = carry.fitted(tuning, (threads, items_of_size(tuning.get(&ITEMS), size)), 0);
     let hooks = (whole.program(None).with_all(carry.hooks(tuning, shape)))
         .with_flag("COUNTS_ROWS", counts_rows)
         .with_flag("IN_PLACE", source == Source::InPlace);
-    Variant::new("columns/columns", hooks, shape)
+    fold.reading(tuning, Variant::new("columns/columns", hooks, shape), 2)
 }
 
 /// How many bands to cut so many rows of `width` into.

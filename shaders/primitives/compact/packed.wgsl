@@ -1,13 +1,15 @@
 // A tile's selected items pass through workgroup memory, so that neighbouring threads store neighbours.
 
-import linker::{output_len, output_start};
+import linker::output_len;
+@if(PIECES > 1u) import linker::output_start;
 import package::engine::tiles::TILE;
-import result::Raw as RawOutput;
+import result::{IS_ROW, Raw as RawOutput};
 import workgroup::{THREADS, Thread, thread_rank};
 
 // 1, or its words if it is an array of them. Whole ones would then be stored a word at a time, far apart.
 @hook const PIECES: u32;
-@if(PIECES == 1u) import package::engine::results::{output, store_result};
+@if(PIECES == 1u) import package::engine::results::store_result;
+@if(PIECES == 1u && !IS_ROW) import package::engine::results::output;
 
 var<workgroup> packed: array<RawOutput, TILE>;
 

@@ -5,6 +5,7 @@ use lanework_shaders::authoring::{ElementType, Knob, ScalarType, Tuning};
 use lanework_shaders::{Fragment, Program};
 
 use crate::engine::{Carry, Demand, ENGINE_THREADS, Source, emitting};
+use crate::table::Others;
 use crate::users::with_users;
 use crate::variant::held_size;
 use crate::{Survey, Variant};
@@ -40,8 +41,21 @@ pub enum Written {
     Mapped(ElementType, Fragment),
 }
 
+impl Selection {
+    /// The size of its flags.
+    pub fn flag_bits(&self) -> Option<u32> {
+        match self {
+            Self::Flags => Some(32),
+            Self::Bytes => Some(8),
+            Self::Mask => Some(1),
+            Self::Predicate(_) | Self::Distinct => None,
+        }
+    }
+}
+
 impl Written {
-    fn result(&self, item: &ElementType) -> ElementType {
+    /// Its type.
+    pub fn result(&self, item: &ElementType) -> ElementType {
         match self {
             Self::Item => item.clone(),
             Self::Index => ElementType::of(ScalarType::U32),
@@ -57,9 +71,18 @@ pub fn variant(
     selection: &Selection,
     written: &Written,
 ) -> Variant {
-    let (hooks, staged) = (selecting(item, selection, written), held_size(&written.result(item)));
-    let demand = Demand { staged, ..demand(item) };
-    emitting(tuning, ("compact/compact", hooks), demand, Source::Separate)
+    let (hooks, result) = (selecting(item, selection, written), written.result(item));
+    let demand = Demand { staged: held_size(&result), ..demand(item) };
+    let variant = emitting(tuning, ("compact/compact", hooks), demand, Source::Separate);
+    let keep = if let Selection::Predicate(keep) = selection { Some(keep) } else { None };
+    let map = if let Written::Mapped(_, map) = written { Some(map) } else { None };
+    let (bindings, sources) =
+        (3 + u32::from(keep.is_none()), Vec::from_iter(keep.into_iter().chain(map)));
+    // Flags and indices need nothing of the items.
+    if sources.is_empty() {
+        return variant;
+    }
+    variant.reading(tuning, item, Others { bindings, sources, result: Some(&result) })
 }
 
 /// Entry points `total_spans` and `split_spans`, for an input of one chunk.
@@ -90,7 +113,7 @@ fn selecting(item: &ElementType, selection: &Selection, written: &Written) -> Pr
     };
     let result = written.result(item);
     let hooks = (Program::default().with_element("item", item).with_element("result", &result))
-        .with_constant("PIECES", pieces(result.size()))
+        .with_constant("PIECES", if result.is_stored() { pieces(result.size()) } else { 1 })
         .with_flag("BY_PREDICATE", keep.is_some())
         .with_flag("BY_FLAGS", matches!(selection, Selection::Flags))
         .with_flag("BY_BYTES", matches!(selection, Selection::Bytes))

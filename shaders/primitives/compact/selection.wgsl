@@ -21,6 +21,11 @@ import package::engine::tiles::{ITEMS, clamped, input_length, items_before, item
 
 @group(0) @binding(4) var<storage> flags: array<u32>;
 
+struct FlagParams {
+    // The bytes or bits that lie before the first item's, in its word.
+    lead: u32,
+}
+
 struct Loaded {
     items: Items,
     evidence: Evidence,
@@ -84,11 +89,6 @@ fn carry_of(run: Run) -> Carry {
 }
 
 // By a byte for each item.
-struct FlagParams {
-    // The bytes that lie before the first item's, in its word.
-    lead: u32,
-}
-
 const FLAG_WORDS = (ITEMS + 6u) / 4u;
 
 @if(BY_BYTES) alias Evidence = array<u32, FLAG_WORDS>;
@@ -115,11 +115,12 @@ const FLAG_WORDS = (ITEMS + 6u) / 4u;
 @if(BY_MASK) alias Evidence = vec2<u32>;
 
 @if(BY_MASK) fn load_evidence(first: u32) -> Evidence {
-    return vec2(flags[flags_start() + clamped(first) / 32u], flags[flags_start() + clamped(first + 32u) / 32u]);
+    let words = (flag_params().lead + vec2(clamped(first), clamped(first + 32u))) / 32u;
+    return vec2(flags[flags_start() + words.x], flags[flags_start() + words.y]);
 }
 
 @if(BY_MASK) fn selected_of(loaded: Loaded, first: u32) -> u32 {
-    return items_from_bit(first, loaded.evidence.x, loaded.evidence.y);
+    return items_from_bit(flag_params().lead + first, loaded.evidence.x, loaded.evidence.y);
 }
 
 // The first of each stretch of items with the same bits.

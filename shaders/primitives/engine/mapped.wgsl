@@ -1,23 +1,12 @@
-// The operator's view of an item.
+// The operator's view of the items.
 
-import item::{Raw as RawItem, Type as Item};
-import operator::{Operand, Tally, lift, tally_of};
-import package::engine::input::item_of;
-import package::engine::items::Items;
+import item::Raw as RawItem;
+import operator::Tally;
+import package::engine::{input::item_of, items::Items, operand::tally_at};
 import package::engine::tiles::{ITEMS, clamped};
 
-// Whether the user has a `map`.
-@hook const HAS_MAP: bool;
-// It may run more than once for an item.
-@if(HAS_MAP) @hook fn map(item: Item, index: u32) -> Operand;
-@if(HAS_MAP) import user::map;
-
-@if(!HAS_MAP) fn map(item: Item, index: u32) -> Operand {
-    return item;
-}
-
 fn tally_of_item(raw: RawItem, index: u32) -> Tally {
-    return tally_of(lift(map(item_of(raw, index), index), index));
+    return tally_at(item_of(raw, index), index, index);
 }
 
 alias Tallies = array<Tally, ITEMS>;

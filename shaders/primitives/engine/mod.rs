@@ -1,13 +1,17 @@
 //! Linking the engine, which scans, reductions and selections all run on.
 
+mod filter;
 mod fold;
+mod several;
 mod shape;
 mod tuning;
 
 use lanework_shaders::authoring::{ElementType, Tuning};
 use lanework_shaders::{Fragment, Program};
 
-pub use fold::Fold;
+pub use filter::Filter;
+pub(crate) use filter::with_flags;
+pub use fold::{Fold, Operators};
 pub(crate) use shape::{Carry, Demand};
 pub use tuning::*;
 

@@ -1,12 +1,19 @@
 // What a primitive writes, as it is bound.
 
-import linker::output_start;
-import result::{Cell, IS_PACKED, PER_CELL, Raw, SharedCell, from_cell};
+import linker::output_len;
+@if(!IS_ROW) import linker::output_start;
+import result::{Cell, IS_PACKED, IS_ROW, PER_CELL, Raw, SharedCell, from_cell};
 @if(IS_PACKED) import result::in_word;
 
-@group(0) @binding(1) var<storage, read_write> output: array<SharedCell>;
+@if(!IS_ROW) @group(0) @binding(1) var<storage, read_write> output: array<SharedCell>;
 
-@if(!IS_PACKED) fn store_result(i: u32, raw: Raw) {
+// The host binds a table as it does any other output, and here that is only a length.
+@if(IS_ROW) fn store_result(i: u32, raw: Raw) {
+    _ = output_len();
+    written::write_row(i, result::unpack(raw));
+}
+
+@if(!IS_PACKED && !IS_ROW) fn store_result(i: u32, raw: Raw) {
     output[output_start() + i] = raw;
 }
 

@@ -1,9 +1,9 @@
 //! Fitting the engine's tiles to registers and workgroup memory.
 
 use lanework_shaders::Program;
-use lanework_shaders::authoring::{DeviceClass, Operation, Tuning};
+use lanework_shaders::authoring::{DeviceClass, Tuning};
 
-use super::{ENGINE_THREADS, PASS_ITEMS, ROUNDS, SCAN_ITEMS, WIDE_RUN_BYTES, spans};
+use super::{ENGINE_THREADS, Fold, PASS_ITEMS, ROUNDS, SCAN_ITEMS, WIDE_RUN_BYTES, spans};
 use crate::Shape;
 use crate::variant::{RESIDENT_BYTES, held_size, threads};
 
@@ -26,14 +26,14 @@ impl Carry {
         Self { words, bytes: 4 * words, commutes: true }
     }
 
-    pub fn of(operation: &Operation) -> Self {
-        let tally = operation.tally();
-        Self { words: tally.words(), bytes: held_size(&tally), commutes: operation.commutes() }
+    pub fn of(fold: &Fold) -> Self {
+        let tally = fold.tally();
+        Self { words: tally.words(), bytes: held_size(&tally), commutes: fold.commutes() }
     }
 
     /// That of segments.wgsl.
-    pub fn of_segments(operation: &Operation) -> Self {
-        let tally = operation.tally();
+    pub fn of_segments(fold: &Fold) -> Self {
+        let tally = fold.tally();
         let bytes = held_size(&tally).max(4) + tally.align().max(4);
         Self { words: tally.words() + 1, bytes, commutes: false }
     }

@@ -4,6 +4,7 @@ use lanework_shaders::authoring::DeviceClass::Cpu;
 use lanework_shaders::authoring::{ElementType, Knob, Tuning};
 use lanework_shaders::{Fragment, Program};
 
+use crate::table::Others;
 use crate::users::with_users;
 use crate::variant::{items_of_size, threads};
 use crate::{Shape, Survey, Variant};
@@ -26,7 +27,8 @@ pub fn variant(tuning: &Tuning, [item, result]: [&ElementType; 2], expand: &Frag
     {
         shape = Shape::carrying(tuning, shape.threads() / 2, items, 1);
     }
-    Variant::new("expand/expand", hooks, shape)
+    let others = Others { bindings: 4, sources: vec![expand], result: Some(result) };
+    Variant::new("expand/expand", hooks, shape).reading(tuning, item, others)
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {

@@ -1,27 +1,30 @@
 // Which bins a thread's keys go in.
 
-import key::Type as Key;
-import linker::{bin_params, counts_len};
+import key::{Cell, PER_CELL, Type as Key, from_cell, unpack};
+import linker::{bin_params, listed_start};
 
 // The keys that a thread holds at a time.
 @hook const ITEMS: u32;
-// Bins of one width for floats, or else a bin for each integer.
-@hook const IS_EVEN: bool;
+@hook const ARE_FLOATS: bool;
+// Whether the caller lists the edges. If not, floats have bins of one width, and each integer has its own.
+@hook const IS_LISTED: bool;
+@hook fn bin_count() -> u32;
+
+const IS_EVEN = ARE_FLOATS && !IS_LISTED;
+const IS_BY_INTEGER = !ARE_FLOATS && !IS_LISTED;
 
 const NO_BIN = 0xffffffffu;
 
 alias Keys = array<Key, ITEMS>;
-// Any from `counts_len()` up is no bin.
+// Any from `bin_count()` up is no bin.
 alias Bins = array<u32, ITEMS>;
 
-@group(0) @binding(1) var<storage, read_write> counts: array<atomic<u32>>;
-
-@if(!IS_EVEN) struct BinParams {
+@if(IS_BY_INTEGER) struct BinParams {
     // The bits of the key of bin 0.
     first: u32,
 }
 
-@if(!IS_EVEN) fn bins_of(keys: Keys) -> Bins {
+@if(IS_BY_INTEGER) fn bins_of(keys: Keys) -> Bins {
     let first = bin_params().first;
     var bins: Bins;
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
@@ -92,17 +95,52 @@ fn exact_bins_of(keys: Keys) -> Bins {
     let even = bin_params();
     var bins: Bins;
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        bins[k] = min(u32(max(units_of(keys[k]) * even.bins_per_unit - even.slack, 0.0)), counts_len() - 1u);
+        bins[k] = min(u32(max(units_of(keys[k]) * even.bins_per_unit - even.slack, 0.0)), bin_count() - 1u);
     }
     for (var step = even.first_step; step != 0u; step /= 2u) {
         /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-            let next = min(bins[k] + step, counts_len() - 1u);
+            let next = min(bins[k] + step, bin_count() - 1u);
             bins[k] = select(bins[k], next, edges[next] <= ordinal_of(keys[k]));
         }
     }
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         let ordinal = ordinal_of(keys[k]);
         bins[k] = select(NO_BIN, bins[k], (ordinal >= even.first) & (ordinal <= even.last));
+    }
+    return bins;
+}
+
+@if(IS_LISTED) struct BinParams {
+    // 1 if the last bin takes its upper edge too.
+    includes_end: u32,
+}
+
+// One more than there are bins.
+@group(0) @binding(3) var<storage> listed: array<Cell>;
+
+@if(ARE_FLOATS) fn order_of(key: Key) -> i32 { return ordinal_of(key); }
+@if(!ARE_FLOATS) fn order_of(key: Key) -> Key { return key; }
+
+fn edge_at(bin: u32) -> Key {
+    let at = listed_start() + bin;
+    return unpack(from_cell(listed[at / PER_CELL], at));
+}
+
+// Searches for the last bin that starts at or before each key.
+@if(IS_LISTED) fn bins_of(keys: Keys) -> Bins {
+    var bins = Bins();
+    for (var step = 1u << firstLeadingBit(bin_count()); step != 0u; step /= 2u) {
+        /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+            let next = min(bins[k] + step, bin_count() - 1u);
+            bins[k] = select(bins[k], next, order_of(edge_at(next)) <= order_of(keys[k]));
+        }
+    }
+    let start = order_of(edge_at(0u));
+    let end = order_of(edge_at(bin_count()));
+    /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+        let own = order_of(keys[k]);
+        let is_within = (own >= start) & ((own < end) | ((own == end) & (bin_params().includes_end != 0u)));
+        bins[k] = select(NO_BIN, bins[k], is_within);
     }
     return bins;
 }

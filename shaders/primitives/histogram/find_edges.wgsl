@@ -1,11 +1,11 @@
-// Readies even bins: clears each count, and finds the least f32 in each bin, as an ordinal. Of n bins,
+// Readies even bins: clears any counts, and finds the least f32 in each bin, as an ordinal. Of n bins,
 // bin b starts at ((n - b) * low + b * high) / n, which is rounded up here with nothing else rounded.
 
 import lanework::lib::grid::{Invocation, thread_index};
 import lanework::lib::wide::{
     i64_abs, i64_add, i64_neg, i64_shr, u64_from_u32, u64_leading_zeros, u64_mul, u64_shl,
 };
-import linker::{counts_start, grid_len, params};
+import linker::{counts_len, counts_start, grid_len, params};
 import workgroup::THREADS;
 
 struct Params {
@@ -67,6 +67,8 @@ fn find_edges(at: Invocation) {
         let high = term_of(bin, params().high);
         let power = max(low.power, high.power);
         edges[bin] = divided_up(Term(i64_add(digits_at(low, power), digits_at(high, power)), power), grid_len());
-        counts[counts_start() + bin] = 0u;
+        if bin < counts_len() {
+            counts[counts_start() + bin] = 0u;
+        }
     }
 }

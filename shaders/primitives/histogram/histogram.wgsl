@@ -5,9 +5,9 @@ import item::{Raw as RawItem, Type as Item};
 import key::{Type as Key, pack, unpack};
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import linker::{counts_len, counts_start, grid_len, histogram_params};
-import package::engine::input::{caller_index, item_of, read_input};
-import package::histogram::bins::{Bins, Keys, NO_BIN, bins_of, counts};
-import package::histogram::hot_bins::{OWN_SLOTS, add_to_bin, claim_slot, clear_slots, flush_slots};
+import package::engine::{filter::is_kept, input::{caller_index, item_of, read_input}};
+import package::histogram::bins::{Bins, Keys, NO_BIN, bins_of};
+import package::histogram::hot_bins::{OWN_SLOTS, add_to_bin, claim_slot, clear_slots, counts, flush_slots};
 import workgroup::THREADS;
 
 // The items in a quad, or 0 if there are no quads.
@@ -24,6 +24,8 @@ import workgroup::THREADS;
 // It may run more than once for an item.
 @if(HAS_MAP) @hook fn map(item: Item, index: u32) -> Key;
 @if(HAS_MAP) import user::map;
+// Whether any items are left out.
+@hook const HAS_FILTER: bool;
 
 struct HistogramParams {
     // The counters of each bin in workgroup memory, so that neighbouring threads do not collide.
@@ -48,50 +50,74 @@ struct Stretch {
     return item;
 }
 
+fn bin_count() -> u32 {
+    return counts_len();
+}
+
+struct Run {
+    keys: Keys,
+    // A bit for each that is not counted.
+    left_out: u32,
+}
+
 // Packing cuts a narrow key to its own bits.
 fn key_of(raw: RawItem, i: u32) -> Key {
     return unpack(pack(map(item_of(raw, caller_index(i)), caller_index(i))));
 }
 
+fn is_left_out(raw: RawItem, i: u32) -> bool {
+    return !is_kept(item_of(raw, caller_index(i)), caller_index(i));
+}
+
 // Past the end of the input, this repeats its last key.
-fn keys_of_items(first: u32) -> Keys {
+fn run_of_items(first: u32) -> Run {
     var items: array<RawItem, ITEMS>;
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         items[k] = read_input(min(first + k * THREADS, grid_len() - 1u));
     }
     // Keeps the loads together; see engine/blocks.wgsl.
     workgroupBarrier();
-    var keys: Keys;
+    var run = Run();
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
-        keys[k] = key_of(items[k], min(first + k * THREADS, grid_len() - 1u));
+        let i = min(first + k * THREADS, grid_len() - 1u);
+        run.keys[k] = key_of(items[k], i);
+        run.left_out |= u32(is_left_out(items[k], i)) << k;
     }
-    return keys;
+    return run;
 }
 
-@if(PER_QUAD == 0u) fn keys_of_tile(tile: u32, rank: u32) -> Keys {
-    return keys_of_items(tile + rank);
+@if(PER_QUAD == 0u) fn run_of_tile(tile: u32, rank: u32) -> Run {
+    return run_of_items(tile + rank);
 }
 
 // Quads are bound only if the input starts on one.
-@if(PER_QUAD != 0u) fn keys_of_tile(tile: u32, rank: u32) -> Keys {
+@if(PER_QUAD != 0u) fn run_of_tile(tile: u32, rank: u32) -> Run {
     if tile + TILE > grid_len() || quad_count() == 0u {
-        return keys_of_items(tile + rank);
+        return run_of_items(tile + rank);
     }
     var loaded: array<Quad, ITEMS / PER_QUAD>;
     /* @unroll */ for (var n = 0u; n < ITEMS / PER_QUAD; n++) {
         loaded[n] = read_quad(tile / PER_QUAD + rank + n * THREADS);
     }
-    var keys: Keys;
+    var run = Run();
     /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
         let i = tile + (rank + k / PER_QUAD * THREADS) * PER_QUAD + k % PER_QUAD;
-        keys[k] = key_of(item_of_quad(loaded[k / PER_QUAD], k % PER_QUAD), i);
+        let raw = item_of_quad(loaded[k / PER_QUAD], k % PER_QUAD);
+        run.keys[k] = key_of(raw, i);
+        run.left_out |= u32(is_left_out(raw, i)) << k;
     }
-    return keys;
+    return run;
 }
 
 // The thread's part of a tile. Every thread must call it.
 fn bins_of_tile(tile: u32, rank: u32) -> Bins {
-    var bins = bins_of(keys_of_tile(tile, rank));
+    let run = run_of_tile(tile, rank);
+    var bins = bins_of(run.keys);
+    if HAS_FILTER {
+        /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
+            bins[k] = select(bins[k], NO_BIN, (run.left_out & (1u << k)) != 0u);
+        }
+    }
     if tile + TILE > grid_len() {
         /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
             bins[k] = select(NO_BIN, bins[k], tile + rank + k * THREADS < grid_len());

@@ -2,12 +2,14 @@
 // bins that a workgroup keeps meeting get a counter of their own there.
 
 import linker::{counts_len, counts_start};
-import package::histogram::bins::{NO_BIN, counts};
+import package::histogram::bins::NO_BIN;
 import workgroup::THREADS;
 
 // The counters that each thread looks after.
 const OWN_SLOTS = 4u;
 const SLOTS = OWN_SLOTS * THREADS;
+
+@group(0) @binding(1) var<storage, read_write> counts: array<atomic<u32>>;
 
 var<workgroup> slot_bins: array<atomic<u32>, SLOTS>;
 var<workgroup> slot_counts: array<atomic<u32>, SLOTS>;

@@ -3,7 +3,8 @@
 use lanework_shaders::authoring::{DeviceClass, ElementType, Knob, ScalarType, Tuning};
 use lanework_shaders::{Fragment, Program};
 
-use crate::engine::{per_quad, spans};
+use crate::engine::{Filter, per_quad, spans, with_flags};
+use crate::table::Others;
 use crate::users::with_users;
 use crate::variant::{RESIDENT_BYTES, items_of_size};
 use crate::{Shape, Survey, Variant};
@@ -40,12 +41,28 @@ pub struct Binning {
     pub map: Option<Fragment>,
     /// The type that is binned: an integer of up to 32 bits, or `f32`.
     pub key: ElementType,
+    /// Whether the caller lists the edges.
+    pub is_listed: bool,
 }
 
 impl Binning {
-    /// Whether the bins are of one width, whose edges must be found first.
-    pub fn is_even(&self) -> bool {
+    /// Whether the keys are floats, whose even bins need their edges found first.
+    pub fn has_floats(&self) -> bool {
         self.key.scalar().is_some_and(ScalarType::is_float)
+    }
+
+    /// What bins.wgsl needs.
+    pub(crate) fn hooks(&self) -> Program {
+        Program::default()
+            .with_flag("ARE_FLOATS", self.has_floats())
+            .with_flag("IS_LISTED", self.is_listed)
+    }
+
+    /// What goes in the user's module.
+    pub(crate) fn map(&self) -> Option<Fragment> {
+        self.map
+            .as_ref()
+            .map(|map| map.or_function("fn map(item: item::Type, index: u32) -> key::Type"))
     }
 }
 
@@ -57,24 +74,29 @@ pub fn local_bins(tuning: &Tuning) -> [u32; 2] {
 
 /// Entry points `count_locally`, for windows of `local_bins` bins, and `count_globally`. They take a
 /// workgroup for each block, up to the shape's `spans`.
-pub fn variant(tuning: &Tuning, binning: &Binning, local_bins: u32) -> Variant {
-    let Binning { item, map, key } = binning;
-    let per_quad = per_quad(item, map);
-    let hooks = (Program::default().with_element("item", item).with_element("key", key))
+pub fn variant(
+    tuning: &Tuning,
+    (binning, filter): (&Binning, &Filter),
+    local_bins: u32,
+) -> Variant {
+    let Binning { item, map, key, .. } = binning;
+    let sources = Vec::from_iter(map.iter().chain(filter.predicate()));
+    let per_quad = per_quad(item, sources.iter().copied());
+    let hooks = (binning.hooks().with_element("item", item).with_element("key", key))
+        .with_all(with_flags(filter.hooks(), filter.flag_bits()))
         .with_constant("PER_QUAD", per_quad)
         .with_constant("LOCAL_BINS", local_bins)
         .with_flag("MERGES_RUNS", tuning.get(&MERGES_RUNS) != 0)
-        .with_flag("IS_EVEN", binning.is_even())
         .with_flag("HAS_MAP", map.is_some());
-    let map = map
-        .as_ref()
-        .map(|map| map.or_function("fn map(item: item::Type, index: u32) -> key::Type"));
-    let hooks =
-        with_users(hooks, map, [item], "import item::Type as Item; import key::Type as Operand;");
+    let prelude = "import item::Type as Item; import key::Type as Operand;";
+    let hooks = with_users(hooks, filter.keep().into_iter().chain(binning.map()), [item], prelude);
     let items = items_of_size(tuning.get(&ITEMS), item.size()).next_multiple_of(per_quad.max(1));
     let mut shape = Shape::plain(tuning, items);
     (shape.rounds, shape.spans) = (TILES, spans(tuning).min(tuning.get(&WORKGROUPS)));
-    Variant { has_quads: per_quad != 0, ..Variant::new("histogram/histogram", hooks, shape) }
+    let others =
+        Others { bindings: 2 + u32::from(filter.flag_bits().is_some()), sources, result: None };
+    let variant = Variant::new("histogram/histogram", hooks, shape).reading(tuning, item, others);
+    Variant { has_quads: per_quad != 0, ..variant }
 }
 
 /// Entry point `find_edges`.
@@ -86,15 +108,18 @@ pub(crate) fn survey(survey: &mut Survey<'_>) {
     for scalar in [ScalarType::U8, ScalarType::U32, ScalarType::I32, ScalarType::F32] {
         let (key, map) =
             (ElementType::of(scalar), (scalar == ScalarType::I32).then(|| "-item".into()));
-        let binning = Binning { item: key.clone(), map, key };
+        let binning = Binning { item: key.clone(), map, key, is_listed: false };
         for bins in local_bins(survey.tuning) {
             let name = format!("histogram, {}, {bins} bins", scalar.name());
-            survey.add(name, variant(survey.tuning, &binning, bins));
+            survey.add(name, variant(survey.tuning, (&binning, &Filter::All), bins));
         }
     }
     let (item, key) = (ElementType::of(ScalarType::U64), ElementType::of(ScalarType::U32));
-    let wide = Binning { item, map: Some("item.y".into()), key };
+    let wide = Binning { item, map: Some("item.y".into()), key, is_listed: true };
     let [bins, _] = local_bins(survey.tuning);
-    survey.add("histogram, of a map of u64", variant(survey.tuning, &wide, bins));
+    survey.add(
+        "histogram, of a map of u64, by edges",
+        variant(survey.tuning, (&wide, &Filter::Flags(1)), bins),
+    );
     survey.add("find_edges", edges(survey.tuning));
 }

@@ -3,7 +3,6 @@
 
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import linker::{destinations_len, grid_len, indices_start, origin_params, sources_len};
-import package::moves::elements::{Moved, read_element, write_element};
 import workgroup::THREADS;
 
 // The items that a thread holds at a time.
@@ -12,6 +11,12 @@ import workgroup::THREADS;
 @hook const FILLS: bool;
 @hook const GATHERS: bool;
 @hook const SCATTERS: bool;
+// Whether the elements are of 1, 8 or 16 bits. Then the modules `source` and `destination` are their columns.
+@hook const ARE_BITS: bool;
+@if(ARE_BITS) import source::read_bits as read_element;
+@if(ARE_BITS) import destination::write_bits as write_element;
+@if(ARE_BITS) alias Moved = u32;
+@if(!ARE_BITS) import package::moves::elements::{Moved, read_element, write_element};
 
 struct OriginParams {
     // The index of the first element that is bound, of those that the indices point to.

@@ -3,6 +3,7 @@
 use lanework_shaders::Program;
 use lanework_shaders::authoring::{DeviceClass, ElementType, Knob, LARGEST_ELEMENT, Tuning};
 
+use crate::table::{Access, column_of_bits};
 use crate::variant::items_of_size;
 use crate::{Shape, Survey, Variant};
 
@@ -26,7 +27,16 @@ pub enum Route {
 
 /// Entry point `move_elements`, for elements of `size` bytes.
 pub fn variant(tuning: &Tuning, size: u32, route: Route) -> Variant {
-    routed(elements(size), route, Shape::plain(tuning, items_of_size(tuning.get(&ITEMS), size)))
+    let shape = Shape::plain(tuning, items_of_size(tuning.get(&ITEMS), size));
+    routed(elements(size).with_flag("ARE_BITS", false), route, shape)
+}
+
+/// The same for elements of 1, 8 or 16 `bits`, which may start anywhere in a word.
+pub fn of_bits(tuning: &Tuning, bits: u32, route: Route) -> Variant {
+    let columns = (Program::default().with_flag("ARE_BITS", true))
+        .with_module("source", column_of_bits(bits, 0, Access::Read))
+        .with_module("destination", column_of_bits(bits, 1, Access::Write));
+    routed(columns, route, Shape::plain(tuning, tuning.get(&ITEMS)))
 }
 
 /// What elements.wgsl needs for elements of `size` bytes.
@@ -49,10 +59,12 @@ fn routed(elements: Program, route: Route, shape: Shape) -> Variant {
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {
-    for size in [4, 2, 12, LARGEST_ELEMENT] {
+    for size in [4, 6, 12, LARGEST_ELEMENT] {
         for route in [Route::Copy, Route::Fill, Route::Gather, Route::Scatter] {
             let name = format!("{route:?}, {size} bytes").to_lowercase();
             survey.add(name, variant(survey.tuning, size, route));
         }
     }
+    survey.add("gather, bits", of_bits(survey.tuning, 1, Route::Gather));
+    survey.add("scatter, 16 bits", of_bits(survey.tuning, 16, Route::Scatter));
 }

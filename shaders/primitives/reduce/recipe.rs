@@ -17,7 +17,7 @@ pub const SPANS: Knob =
 /// Entry points `total_spans` and `finish_reduce`.
 pub fn variant(tuning: &Tuning, fold: &Fold) -> Variant {
     let fold = &fold.unsegmented();
-    let (tally, commutes) = (fold.operation.tally(), fold.operation.commutes());
+    let (tally, commutes) = (fold.tally(), fold.commutes());
     let per_quad = match (fold.item.size(), tally.size()) {
         (_, 17..) => 0,
         (4, _) if fold.item.is_stored() => 4,
@@ -25,7 +25,7 @@ pub fn variant(tuning: &Tuning, fold: &Fold) -> Variant {
     };
     let items = items_of_size(tuning.get(&ITEMS), fold.item.size().max(tally.size() / 4));
     let loads = if per_quad == 0 { items } else { items.div_ceil(4) };
-    let carry = Carry::of(&fold.operation);
+    let carry = Carry::of(fold);
     // Threads that keep the order load runs, and an odd number keeps those in different banks.
     let loads = match carry.wide_run(tuning, fold.item.size().max(tally.size()) / 2) {
         _ if commutes => loads,
@@ -37,7 +37,8 @@ pub fn variant(tuning: &Tuning, fold: &Fold) -> Variant {
     let hooks = (fold.program(None).with_all(carry.hooks(tuning, shape)))
         .with_constant("PER_QUAD", per_quad);
     let variant = Variant::new("reduce/reduce", hooks, shape);
-    Variant { has_quads: per_quad != 0, relayed_words: fold.relayed_words(), ..variant }
+    let relayed_words = fold.relayed_words();
+    fold.reading(tuning, Variant { has_quads: per_quad != 0, relayed_words, ..variant }, 3)
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {

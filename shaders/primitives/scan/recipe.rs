@@ -10,7 +10,7 @@ pub fn variant(tuning: &Tuning, fold: &Fold, source: Source) -> Variant {
     let fold = fold.unsegmented();
     let hooks = fold.program(None).with_constant("PER_QUAD", 0);
     let variant = emitting(tuning, ("scan/scan", hooks), fold.demand(Carry::of), source);
-    Variant { relayed_words: fold.relayed_words(), ..variant }
+    fold.reading(tuning, Variant { relayed_words: fold.relayed_words(), ..variant }, 4)
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {

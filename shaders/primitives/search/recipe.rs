@@ -6,6 +6,7 @@ use lanework_shaders::{Fragment, Program};
 
 use crate::merge_sort::Comparison;
 use crate::sort::surveyed;
+use crate::table::Others;
 use crate::users::with_users;
 use crate::variant::items_of_size;
 use crate::{Shape, Survey, Variant};
@@ -39,8 +40,10 @@ pub fn variant(tuning: &Tuning, comparison: &Comparison) -> Variant {
 pub fn cell_offsets(tuning: &Tuning, item: &ElementType, map: &Fragment) -> Variant {
     let map = map.or_function("fn map(item: item::Type, index: u32) -> u32");
     let hooks = Program::default().with_element("item", item);
-    let hooks = with_users(hooks, [map], [item], "import item::Type as Item;");
+    let hooks = with_users(hooks, [map.clone()], [item], "import item::Type as Item;");
+    let others = Others { bindings: 1, sources: vec![&map], result: None };
     Variant::new("search/cell_offsets", hooks, shape(tuning, item.size()))
+        .reading(tuning, item, others)
 }
 
 fn shape(tuning: &Tuning, size: u32) -> Shape {

@@ -38,7 +38,8 @@ fn corner_at(tile: u32, cut: u32, by_rows: bool) -> Corner {
     return Corner(min(tile * STEP - select(cut, 0u, by_rows), item_count()), cut);
 }
 
-// The search gives cuts that never fall from tile to tile, even if the offsets are not sorted.
+// Every tile bisects the same range, so cuts never fall from one to the next even if the offsets are not sorted. The
+// narrower search of merge/path.wgsl does not promise that.
 @compute @workgroup_size(THREADS)
 fn find_corners(at: Invocation) {
     let tile = thread_index(at);

@@ -37,7 +37,7 @@ pub fn marker(tuning: &Tuning) -> Variant {
 /// A scan of each segment.
 pub fn scan(tuning: &Tuning, fold: &Fold, (source, reach): (Source, Reach)) -> Variant {
     let own = ("segmented/segmented_scan", fold.program(None).with_all(reach.hooks()));
-    emitting(tuning, own, fold.demand(Carry::of_segments), source)
+    fold.reading(tuning, emitting(tuning, own, fold.demand(Carry::of_segments), source), 5)
 }
 
 /// Entry point `pick_totals`, which comes after a scan.
@@ -47,7 +47,7 @@ pub fn picker(tuning: &Tuning, fold: &Fold) -> Variant {
 
 /// The total of each segment.
 pub fn reduce(tuning: &Tuning, fold: &Fold) -> Reduction {
-    let tally = fold.operation.tally();
+    let tally = fold.tally();
     let size = tally.size().max(fold.item.size() / 2);
     let per_quad =
         if size <= 12 && fold.item.size() > 1 { per_quad(&fold.item, fold.sources()) } else { 0 };
@@ -55,7 +55,7 @@ pub fn reduce(tuning: &Tuning, fold: &Fold) -> Reduction {
     let items = if per_quad == 0 { items | 1 } else { items.next_multiple_of(per_quad) };
 
     let (carry, threads) =
-        (Carry::of_segments(&fold.operation), threads(tuning).min(tuning.get(&ENGINE_THREADS)));
+        (Carry::of_segments(fold), threads(tuning).min(tuning.get(&ENGINE_THREADS)));
     let mut shape = carry.fitted(tuning, (threads, items), (items | 1) * held_size(&tally) + 4);
     // Each span leaves two carries, in a binding that the corners share.
     let bindable = tuning.binding_bytes / u64::from(4 * carry.bytes);
@@ -69,7 +69,7 @@ pub fn reduce(tuning: &Tuning, fold: &Fold) -> Reduction {
         .with_constant("STEP", step)
         .with_constant("ROWS", rows);
     let variant = Variant::new("segmented/segmented_reduce", hooks, shape);
-    let variant = Variant { has_quads: per_quad != 0, ..variant };
+    let variant = fold.reading(tuning, Variant { has_quads: per_quad != 0, ..variant }, 3);
     Reduction { variant, step, narrow_rows: rows * shape.threads() }
 }
 

@@ -4,6 +4,7 @@ use lanework_shaders::authoring::{ElementType, Tuning};
 use lanework_shaders::{Fragment, Program};
 
 use crate::engine::Source;
+use crate::table::Others;
 use crate::users::with_users;
 use crate::variant::items_of_size;
 use crate::{Shape, Survey, Variant, moves};
@@ -38,8 +39,10 @@ fn linked(
     let hooks = hooks.with_element("item", item).with_element("result", result);
     let prelude = "import item::Type as Item; import result::Type as Operand;";
     let items = items_of_size(tuning.get(&moves::ITEMS), item.size().max(result.size()));
-    let hooks = with_users(hooks, [source], [item, result], prelude);
+    let hooks = with_users(hooks, [source.clone()], [item, result], prelude);
+    let others = Others { bindings: 0, sources: vec![&source], result: Some(result) };
     Variant::new("transform/transform", hooks, Shape::plain(tuning, items))
+        .reading(tuning, item, others)
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {

@@ -2,8 +2,8 @@
 
 use bytemuck::Pod;
 
-use super::UntypedSlice;
 use super::chunks::check_fits_binding;
+use super::{Column, UntypedSlice};
 use crate::{Bindings, Error, Gpu, Length, Result, Slice, wgpu};
 
 /// The slices of one call, under the names that its signature gives them.
@@ -35,6 +35,18 @@ impl<'a> Arguments<'a> {
     /// An output. Any GPU length that it has is ignored.
     pub fn writes<T: Pod>(mut self, name: &'a str, slice: Slice<'a, T>) -> Self {
         self.written.push((name, slice.untyped()));
+        self
+    }
+
+    /// Inputs that are columns.
+    pub fn reads_columns(mut self, columns: &[Column<'a>]) -> Self {
+        self.read.extend(columns.iter().map(|column| (column.name(), column.untyped())));
+        self
+    }
+
+    /// Outputs that are columns.
+    pub fn writes_columns(mut self, columns: &[Column<'a>]) -> Self {
+        self.written.extend(columns.iter().map(|column| (column.name(), column.untyped())));
         self
     }
 
@@ -155,6 +167,7 @@ pub fn is_in_place<In: Pod, Out: Pod>(input: Slice<'_, In>, output: Slice<'_, Ou
     input.buffer() == output.buffer()
         && input.byte_range().start == output.byte_range().start
         && input.element_size() == output.element_size()
+        && input.element_size() != 0
 }
 
 /// The first `needed` elements of an output, which must have that many.

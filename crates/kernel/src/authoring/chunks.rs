@@ -44,6 +44,18 @@ impl Chunks {
         Ok(Self { len, size: size as usize })
     }
 
+    /// The same with no more than `most` elements in each, as when scratch for one must fit a binding.
+    pub fn at_most(self, name: &str, most: usize) -> Result<Self> {
+        if self.size <= most {
+            return Ok(self);
+        }
+        // Any two must still fit together.
+        let size = if self.count() == 1 { most.min(self.size / 2) } else { most }.max(32) / 32 * 32;
+        let (len, limit) = (self.len as u64, MOST_CHUNKS * size as u64);
+        Error::check_limit(format_args!("the length of `{name}`"), len, limit, "256 chunks")?;
+        Ok(Self { size, ..self })
+    }
+
     /// The elements in each but the last: a multiple of 32, if there is more than one.
     pub fn size(&self) -> usize {
         self.size

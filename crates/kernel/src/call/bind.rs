@@ -33,13 +33,15 @@ impl<'a> Call<'a> {
         }
         for (slot, value) in slots.iter().zip(given) {
             let name = slot.name.name.as_str();
-            // A length that a module is not given is the program's own of that name.
+            let is_shared = |key: &Key<'_>| match *key {
+                Key::Name { module: "", name: own } => {
+                    own == name && matches!(slot.kind, SlotKind::Length)
+                }
+                Key::Name { module, name } => is_served(&slot.name, module, name),
+                Key::Position(_) => false,
+            };
             let shared = || {
-                let own = bindings
-                    .arguments
-                    .iter()
-                    .find(|(key, _)| *key == Key::Name { module: "", name });
-                own.filter(|_| matches!(slot.kind, SlotKind::Length)).map(|(_, value)| value)
+                bindings.arguments.iter().find(|(key, _)| is_shared(key)).map(|(_, value)| value)
             };
             let value = value.or_else(shared).ok_or_else(|| binding_error(name, missing(slot)))?;
             self.bind(slot, *value, grid)?;
@@ -158,12 +160,18 @@ fn is_named(own: &Name, module: &str, name: &str) -> bool {
     own.name == name && own.module == module
 }
 
+/// Whether it is in the module at `path`, or in a deeper one whose path ends so.
+pub(crate) fn is_served(own: &Name, path: &str, name: &str) -> bool {
+    let ends_so = |rest: &str| rest.is_empty() || (!path.is_empty() && rest.ends_with("::"));
+    own.name == name && own.module.strip_suffix(path).is_some_and(ends_so)
+}
+
 /// Refuses an argument that this entry point does not take, unless another in the program does.
 fn check_unused(pipeline: &Pipeline, key: Key<'_>) -> Result<()> {
     let (slots, known) =
         (&pipeline.interface.slots, pipeline.recipe.module.parsed.linked.arguments());
     let (stray, module) = match key {
-        Key::Name { module, name } if known.iter().any(|it| is_named(it, module, name)) => {
+        Key::Name { module, name } if known.iter().any(|it| is_served(it, module, name)) => {
             return Ok(());
         }
         Key::Name { module, name } => (name.to_owned(), module),

@@ -12,6 +12,7 @@ use crate::pipeline::Pipeline;
 use crate::wgpu::BindingResource;
 use crate::wgpu::naga::ResourceBinding;
 use crate::{Bindings, Error, Grid, Kernel, Length, Result, Tiling};
+pub(crate) use bind::is_served;
 
 pub(crate) struct Call<'a> {
     kernel: &'a Kernel,

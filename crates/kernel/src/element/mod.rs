@@ -4,20 +4,23 @@ mod indexed;
 mod layout;
 mod moments;
 mod number;
+mod totals;
 mod unstored;
 
 use bytemuck::Pod;
+use lanework_shaders::library::element::ItemSource;
 
 pub use indexed::Indexed;
 pub use layout::Fields;
 pub(crate) use layout::compare_fields;
 pub use moments::Moments;
 pub use number::{Integer, Number, Scalar};
+pub use totals::Totals;
 pub use unstored::Texel;
 
-use crate::authoring::ElementType;
+use crate::authoring::{ElementType, LARGEST_ELEMENT};
 use crate::deep_stack::on_deep_stack;
-use crate::{Fragment, Result};
+use crate::{Error, Fragment, Result};
 
 /// A type that operators, maps and predicates can work on, of at most 256 bytes.
 ///
@@ -29,6 +32,7 @@ use crate::{Fragment, Result};
 /// | `u64`, `i64` | `vec2<u32>`, low word first, on every device, for `i64_add`, `u64_less` and their kin |
 /// | `f64`, [`f16`](struct@crate::f16) | the same, on devices that have them |
 /// | [`Index`](crate::Index), [`Texel`] | `u32`, and a 4-vector. They are inputs with no buffer |
+/// | a [`table!`](crate::table!)'s row, [`Totals`] | a struct of their parts |
 /// | your struct | your definition; see [`element!`](crate::element!) |
 pub trait Element: Pod {
     /// The type in WGSL.
@@ -43,7 +47,13 @@ pub struct WgslType(Kind);
 #[derive(Clone, Debug)]
 enum Kind {
     BuiltIn(ElementType),
-    Struct { name: String, definition: Fragment, fields: Fields },
+    /// Of other elements, whose layouts may have been refused.
+    Composed(Result<ElementType>),
+    Struct {
+        name: String,
+        definition: Fragment,
+        fields: Fields,
+    },
 }
 
 impl WgslType {
@@ -52,6 +62,19 @@ impl WgslType {
     pub fn structure(name: &str, definition: impl Into<Fragment>, fields: Fields) -> Self {
         Self(Kind::Struct { name: name.to_owned(), definition: definition.into(), fields })
     }
+
+    /// The row of the table `name`. A column with no type is of bits.
+    #[doc(hidden)]
+    pub fn of_table(name: &str, columns: &[(&str, Option<Result<ElementType>>)]) -> Self {
+        let members = columns.iter().map(|(name, ty)| match ty.clone().transpose()? {
+            Some(ty) if !ty.is_stored() => {
+                Err(Error::invalid(*name, "its elements have no buffer"))
+            }
+            ty => Ok(((*name).to_owned(), ty)),
+        });
+        let row = |members| ElementType::of_members(name, members).from_source(ItemSource::Columns);
+        Self(Kind::Composed(members.collect::<Result<_>>().map(row)))
+    }
 }
 
 /// What `T` is in WGSL, for a primitive that is generic over its element. It is an
@@ -59,6 +82,12 @@ impl WgslType {
 pub fn element_type<T: Element>() -> Result<ElementType> {
     let ty = match T::wgsl_type().0 {
         Kind::BuiltIn(ty) => ty,
+        Kind::Composed(ty) => {
+            let (ty, limit) = (ty?, "lanework's largest element");
+            let what = format_args!("the size of `{}`", ty.name());
+            Error::check_limit(what, ty.size().into(), LARGEST_ELEMENT.into(), limit)?;
+            ty
+        }
         Kind::Struct { name, definition, fields } => {
             on_deep_stack(|| layout::reflect(name, definition, &fields))?
         }
@@ -73,7 +102,10 @@ pub fn element_type<T: Element>() -> Result<ElementType> {
 impl From<WgslType> for Fragment {
     fn from(ty: WgslType) -> Self {
         match ty.0 {
-            Kind::BuiltIn(ty) => ty.definition().cloned().unwrap_or_else(|| "".into()),
+            Kind::BuiltIn(ty) | Kind::Composed(Ok(ty)) => {
+                ty.definition().cloned().unwrap_or_else(|| "".into())
+            }
+            Kind::Composed(Err(_)) => "".into(),
             Kind::Struct { definition, .. } => definition,
         }
     }

@@ -9,7 +9,7 @@ use lanework_recipes::columns;
 use lanework_recipes::engine::Source;
 
 use crate::authoring::{check_room, is_in_place};
-use crate::plumbing::{Deferred, traffic};
+use crate::plumbing::{Deferred, Reader, traffic};
 use crate::{Element, Fold, Input, KernelCache, Prefix, Recorder, Result, Slice};
 use bands::Bands;
 pub use matrix::Matrix;
@@ -33,6 +33,7 @@ pub use matrix::Matrix;
 /// - **Scratch:** at most 135,168 values, and under a quarter as many as the input has.
 #[derive(Clone, Debug)]
 pub struct ColumnReduce<In, Out = In> {
+    reader: Reader,
     bands: Bands,
     types: PhantomData<fn(In) -> Out>,
 }
@@ -40,8 +41,10 @@ pub struct ColumnReduce<In, Out = In> {
 impl<In: Element, Out: Element> ColumnReduce<In, Out> {
     /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
-        let variant = columns::variant(kernels.tuning(), &fold.into().resolved?, Source::Separate);
-        Ok(Self { bands: Bands::new(kernels, &variant)?, types: PhantomData })
+        let fold = fold.into().resolved?;
+        let variant = columns::variant(kernels.tuning(), &fold, Source::Separate);
+        let reader = Reader::new(kernels, &variant, fold.flag_bits())?;
+        Ok(Self { reader, bands: Bands::new(kernels, &variant)?, types: PhantomData })
     }
 
     /// Writes the total of each column of `input` to `output`, and returns the part of that which is written.
@@ -52,7 +55,7 @@ impl<In: Element, Out: Element> ColumnReduce<In, Out> {
         matrix: Matrix,
         output: impl Into<Slice<'a, Out>>,
     ) -> Result<Slice<'a, Out>> {
-        let input = input.into();
+        let input = self.reader.accept(input.into())?;
         let (items, params) = (input.slice, self.bands.cut(matrix, input.slice.capacity())?);
         let output = check_room("output", output.into(), params.width as usize)?;
         let arguments = input.extras()?.reads("input", items).writes("output", output);
@@ -60,7 +63,8 @@ impl<In: Element, Out: Element> ColumnReduce<In, Out> {
         let bindings =
             input.bindings().bind("input", items.uncounted()).bind("items", items.length());
         rec.batch("column_reduce", traffic(items.length(), size_of::<In>()), |rec| {
-            self.bands.reduce(rec, bindings, params, output.untyped())
+            let read = self.reader.bind(rec, &input, &(0..items.capacity()))?;
+            self.bands.reduce(rec, read.bind(bindings), params, output.untyped())
         })?;
         Ok(output)
     }
@@ -88,6 +92,7 @@ impl<In: Element, Out: Element> ColumnReduce<In, Out> {
 /// as `input`.
 #[derive(Clone, Debug)]
 pub struct ColumnScan<In, Out = In> {
+    reader: Reader,
     apart: Bands,
     /// Only types of one size have it.
     in_place: Option<Deferred<Bands>>,
@@ -99,10 +104,14 @@ impl<In: Element, Out: Element> ColumnScan<In, Out> {
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
         let fold = fold.into().resolved?;
         let variant = |source| columns::variant(kernels.tuning(), &fold, source);
-        let apart = Bands::for_scans(kernels, &variant(Source::Separate))?;
+        let separate = variant(Source::Separate);
+        let (apart, reader) = (
+            Bands::for_scans(kernels, &separate)?,
+            Reader::new(kernels, &separate, fold.flag_bits())?,
+        );
         let in_place = (size_of::<In>() == size_of::<Out>())
             .then(|| Deferred::new(kernels, variant(Source::InPlace), Bands::for_scans));
-        Ok(Self { apart, in_place, types: PhantomData })
+        Ok(Self { reader, apart, in_place, types: PhantomData })
     }
 
     /// Scans each column of `input` into the same places in `output`, whose padding is left as it was. Returns the
@@ -115,7 +124,7 @@ impl<In: Element, Out: Element> ColumnScan<In, Out> {
         output: impl Into<Slice<'a, Out>>,
         prefix: Prefix,
     ) -> Result<Slice<'a, Out>> {
-        let input = input.into();
+        let input = self.reader.accept(input.into())?;
         let (items, length) = (input.slice, input.slice.length());
         let params = self.apart.cut(matrix, length.capacity())?.scanning(prefix);
         let output = check_room("output", output.into(), length.capacity())?;
@@ -128,7 +137,8 @@ impl<In: Element, Out: Element> ColumnScan<In, Out> {
             None => (&self.apart, bindings.bind("input", items.uncounted())),
         };
         rec.batch("column_scan", traffic(length, size_of::<In>() + size_of::<Out>()), |rec| {
-            bands.scan(rec, bindings, params, output.untyped())
+            let read = self.reader.bind(rec, &input, &(0..items.capacity()))?;
+            bands.scan(rec, read.bind(bindings), params, output.untyped())
         })?;
         output.with_length(length)
     }

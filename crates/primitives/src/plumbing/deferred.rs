@@ -12,7 +12,6 @@ use crate::{Kernel, KernelCache, Result};
 ///
 /// A primitive compiles some other pipeline of the same user's WGSL at once, so that mistakes in that
 /// are still reported by `new`.
-#[derive(Clone)]
 pub(crate) struct Deferred<T>(Arc<Shared<T>>);
 
 type Build<T> = dyn Fn(&KernelCache, &Variant) -> Result<T> + Send + Sync;
@@ -58,6 +57,12 @@ impl Deferred<Kernel> {
     /// One entry point of a variant.
     pub fn entry(kernels: &KernelCache, variant: &Variant, entry: &'static str) -> Self {
         Self::new(kernels, variant.clone(), |kernels, variant| compile(kernels, variant, entry))
+    }
+}
+
+impl<T> Clone for Deferred<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

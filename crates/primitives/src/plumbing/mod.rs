@@ -1,23 +1,29 @@
 //! What the primitives share on the host.
 
+mod bound_columns;
 mod chunk;
 mod deferred;
 mod engine;
 mod mapper;
 mod mover;
+mod output;
 mod quads;
+mod reader;
 mod relay;
 mod resume;
 mod segment_scans;
 
 use lanework_recipes::Variant;
 
+pub(crate) use bound_columns::BoundColumns;
 pub(crate) use chunk::{ChunkParams, Window, for_each_chunk};
 pub(crate) use deferred::Deferred;
 pub(crate) use engine::{Engine, ScanEngines, Spans};
 pub(crate) use mapper::Mapper;
-pub(crate) use mover::{Mover, check_addressable, check_element_size};
+pub(crate) use mover::{Elements, Mover, check_addressable, check_element_size};
+pub(crate) use output::{Output, Passes};
 pub(crate) use quads::Quads;
+pub(crate) use reader::{Reader, largest_scratch};
 pub(crate) use relay::{Ends, Relay, Tallies};
 pub(crate) use resume::{Carries, ResumeParams, RunWriter, with_next};
 pub(crate) use segment_scans::{ChunkScan, SegmentScans};
@@ -49,7 +55,7 @@ pub(crate) fn compile(kernels: &KernelCache, variant: &Variant, entry: &str) -> 
 /// The type of items that are compared with each other, which takes their bytes.
 pub(crate) fn compared_type<T: Element>() -> Result<ElementType> {
     let reason =
-        "indices and texels have no bytes to compare; `Transform` them into a buffer first";
+        "indices, texels and a table's rows are in no one buffer; `Transform` them into one first";
     Some(element_type::<T>()?).filter(ElementType::is_stored).ok_or(Error::invalid("input", reason))
 }
 

@@ -1,10 +1,12 @@
 //! Moving elements of any size, bit for bit.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use lanework_recipes::moves::{self, Route};
 
-use super::Deferred;
-use crate::authoring::{LARGEST_ELEMENT, UntypedSlice};
+use super::{BoundColumns, Deferred};
+use crate::authoring::{Column, LARGEST_ELEMENT, UntypedSlice};
 use crate::{
     Argument, Bindings, Error, Grid, Kernel, KernelCache, Length, Recorder, Result, Slice, Tiling,
     parameters,
@@ -19,6 +21,25 @@ struct OriginParams {
 
 parameters!(OriginParams { origin });
 
+/// What is moved from or to.
+#[derive(Clone, Copy)]
+pub(crate) struct Elements<'a> {
+    pub column: Column<'a>,
+    pub length: Length<'a>,
+}
+
+impl Elements<'_> {
+    pub fn within(self, range: Range<usize>) -> Self {
+        Self { column: self.column.within(range.clone()), length: self.length.within(range) }
+    }
+}
+
+impl<'a, T: Pod> From<Slice<'a, T>> for Elements<'a> {
+    fn from(slice: Slice<'a, T>) -> Self {
+        Self { column: Column::of("slice", slice), length: slice.length() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Mover {
     kernel: Deferred<Kernel>,
@@ -26,36 +47,45 @@ pub(crate) struct Mover {
 
 impl Mover {
     pub fn new<T: Pod>(kernels: &KernelCache, route: Route) -> Result<Self> {
-        let mover = Self::deferred::<T>(kernels, route)?;
-        mover.kernel.get()?;
-        Ok(mover)
+        Self::deferred(kernels, 8 * check_element_size(size_of::<T>())?, route)?.compiled()
     }
 
-    /// One that is compiled when it is first used.
-    pub fn deferred<T: Pod>(kernels: &KernelCache, route: Route) -> Result<Self> {
-        let size = check_element_size(size_of::<T>())?;
-        if size == 0 {
-            return Err(Error::invalid("element type", "it has no bytes"));
-        }
-        let variant = moves::variant(kernels.tuning(), size, route);
+    /// One for elements of so many `bits`, that is compiled when it is first used.
+    pub fn deferred(kernels: &KernelCache, bits: u32, route: Route) -> Result<Self> {
+        let variant = match bits {
+            0 => return Err(Error::invalid("element type", "it has no bytes")),
+            1..=16 => moves::of_bits(kernels.tuning(), bits, route),
+            _ => moves::variant(kernels.tuning(), bits / 8, route),
+        };
         Ok(Self { kernel: Deferred::entry(kernels, &variant, "move_elements") })
     }
 
+    pub fn compiled(self) -> Result<Self> {
+        self.kernel.get()?;
+        Ok(self)
+    }
+
     /// Makes `moves` moves. If the route has `indices`, they come with that of the first element that they can reach.
-    pub fn record<T: Pod>(
+    pub fn record(
         &self,
         rec: &mut Recorder<'_>,
-        (input, output): (Slice<'_, T>, Slice<'_, T>),
+        (input, output): (Elements<'_>, Elements<'_>),
         indices: Option<(Slice<'_, u32>, usize)>,
         moves: Length<'_>,
     ) -> Result<()> {
-        let bindings = Bindings::new()
-            .bind("input", movable("input", input)?)
-            .bind("output", movable("output", output)?)
-            .bind("sources", input.length())
-            .bind("destinations", output.uncounted().length());
+        let mut bindings = (Bindings::new().bind("sources", input.length))
+            .bind("destinations", Length::from(output.length.capacity()));
+        let mut columns = BoundColumns::default();
+        for (name, module, Elements { column, .. }) in
+            [("input", "source", input), ("output", "destination", output)]
+        {
+            match column.element_bits() {
+                ..=16 => columns.add(module, column, 0)?,
+                _ => bindings = bindings.bind(name, movable(name, column.untyped())?),
+            }
+        }
         let params = OriginParams { origin: indices.map_or(0, |(_, origin)| origin as u32) };
-        let bindings = indices.into_iter().fold(bindings, |all, (indices, _)| {
+        let bindings = indices.into_iter().fold(columns.bind(bindings), |all, (indices, _)| {
             all.bind("indices", indices.uncounted())
                 .bind("origin_params", Argument::checked_params(&params))
         });
@@ -76,11 +106,11 @@ pub(crate) fn check_addressable(name: &str, bytes: u64) -> Result<()> {
 }
 
 /// A slice as moves/elements.wgsl binds it: as its elements if they are whole words, and otherwise as words.
-fn movable<'a, T: Pod>(name: &str, slice: Slice<'a, T>) -> Result<UntypedSlice<'a>> {
-    if size_of::<T>().is_multiple_of(4) {
-        return Ok(slice.uncounted().untyped());
+fn movable<'a>(name: &str, slice: UntypedSlice<'a>) -> Result<UntypedSlice<'a>> {
+    if slice.element_size().is_multiple_of(4) {
+        return Ok(slice);
     }
-    let bytes = slice.untyped().word_range(name)?;
-    check_addressable(name, bytes.end - bytes.start)?;
-    Ok(slice.uncounted().cast::<u32>()?.untyped())
+    let Range { start, end } = slice.word_range(name)?;
+    check_addressable(name, end - start)?;
+    Ok(Slice::<u32>::from_raw(slice.buffer(), start, ((end - start) / 4) as usize)?.untyped())
 }

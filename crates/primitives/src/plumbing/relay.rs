@@ -29,12 +29,14 @@ impl<T: Element> Relay<T> {
         let ty = ElementType::opaque(ty.size()).unwrap_or(ty);
         let variant =
             transform::variant(kernels.tuning(), [&ty; 2], &"item".into(), Source::Separate);
-        Ok(Self { copier: Deferred::new(kernels, variant, Mapper::new), value: PhantomData })
+        let copier =
+            Deferred::new(kernels, variant, move |kernels, it| Mapper::new(kernels, it, &ty));
+        Ok(Self { copier, value: PhantomData })
     }
 
     /// Copies a value, which may lie anywhere, to another buffer.
     pub fn copy(&self, rec: &mut Recorder<'_>, from: Slice<'_, T>, to: Slice<'_, T>) -> Result<()> {
-        self.copier.get()?.record(rec, &Bindings::new(), (from, to))
+        self.copier.get()?.record(rec, &Bindings::new(), (&from.into(), &to.into()))
     }
 
     /// Records `steps` steps, the first reading `ends.from` and the last writing `ends.to`, which

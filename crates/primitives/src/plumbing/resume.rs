@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use lanework_recipes::Variant;
 use lanework_recipes::engine::Reach;
 
-use super::{Deferred, Ends, Engine, Relay, Window};
+use super::{BoundColumns, Deferred, Ends, Engine, Relay, Window};
 use crate::authoring::{Arguments, Chunks};
 use crate::{Argument, Bindings, KernelCache, Lease, Length, Recorder, Result, Slice, parameters};
 
@@ -96,31 +96,32 @@ impl RunWriter {
         })
     }
 
-    /// Takes `length` keys in `chunks`, each with what `bind` gives.
+    pub fn variant(&self) -> &Variant {
+        self.in_chunks.variant()
+    }
+
+    /// Takes `length` keys in `chunks`, each with what `read` readies for its items, and what `bind` gives.
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,
         (arguments, count): (&Arguments<'_>, Slice<'_, u32>),
         (chunks, length): (Chunks, Length<'_>),
+        read: impl Fn(&mut Recorder<'_>, &Range<usize>) -> Result<BoundColumns<'a>>,
         bind: impl Fn(&Reaches) -> Result<Bindings<'a>>,
     ) -> Result<()> {
         let len = length.capacity();
         if chunks.count() == 1 {
-            let bindings = bind(&Reaches { items: 0..len, places: 0..len })?;
-            return self.relay.record(
-                rec,
-                arguments,
-                ("count", Ends::to(count)),
-                1,
-                |rec, _, count| {
-                    self.whole.record(rec, bindings.clone().bind("count", count.to), length)
-                },
-            );
+            let (columns, count) = (read(rec, &(0..len))?, ("count", Ends::to(count)));
+            let bindings = columns.bind(bind(&Reaches { items: 0..len, places: 0..len })?);
+            return self.relay.record(rec, arguments, count, 1, |rec, _, count| {
+                self.whole.record(rec, bindings.clone().bind("count", count.to), length)
+            });
         }
         arguments.check_scalar(rec.gpu(), "count", &count.untyped())?;
         let (engine, carries) =
             (self.in_chunks.get()?, Carries::new(rec, self.in_chunks.variant())?);
         for (index, range) in chunks.ranges().enumerate() {
+            let columns = read(rec, &range)?;
             for Window { places, first, last } in Window::all(chunks, range.start, len) {
                 let params = ResumeParams {
                     window_first: first,
@@ -128,7 +129,7 @@ impl RunWriter {
                     ..ResumeParams::of(&range)
                 };
                 let reaches = Reaches { items: with_next(&range, len), places };
-                let bindings = carries.bind(bind(&reaches)?, index, &params);
+                let bindings = carries.bind(columns.bind(bind(&reaches)?), index, &params);
                 engine.record(rec, bindings, length.within(reaches.items))?;
             }
         }

@@ -4,10 +4,12 @@ use bytemuck::{Pod, Zeroable};
 use lanework_recipes::Variant;
 use lanework_recipes::engine::{Fold, Reach, Source};
 
-use super::{Carries, ResumeParams, ScanEngines};
+use super::{Carries, Reader, ResumeParams, ScanEngines};
 use crate::authoring::Chunks;
 use crate::fold::Scans;
-use crate::{Argument, Bindings, KernelCache, Length, Prefix, Recorder, Result, Slice, parameters};
+use crate::{
+    Argument, Bindings, Input, KernelCache, Length, Prefix, Recorder, Result, Slice, parameters,
+};
 
 /// As in scan_by_key.wgsl and segmented_scan.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -20,7 +22,10 @@ parameters!(ScanParams { inclusive });
 
 /// A scan that starts afresh in each segment. A monotonic sum has a second, of the first's results.
 #[derive(Clone, Debug)]
-pub(crate) struct SegmentScans(Vec<Pass>);
+pub(crate) struct SegmentScans {
+    passes: Vec<Pass>,
+    pub reader: Reader,
+}
 
 #[derive(Clone, Debug)]
 struct Pass {
@@ -34,6 +39,7 @@ impl SegmentScans {
         (first, rising): Scans,
         variant: impl Fn(&Fold, (Source, Reach)) -> Variant,
     ) -> Result<Self> {
+        let flag_bits = first.flag_bits();
         let folds =
             [(first, Source::Separate)].into_iter().chain(rising.map(|it| (it, Source::InPlace)));
         let passes = folds.map(|(fold, usual)| {
@@ -46,49 +52,52 @@ impl SegmentScans {
                 }),
             })
         });
-        passes.collect::<Result<_>>().map(Self)
+        let passes = passes.collect::<Result<Vec<_>>>()?;
+        Ok(Self { reader: Reader::new(kernels, passes[0].whole.variant(), flag_bits)?, passes })
     }
 
-    /// Begins a call that takes `chunks`. `users` is what the user's WGSL binds.
-    pub fn begin<'a>(
+    /// Begins a call that takes `input` in `chunks`.
+    pub fn begin<'a, In>(
         &'a self,
         rec: &Recorder<'_>,
-        users: Bindings<'a>,
+        input: &'a Input<'a, 'a, In>,
         chunks: Chunks,
         prefix: Prefix,
-    ) -> Result<ChunkScan<'a>> {
-        let carried = self.0.iter().filter(|_| chunks.count() > 1);
+    ) -> Result<ChunkScan<'a, In>> {
+        let carried = self.passes.iter().filter(|_| chunks.count() > 1);
         let carries = carried
             .map(|pass| Carries::new(rec, pass.in_chunks.variant()))
             .collect::<Result<_>>()?;
-        Ok(ChunkScan { passes: &self.0, carries, users, chunks, prefix })
+        Ok(ChunkScan { scans: self, carries, input, chunks, prefix })
     }
 }
 
 /// One call of a [`SegmentScans`].
-pub(crate) struct ChunkScan<'a> {
-    passes: &'a [Pass],
+pub(crate) struct ChunkScan<'a, In> {
+    scans: &'a SegmentScans,
     /// None if there is only one chunk.
     carries: Vec<Carries>,
-    users: Bindings<'a>,
+    input: &'a Input<'a, 'a, In>,
     chunks: Chunks,
     prefix: Prefix,
 }
 
-impl ChunkScan<'_> {
+impl<In: Pod> ChunkScan<'_, In> {
     /// Scans the next chunk, whose `length` may reach one item further. `segments` binds whatever tells where they start.
-    pub fn record<In: Pod, Out: Pod>(
+    pub fn record<Out: Pod>(
         &self,
         rec: &mut Recorder<'_>,
         (index, length): (usize, Length<'_>),
         segments: &[(&str, Argument<'_>)],
-        (input, output): (Slice<'_, In>, Slice<'_, Out>),
+        output: Slice<'_, Out>,
     ) -> Result<()> {
-        let resumed = ResumeParams::of(&self.chunks.range(index));
-        self.passes.iter().enumerate().try_for_each(|(at, pass)| {
-            let prefix = if at + 1 == self.passes.len() { self.prefix } else { Prefix::Inclusive };
+        let (SegmentScans { passes, reader }, range) = (self.scans, self.chunks.range(index));
+        let (resumed, read) = (ResumeParams::of(&range), reader.bind(rec, self.input, &range)?);
+        let input = self.input.slice.slice(range)?;
+        passes.iter().enumerate().try_for_each(|(at, pass)| {
+            let prefix = if at + 1 == passes.len() { self.prefix } else { Prefix::Inclusive };
             let params = ScanParams { inclusive: prefix.as_word() };
-            let users = if at == 0 { self.users.clone() } else { Bindings::new() };
+            let users = if at == 0 { read.bind(self.input.bindings()) } else { Bindings::new() };
             let bindings = (segments.iter().fold(users, |all, &(name, of)| all.bind(name, of)))
                 .bind("scan_params", Argument::checked_params(&params));
             let (engines, bindings) = match self.carries.get(at) {

@@ -3,7 +3,7 @@ use std::marker::PhantomData;
 use lanework_recipes::search;
 
 use crate::authoring::element_type;
-use crate::plumbing::compile;
+use crate::plumbing::{Reader, compile};
 use crate::{Element, Grid, Input, Kernel, KernelCache, Map, Recorder, Result, Slice, Tiling};
 
 /// Finds where each cell begins among items that are sorted by cell: the ranges of a grid or of a screen's tiles,
@@ -26,6 +26,7 @@ use crate::{Element, Grid, Input, Kernel, KernelCache, Map, Recorder, Result, Sl
 /// - **Scratch:** none.
 #[derive(Clone, Debug)]
 pub struct SegmentOffsets<In = u32> {
+    reader: Reader,
     find_offsets: Kernel,
     tile: u32,
     item: PhantomData<fn(In)>,
@@ -43,7 +44,8 @@ impl<In: Element> SegmentOffsets<In> {
     pub fn mapped(kernels: &KernelCache, cell: Map<In, u32>) -> Result<Self> {
         let variant = search::cell_offsets(kernels.tuning(), &element_type::<In>()?, &cell.source);
         let find_offsets = compile(kernels, &variant, "find_offsets")?;
-        Ok(Self { find_offsets, tile: variant.shape.tile(), item: PhantomData })
+        let reader = Reader::new(kernels, &variant, None)?;
+        Ok(Self { reader, find_offsets, tile: variant.shape.tile(), item: PhantomData })
     }
 
     /// Sets `offsets[c]` to the number of items in cells before `c`, so n cells take n + 1. Returns `offsets`, of
@@ -54,7 +56,7 @@ impl<In: Element> SegmentOffsets<In> {
         input: impl Into<Input<'i, 'i, In>>,
         offsets: impl Into<Slice<'a, u32>>,
     ) -> Result<Slice<'a, u32>> {
-        let (input, offsets) = (input.into(), offsets.into());
+        let (input, offsets) = (self.reader.accept(input.into())?, offsets.into());
         (input.extras()?.reads("input", input.slice).writes("offsets", offsets))
             .follows(offsets.length())
             .check(rec.gpu())?
@@ -63,7 +65,10 @@ impl<In: Element> SegmentOffsets<In> {
             .bind("items", input.slice.length())
             .bind("output", offsets);
         let grid = Grid::tiled(offsets, Tiling::of(self.tile));
-        rec.batch("segment_offsets", None, |rec| self.find_offsets.record(rec, bindings, grid))?;
+        rec.batch("segment_offsets", None, |rec| {
+            let read = self.reader.bind(rec, &input, &(0..input.slice.capacity()))?;
+            self.find_offsets.record(rec, read.bind(bindings), grid)
+        })?;
         Ok(offsets)
     }
 }

@@ -6,7 +6,7 @@ use lanework_recipes::segmented;
 
 use super::scanner::Scanner;
 use crate::authoring::{Chunks, UntypedSlice};
-use crate::plumbing::{Deferred, compile};
+use crate::plumbing::{Deferred, compile, largest_scratch};
 use crate::{
     Argument, Grid, Input, Kernel, KernelCache, Prefix, Recorder, Result, Segments, Slice,
     parameters,
@@ -40,15 +40,20 @@ impl Picker {
         )
     }
 
-    /// One of `slices`, which are all of the call's, is larger than a binding.
+    /// The input or one of `slices`, which are the rest of the call's, is larger than a binding.
     pub fn record<'a, In: Pod, Out: Pod>(
         &'a self,
         rec: &mut Recorder<'_>,
-        (input, segments, output): (&Input<'a, 'a, In>, Segments<'a>, Slice<'_, Out>),
+        (input, segments, output): (&'a Input<'a, 'a, In>, Segments<'a>, Slice<'_, Out>),
         slices: &[UntypedSlice<'_>],
     ) -> Result<()> {
         let (items, cuts) = (input.slice, segments.params());
-        let chunks = Chunks::new(rec.gpu(), "input", items.capacity(), slices)?;
+        let chunks = self.scanner.scans.reader.chunks(rec.gpu(), ("input", input), slices)?;
+        // Results may be larger than items, or than the few that are wanted.
+        let chunks = chunks.at_most(
+            "input",
+            (largest_scratch(rec.gpu()) / 2 / size_of::<Out>() as u64) as usize,
+        )?;
         let totals = Chunks::new(rec.gpu(), "output", output.capacity(), slices)?;
         let scan = self.scanner.begin(rec, input, segments, (chunks, Prefix::Inclusive))?;
         let scanned = rec.scratch::<Out>(chunks.range(0).len())?;

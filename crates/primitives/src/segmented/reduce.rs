@@ -5,7 +5,7 @@ use lanework_recipes::segmented::{self, NARROW_WIDTH};
 
 use super::picker::Picker;
 use crate::authoring::check_room;
-use crate::plumbing::{Deferred, Quads, compile, traffic};
+use crate::plumbing::{Deferred, Quads, Reader, compile, traffic};
 use crate::{
     Argument, Bindings, Element, Fold, Grid, Input, Kernel, KernelCache, Recorder, Result,
     Segments, Slice, Tiling, parameters,
@@ -39,6 +39,7 @@ parameters!(QuadParams { skipped });
 /// - **Scratch:** under 1% of the input and offsets, or at most 8,192 values. Past one binding, half of one.
 #[derive(Clone, Debug)]
 pub struct SegmentedReduce<In, Out = In> {
+    reader: Reader,
     find_corners: Kernel,
     reduce_segments: Kernel,
     reduce_rows: Kernel,
@@ -58,6 +59,7 @@ impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
             segmented::reduce(kernels.tuning(), &fold);
         let widest = kernels.tuning().get(&NARROW_WIDTH);
         Ok(Self {
+            reader: Reader::new(kernels, &variant, fold.flag_bits())?,
             find_corners: compile(kernels, &variant, "find_corners")?,
             reduce_segments: compile(kernels, &variant, "reduce_segments")?,
             reduce_rows: compile(kernels, &variant, "reduce_rows")?,
@@ -77,25 +79,27 @@ impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
         segments: Segments<'a>,
         output: impl Into<Slice<'a, Out>>,
     ) -> Result<()> {
-        let input = input.into();
+        let input = self.reader.accept(input.into())?;
         let (items, cuts) = (input.slice, segments.params());
         let output = check_room("output", output.into(), segments.capacity(items.capacity())?)?;
         let arguments = segments.among(input.extras()?).reads("input", items);
         let arguments = arguments.writes("output", output).check(rec.gpu())?;
-        if arguments.check_fits_bindings(rec.gpu()).is_err() {
+        let is_one_chunk = || {
+            self.reader.chunks(rec.gpu(), ("input", &input), &[]).is_ok_and(|it| it.count() == 1)
+        };
+        if arguments.check_fits_bindings(rec.gpu()).is_err() || !is_one_chunk() {
             let offsets = segments.as_offsets().map_or(items.untyped(), Slice::untyped);
-            let (picker, slices) =
-                (self.picker.get()?, [items.untyped(), offsets, output.untyped()]);
+            let (picker, slices) = (self.picker.get()?, [offsets, output.untyped()]);
             return rec.batch("segmented_reduce", None, |rec| {
                 picker.record(rec, (&input, segments, output), &slices)
             });
         }
-        let bindings = (input.bindings().bind("input", items.uncounted()))
-            .bind("items", items.length())
-            .bind("cut_params", Argument::checked_params(&cuts))
-            .bind("output", output);
-
         rec.batch("segmented_reduce", traffic(items.length(), size_of::<In>()), |rec| {
+            let read = self.reader.bind(rec, &input, &(0..items.capacity()))?;
+            let bindings = (read.bind(input.bindings()).bind("input", items.uncounted()))
+                .bind("items", items.length())
+                .bind("cut_params", Argument::checked_params(&cuts))
+                .bind("output", output);
             let (narrow, widest, rows) = &self.narrow;
             if (1..=*widest).contains(&cuts.width) {
                 let grid = Grid::tiled(items, Tiling::of(rows * cuts.width));

@@ -1,7 +1,7 @@
 use std::marker::PhantomData;
 
 use super::scanner::Scanner;
-use crate::authoring::{Chunks, check_room};
+use crate::authoring::check_room;
 use crate::fold::Scans;
 use crate::plumbing::traffic;
 use crate::{Element, Fold, Input, KernelCache, Prefix, Recorder, Result, Segments, Slice};
@@ -42,19 +42,15 @@ impl<In: Element, Out: Element> SegmentedScan<In, Out> {
         output: impl Into<Slice<'a, Out>>,
         prefix: Prefix,
     ) -> Result<Slice<'a, Out>> {
-        let input = input.into();
+        let reader = &self.scanner.scans.reader;
+        let input = reader.accept(input.into())?;
         let length = input.slice.length();
         let output = check_room("output", output.into(), length.capacity())?;
         let arguments =
             segments.among(input.extras()?).maps(("input", input.slice), ("output", output));
         arguments.check(rec.gpu())?;
         segments.capacity(length.capacity())?;
-        let chunks = Chunks::new(
-            rec.gpu(),
-            "input",
-            length.capacity(),
-            &[input.slice.untyped(), output.untyped()],
-        )?;
+        let chunks = reader.chunks(rec.gpu(), ("input", &input), &[output.untyped()])?;
         rec.batch("segmented_scan", traffic(length, size_of::<In>() + size_of::<Out>()), |rec| {
             let scan = self.scanner.begin(rec, &input, segments, (chunks, prefix))?;
             chunks

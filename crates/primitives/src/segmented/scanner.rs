@@ -28,13 +28,13 @@ pub(super) struct Scanner {
     start_marks: Kernel,
     mark_offsets: Kernel,
     tile: u32,
-    scans: SegmentScans,
+    pub scans: SegmentScans,
 }
 
 /// One call of a [`Scanner`].
 pub(super) struct Scanning<'a, In> {
     scanner: &'a Scanner,
-    scan: ChunkScan<'a>,
+    scan: ChunkScan<'a, In>,
     items: Slice<'a, In>,
     segments: Segments<'a>,
     chunks: Chunks,
@@ -56,11 +56,11 @@ impl Scanner {
     pub fn begin<'a, In: Pod>(
         &'a self,
         rec: &Recorder<'_>,
-        input: &Input<'a, 'a, In>,
+        input: &'a Input<'a, 'a, In>,
         segments: Segments<'a>,
         (chunks, prefix): (Chunks, Prefix),
     ) -> Result<Scanning<'a, In>> {
-        let scan = self.scans.begin(rec, input.bindings(), chunks, prefix)?;
+        let scan = self.scans.begin(rec, input, chunks, prefix)?;
         Ok(Scanning { scanner: self, scan, items: input.slice, segments, chunks })
     }
 
@@ -120,6 +120,6 @@ impl<In: Pod> Scanning<'_, In> {
             self.scanner.mark(rec, (self.items.length(), range.clone()), self.segments)?;
         let (cuts, items) =
             ([("marks", (&marks).into()), ("bounds", (&bounds).into())], self.items.slice(range)?);
-        self.scan.record(rec, (index, items.length()), &cuts, (items, output))
+        self.scan.record(rec, (index, items.length()), &cuts, output)
     }
 }

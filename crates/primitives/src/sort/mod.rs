@@ -3,6 +3,7 @@ mod job;
 mod key;
 mod merge_sort;
 mod merges;
+mod numbered;
 mod options;
 mod parts;
 mod passes;

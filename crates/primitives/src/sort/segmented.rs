@@ -5,6 +5,7 @@ use lanework_recipes::merge_sort;
 use lanework_recipes::sort::{self, KeyType, Sorting};
 
 use super::merges::Merges;
+use super::numbered::NumberedSort;
 use super::passes::{DIGIT_BITS, Passes};
 use super::{Job, Layout, Planner, Sizes};
 use crate::plumbing::{Deferred, check_element_size};
@@ -27,12 +28,14 @@ use crate::{
 /// ```
 ///
 /// - **Values and aliasing** are as for [`Sort`](crate::Sort). What lies in no segment is not written.
-/// - **Size:** with offsets, each slice fits one binding. With rows, each row does, and there are under 2^31 keys and rows together.
+/// - **Size:** any buffer, with under 2^31 keys and segments together. Each row fits one binding, and so do the offsets. Past
+///   one binding, segments by offsets take two whole sorts, and three words more of scratch for each key.
 /// - **Scratch:** that of a `Sort`, and 1.3 KiB for each segment that could be longer than a tile of a few
 ///   thousand keys. Shorter rows need none, unless values that are not of 4 bytes are sorted in place.
 #[derive(Clone, Debug)]
 pub struct SegmentedSort<K, V = ()> {
     sorter: SegmentSorter,
+    past_a_binding: Deferred<NumberedSort>,
     types: PhantomData<fn(K, V)>,
 }
 
@@ -40,7 +43,10 @@ impl<K: RadixKey, V: Pod> SegmentedSort<K, V> {
     /// Compiles a sort.
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         let sorter = SegmentSorter::new(kernels, K::key_type(), size_of::<V>())?;
-        Ok(Self { sorter, types: PhantomData })
+        let variant = sorter.long.variant().clone();
+        let past_a_binding =
+            Deferred::new(kernels, variant, |kernels, _| NumberedSort::new::<K, V>(kernels));
+        Ok(Self { sorter, past_a_binding, types: PhantomData })
     }
 
     /// Sorts each segment of `keys` into the same place in `sorted_keys`, and returns the part of that
@@ -57,11 +63,14 @@ impl<K: RadixKey, V: Pod> SegmentedSort<K, V> {
         let (gpu, others) = (rec.gpu(), segments.among(Default::default()));
         let (job, arguments) = options.job(gpu, others, keys, sorted_keys)?;
         let layout = Layout::of(Some(segments), keys.capacity())?;
-        if segments.as_offsets().is_some() {
-            arguments.check_fits_bindings(gpu)?;
-        }
-        rec.batch("segmented_sort", None, |rec| self.sorter.record(rec, job, layout))
-            .map_err(|error| options.renamed(error))?;
+        segments.among(Default::default()).check_fits_bindings(gpu)?;
+        let past_a_binding =
+            segments.as_offsets().filter(|_| arguments.check_fits_bindings(gpu).is_err());
+        rec.batch("segmented_sort", None, |rec| match past_a_binding {
+            Some(offsets) => self.past_a_binding.get()?.record(rec, job, offsets),
+            None => self.sorter.record(rec, job, layout),
+        })
+        .map_err(|error| options.renamed(error))?;
         sorted_keys.with_length(keys.length())
     }
 }

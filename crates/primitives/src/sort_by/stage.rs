@@ -164,6 +164,6 @@ impl Stage {
         keys: Slice<'_, K>,
     ) -> Result<()> {
         let mapper = self.make_keys.as_ref().expect("a key that has no column has a map");
-        mapper.record(rec, &input.bindings_among(|name| mapper.takes(name)), (input.slice, keys))
+        mapper.record(rec, &input.bindings_among(|name| mapper.takes(name)), (input, &keys.into()))
     }
 }

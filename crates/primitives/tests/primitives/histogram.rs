@@ -24,7 +24,11 @@ fn check<K: BinKey + Debug>(
     for (seed, kernels) in (0..).zip(rigs) {
         let (histogram, rng) = (Histogram::<K>::new(kernels).unwrap(), &mut Rng::with_seed(seed));
         let key = element_type::<K>().unwrap();
-        let variant = variant(kernels.tuning(), &Binning { item: key.clone(), map: None, key }, 1);
+        let variant = variant(
+            kernels.tuning(),
+            (&Binning { item: key.clone(), map: None, key, is_listed: false }, &Default::default()),
+            1,
+        );
         for (len, count) in
             lengths(kernels, rng, 4, &[variant]).into_iter().zip(bin_counts().into_iter().cycle())
         {

@@ -1,35 +1,15 @@
 //! Runs, segments and moves that are larger than one binding.
 
-use std::sync::OnceLock;
-
 use bytemuck::Pod;
 use fastrand::Rng;
 use lanework_primitives::*;
 
+use crate::small_bindings::*;
 use crate::support::*;
 
 /// A chunk of 8-byte items is 480 of them, and one of words 992.
 const CAPACITY: usize = 2400;
 const LENGTHS: [usize; 8] = [0, 1, 479, 480, 481, 992, 1985, CAPACITY];
-
-fn small_gpu() -> &'static Gpu {
-    static GPU: OnceLock<Gpu> = OnceLock::new();
-    GPU.get_or_init(tiny_gpu)
-}
-
-fn rigs() -> Vec<KernelCache> {
-    static RIGS: OnceLock<Vec<KernelCache>> = OnceLock::new();
-    let small = || default_rigs(small_gpu()).iter().map(|it| retuned(it, stall)).collect();
-    RIGS.get_or_init(small).clone()
-}
-
-fn upload<T: Pod>(items: &[T]) -> Buffer<T> {
-    small_gpu().upload(items).unwrap()
-}
-
-fn download<'a, T: Pod>(slice: impl Into<Slice<'a, T>>) -> Vec<T> {
-    small_gpu().read(slice).unwrap().wait().unwrap()
-}
 
 /// Runs of one, of a few, that end with each chunk, and that are longer than a chunk.
 fn keys_in_runs(rng: &mut Rng, shape: usize) -> Vec<u32> {

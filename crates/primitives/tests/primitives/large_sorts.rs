@@ -140,7 +140,7 @@ fn selections_take_a_chunk_at_a_time() {
 }
 
 #[test]
-fn rows_go_a_binding_at_a_time_and_offsets_are_refused() {
+fn rows_go_a_binding_at_a_time_and_a_top_k_refuses_offsets() {
     let (kernels, rng) = (rigs().pop().unwrap(), &mut Rng::with_seed(4));
     let (sort, top) =
         (SegmentedSort::<u32, u32>::new(&kernels).unwrap(), TopK::<u32>::new(&kernels).unwrap());
@@ -211,4 +211,51 @@ fn the_scratch_of_a_binding_of_bytes_fits_one_too() {
     let refusal =
         small_gpu().rehearse(|rec| top.record(rec, &keys, 9000, &output, TopOptions::largest()));
     assert!(refusal.unwrap_err().to_string().contains("places in `output`"));
+}
+
+#[test]
+fn segments_by_offsets_may_cross_bindings() {
+    let (kernels, rng) = (rigs().pop().unwrap(), &mut Rng::with_seed(6));
+    let (argsort, sort) = (
+        SegmentedSort::<u32, u32>::new(&kernels).unwrap(),
+        SegmentedSort::<u32, u8>::new(&kernels).unwrap(),
+    );
+    let (keys, values) = (keys_shaped::<u32>(rng, 21_000, 5), random_vec::<u8>(rng, 21_000));
+    // The last offset is past its own GPU length, and the one before past the keys'.
+    let (cuts, len) = ([40, 40, 41, 900, 15_000, 15_007, 20_500, 20_900], 20_000);
+    let (mut sorted, mut moved, mut places) = (keys.clone(), values.clone(), vec![7; keys.len()]);
+    for range in cuts[..7].windows(2).map(|ends| ends[0] as usize..len.min(ends[1] as usize)) {
+        let order = reference::stable_order(&keys[range.clone()], |a, b| b.cmp(a));
+        sorted[range.clone()].copy_from_slice(&reference::gather(&keys[range.clone()], &order));
+        moved[range.clone()].copy_from_slice(&reference::gather(&values[range.clone()], &order));
+        places[range].copy_from_slice(&order);
+    }
+    let ([input, output], values, indices) =
+        ([&keys; 2].map(|keys| upload(keys)), upload(&values), upload(&[7; 21_000]));
+    let (offsets, counts) = (upload(&cuts), [7, len as u32].map(|count| upload(&[count])));
+    let (segments, counted) = (
+        Segments::offsets(offsets.counted(&counts[0]).unwrap()),
+        input.counted(&counts[1]).unwrap(),
+    );
+    small_gpu()
+        .run(|rec| {
+            argsort.record(
+                rec,
+                counted,
+                segments,
+                &output,
+                SortOptions::descending().indices(&indices).within_segment(),
+            )?;
+            sort.record(
+                rec,
+                counted,
+                segments,
+                &input,
+                SortOptions::descending().values(&values, &values),
+            )
+        })
+        .unwrap();
+    [input, output].iter().for_each(|found| assert_same(&download(found), &sorted, "keys"));
+    assert_same(&download(&values), &moved, "values");
+    assert_same(&download(&indices), &places, "indices");
 }

@@ -3,6 +3,7 @@
 #[path = "../../../core/tests/support/device.rs"]
 mod device;
 mod keys;
+mod small_bindings;
 mod support;
 
 mod by_key;
@@ -14,11 +15,13 @@ mod destroyed;
 mod elements;
 mod elementwise;
 mod expand;
+mod filters;
 mod floats;
 mod folds;
 mod half_floats;
 mod histogram;
 mod indirect;
+mod into_bins;
 mod large;
 mod large_segments;
 mod large_sorts;
@@ -34,8 +37,10 @@ mod scan;
 mod search;
 mod segmented;
 mod segmented_sort;
+mod several;
 mod sort;
 mod sort_by;
+mod tables;
 mod top_k;
 mod transform;
 mod unstored;

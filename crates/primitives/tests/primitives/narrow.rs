@@ -168,3 +168,10 @@ fn a_collective_of_bytes_wraps() {
         assert_eq!(read(&sums), Vec::from_iter((0..64u32).map(|rank| rank * 201 % 256)));
     }
 }
+
+#[test]
+fn a_fill_leaves_the_rest_of_its_words() {
+    let bytes = gpu().upload(&[1u8; 12]).unwrap();
+    gpu().run(|rec| Fill::new(&kernels())?.record(rec, bytes.slice(1..6)?, 7)).unwrap();
+    assert_eq!(read(&bytes), [1, 7, 7, 7, 7, 7, 1, 1, 1, 1, 1, 1]);
+}

@@ -168,11 +168,11 @@ fn the_others() {
         Error::Length { needed: 10, .. }
     );
 
-    let (fill, bytes) = (Fill::<u8>::new(&kernels).unwrap(), gpu().zeroed::<u8>(9).unwrap());
+    let (fill, bytes) = (Fill::new(&kernels).unwrap(), gpu().zeroed::<[u8; 3]>(9).unwrap());
     assert_refused!(
         &b,
-        |rec| fill.record(rec, bytes.slice(1..)?, 7),
-        Error::Misaligned { offset: 1, .. }
+        |rec| fill.record(rec, bytes.slice(1..)?, [7; 3]),
+        Error::Misaligned { offset: 3, .. }
     );
     assert!(matches!(Gather::<[u32; 65]>::new(&kernels), Err(Error::Limit { limit: 256, .. })));
 }

@@ -92,7 +92,7 @@ pub fn recipe_fold<In: Element, Operand: Element, Out: Element>(
 ) -> engine::Fold {
     let (item, operation) = (element_type::<In>().unwrap(), operator.operation().unwrap());
     let is_mapped = std::any::TypeId::of::<In>() != std::any::TypeId::of::<Operand>();
-    engine::Fold { item, map: is_mapped.then(|| "item".into()), operation }
+    engine::Fold::mapped(item, is_mapped.then(|| "item".into()), operation)
 }
 
 /// The scan and the reduction of `fold`.
@@ -311,5 +311,18 @@ pub fn if_supported<P>(built: Result<P>, features: wgpu::Features) -> Option<P> 
             None
         }
         Err(error) => panic!("{error}"),
+    }
+}
+
+/// `bits` as a bitmap that starts at `first_bit`, with junk on either side.
+pub fn bitmap_bytes(rng: &mut Rng, bits: &[bool], first_bit: usize) -> Vec<u8> {
+    let mut bytes = random_vec::<u8>(rng, (first_bit + bits.len()).div_ceil(8) + 1);
+    set_bits(&mut bytes, bits, first_bit);
+    bytes
+}
+
+pub fn set_bits(bytes: &mut [u8], bits: &[bool], first_bit: usize) {
+    for (at, &bit) in (first_bit..).zip(bits) {
+        bytes[at / 8] = bytes[at / 8] & !(1 << (at % 8)) | u8::from(bit) << (at % 8);
     }
 }

@@ -101,6 +101,6 @@ fn what_compares_bytes_refuses_them() {
         AdjacentDifference::<Texel>::by(kernels, "item - previous").map(drop),
         ScanByKey::<Index, u32>::new(kernels, Operator::sum()).map(drop),
     ] {
-        assert!(refusal.unwrap_err().to_string().contains("no bytes to compare"));
+        assert!(refusal.unwrap_err().to_string().contains("in no one buffer"));
     }
 }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::{Error, Result, Scalar, parameters};
 
-/// What a [`Histogram`](crate::Histogram) can count: an integer of up to 32 bits, or `f32`.
+/// What can be put in bins: an integer of up to 32 bits, or `f32`.
 pub trait BinKey: Scalar {}
 
 impl BinKey for u8 {}

@@ -1,0 +1,118 @@
+//! Generates what the modules of cells.wgsl do with a tally.
+
+use lanework_shaders::authoring::{Arithmetic, Operation, ScalarType};
+use lanework_shaders::{Fragment, Program};
+
+use crate::engine::{Fold, Operators};
+use crate::variant::file;
+
+/// As in exact.wgsl.
+const DIGITS: u32 = 10;
+
+/// One number of a tally.
+#[derive(Clone, Copy)]
+enum Lane {
+    /// With the function that takes it.
+    Word(&'static str),
+    WideSum,
+    ExactSum,
+}
+
+impl Lane {
+    /// With how many an operation has, or `None` if no atomic can take them.
+    fn of(operation: &Operation, is_repeatable: bool) -> Option<(Self, u32)> {
+        let (scalar, words) = (operation.operand().scalar()?, operation.tally().words());
+        let lane = match (operation.arithmetic()?, scalar) {
+            (Arithmetic::Or, _) => Self::Word("or_word"),
+            (Arithmetic::Xor, _) => Self::Word("xor_word"),
+            (Arithmetic::Add, ScalarType::U64 | ScalarType::I64) => {
+                return Some((Self::WideSum, 1));
+            }
+            _ if scalar.size() > 4 => return None,
+            (Arithmetic::Add, _) if !scalar.is_float() => Self::Word("add_word"),
+            (Arithmetic::Add, _) if is_repeatable => Self::ExactSum,
+            (Arithmetic::Add, _) => Self::Word("add_rounding"),
+            (Arithmetic::UnsignedMax, _) => Self::Word("raise_word"),
+            _ => return None,
+        };
+        Some((lane, words))
+    }
+
+    /// What merges each of its cells with another's.
+    fn merges(self) -> Vec<String> {
+        let digits = |count: u32| {
+            (0..count).rev().map(|above| format!("add_digit_up_to(at, at + {above}u, word)"))
+        };
+        match self {
+            Self::Word(function) => vec![format!("{function}(at, word)")],
+            Self::WideSum => digits(2).collect(),
+            Self::ExactSum => digits(DIGITS).chain(["or_word(at, word)".into()]).collect(),
+        }
+    }
+}
+
+pub(super) struct Lanes(Vec<Lane>);
+
+impl Lanes {
+    /// `None` unless atomics can take every one.
+    pub fn of(fold: &Fold) -> Option<Self> {
+        Self::within(fold, true).map(Self)
+    }
+
+    fn within(fold: &Fold, is_repeatable: bool) -> Option<Vec<Lane>> {
+        let is_repeatable = is_repeatable && fold.is_repeatable;
+        match &fold.operators {
+            Operators::One(_, it) => {
+                Lane::of(it, is_repeatable).map(|(lane, count)| vec![lane; count as usize])
+            }
+            Operators::Several(parts, _) => {
+                let lanes = parts.iter().map(|part| Self::within(part, is_repeatable));
+                lanes.collect::<Option<Vec<_>>>().map(|lanes| lanes.concat())
+            }
+        }
+    }
+
+    /// The cells of a total.
+    pub fn stride(&self) -> u32 {
+        self.0.iter().map(|lane| lane.merges().len() as u32).sum::<u32>() | 1
+    }
+
+    /// One with so many cells in workgroup memory, or with 0, in storage.
+    pub fn module(&self, local_cells: u32) -> Program {
+        let (mut adds, mut reads, mut cases) = (String::new(), Vec::new(), Vec::new());
+        for lane in &self.0 {
+            let (at, word) = (format!("at + {}u", cases.len()), format!("words[{}]", reads.len()));
+            match lane {
+                Lane::Word(function) => {
+                    adds += &format!("    if {word} != 0u {{ {function}({at}, {word}); }}\n");
+                    reads.push(format!("cell_at({at})"));
+                }
+                Lane::WideSum => {
+                    adds +=
+                        &format!("    add_wide({at}, vec2({word}, words[{}]));\n", reads.len() + 1);
+                    reads.extend(["x", "y"].map(|half| format!("wide_at({at}).{half}")));
+                }
+                Lane::ExactSum => {
+                    adds += &format!("    add_exactly({at}, {word});\n");
+                    reads.push(format!("exact_at({at})"));
+                }
+            }
+            cases.extend(lane.merges());
+        }
+        let cases = cases
+            .iter()
+            .enumerate()
+            .map(|(cell, call)| format!("        case {cell}u: {{ {call}; }}\n"));
+        let (words, reads, cases) =
+            (format!("array<u32, {}>", reads.len()), reads.join(", "), cases.collect::<String>());
+        let text = format!(
+            "fn add_tally(at: u32, words: {words}) {{\n{adds}}}
+fn tally_at(at: u32) -> {words} {{ return {words}({reads}); }}
+fn merge_cell(at: u32, cell: u32, word: u32) {{
+    switch select(cell, 0xffffffffu, word == 0u) {{\n{cases}        default: {{}}\n    }}\n}}"
+        );
+        file("into_bins/cells")
+            .with(Fragment::new("<lanes>", &text))
+            .with_constant("LOCAL_CELLS", local_cells)
+    }
+}
