@@ -48,7 +48,8 @@ impl ElementType {
         columns.iter().map(|column| (column.name.as_str(), column.ty.as_ref()))
     }
 
-    fn wgsl_size(&self) -> u32 {
+    /// Its size in a WGSL variable, where a narrow integer has a word and members may have padding between them.
+    pub fn wgsl_size(&self) -> u32 {
         if self.members.is_empty() {
             return if self.packed_bits() == 0 { self.size } else { 4 };
         }

@@ -115,7 +115,7 @@ pub fn threads(tuning: &Tuning) -> u32 {
 
 /// The bytes that one takes in workgroup memory, where a narrow integer has a word and a 3-vector its padding.
 pub fn held_size(element: &ElementType) -> u32 {
-    element.size().next_multiple_of(element.align())
+    element.wgsl_size().next_multiple_of(element.align())
 }
 
 /// `items` scaled down so that a thread holds as many bytes as it would of 4-byte elements.

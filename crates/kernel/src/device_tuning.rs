@@ -68,7 +68,10 @@ pub(crate) fn tuning_for(gpu: &Gpu, path: CodePath) -> Tuning {
         limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
     tuning.most_workgroups = limits.max_compute_workgroups_per_dimension.saturating_pow(3);
     tuning.binding_bytes = limits.max_storage_buffer_binding_size;
-    tuning.storage_buffers = limits.max_storage_buffers_per_shader_stage;
+    // Metal counts uniforms among them: two of ours, and perhaps some of the user's.
+    let beside_uniforms =
+        limits.max_buffers_and_acceleration_structures_per_shader_stage.saturating_sub(4);
+    tuning.storage_buffers = limits.max_storage_buffers_per_shader_stage.min(beside_uniforms);
     tuning
 }
 

@@ -35,7 +35,9 @@ macro_rules! table {
         // SAFETY: it has no bytes.
         unsafe impl $crate::bytemuck::Pod for $name {}
 
-        impl $crate::Table for $name {}
+        impl $crate::Table for $name {
+            const DECLARED_BY_TABLE: () = ();
+        }
 
         impl $crate::Element for $name {
             fn wgsl_type() -> $crate::WgslType {
@@ -59,7 +61,11 @@ macro_rules! table {
 }
 
 /// A type that [`table!`](crate::table!) has declared.
-pub trait Table: Element {}
+pub trait Table: Element {
+    /// Only that macro may implement it.
+    #[doc(hidden)]
+    const DECLARED_BY_TABLE: ();
+}
 
 /// A bit for each item, lowest bit of each byte first: Arrow's validity bitmaps and booleans.
 #[derive(Clone, Copy, Debug)]

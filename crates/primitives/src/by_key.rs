@@ -31,7 +31,7 @@ impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
         let variant = |reach| by_key::reduce(kernels.tuning(), &key, &fold, reach);
         // As in engine/segments.wgsl, the count follows the tally.
         let writer = RunWriter::new(kernels, variant, fold.tally_words() as usize)?;
-        let reader = Reader::new(kernels, writer.variant(), fold.flag_bits())?;
+        let reader = Reader::new(kernels, writer.variant(), fold.flagging())?;
         Ok(Self { reader, writer, types: PhantomData })
     }
 

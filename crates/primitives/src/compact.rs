@@ -2,6 +2,7 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 use lanework_recipes::compact::{self, Selection, Written};
+use lanework_recipes::engine::Flagging;
 
 use crate::authoring::{Arguments, Chunks, UntypedSlice, element_type};
 use crate::plumbing::{
@@ -34,7 +35,7 @@ use crate::{
 pub struct Compact<In, Out = In> {
     reader: Reader,
     engines: Passes<Deferred<Engine>>,
-    flag_bits: Option<u32>,
+    flagging: Option<Flagging>,
     pub(crate) relay: Relay<u32>,
     types: PhantomData<fn(In) -> Out>,
 }
@@ -145,7 +146,7 @@ impl<In: Element, Out: Element> Compact<In, Out> {
             engines: Passes::new(variant, &written.result(&item), |pass| {
                 Ok(Deferred::new(kernels, pass, Engine::new))
             })?,
-            flag_bits: selection.flag_bits(),
+            flagging: selection.flagging(),
             relay: Relay::new(kernels)?,
             types: PhantomData,
         })
@@ -192,8 +193,8 @@ impl<In: Element, Out: Element> Compact<In, Out> {
         output: Output<'a, Out>,
     ) -> Result<Job<'a, In, Out>> {
         let mut input = self.reader.accept(input)?;
-        match self.flag_bits {
-            Some(bits) => input.take_flags(bits)?,
+        match self.flagging {
+            Some(kind) => input.take_flags(kind)?,
             None if input.flags.is_some() => {
                 let reason = "only `Keep::flagged`, `Keep::flagged_by_bytes`, `Keep::masked` and `Keep::valid` take them";
                 return Err(Error::invalid("flags", reason));

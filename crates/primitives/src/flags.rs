@@ -1,5 +1,10 @@
+use lanework_recipes::engine::Flagging;
+
 use crate::authoring::{Column, UntypedSlice, check_companion, check_room};
 use crate::{Bitmap, Error, Length, Result, Slice};
+
+pub(crate) const ONE_KIND_OF_FLAGS: &str =
+    "an input has one kind of flags; put the others in a `table!`";
 
 /// What an [`Input`](crate::Input) is given for a [`Keep`](crate::Keep).
 #[derive(Clone, Copy, Debug)]
@@ -18,25 +23,30 @@ impl<'a> Flags<'a> {
         }
     }
 
-    /// Those that are `given`, as so many `bits` for each item of `length`.
-    pub fn column(given: Option<Self>, bits: u32, length: Length<'_>) -> Result<Column<'a>> {
+    /// Those that are `given`, if they are the `wanted` kind and there is one for each item of `length`.
+    pub fn column(given: Option<Self>, wanted: Flagging, length: Length<'_>) -> Result<Column<'a>> {
         let len = length.capacity();
-        let wanted = match (bits, given) {
-            (32, Some(Self::Words(words))) => {
-                return Ok(Column::of("flags", check_companion("flags", words, length)?));
+        match (wanted, given) {
+            (Flagging::Words, Some(Self::Words(words))) => {
+                Ok(Column::of("flags", check_companion("flags", words, length)?))
             }
-            (8, Some(Self::Bytes(bytes))) => {
-                return Ok(Column::of("flags", check_companion("flags", bytes, length)?));
+            (Flagging::Bytes, Some(Self::Bytes(bytes))) => {
+                Ok(Column::of("flags", check_companion("flags", bytes, length)?))
             }
-            (1, Some(Self::Bits(bitmap))) => return Column::of_bitmap("validity", bitmap, len),
-            (1, Some(Self::Words(mask))) => {
+            (Flagging::Validity, Some(Self::Bits(bitmap))) => {
+                Column::of_bitmap("validity", bitmap, len)
+            }
+            (Flagging::Mask, Some(Self::Words(mask))) => {
                 let bytes = check_room("flags", mask, len.div_ceil(32))?.cast()?;
-                return Column::of_bitmap("flags", Bitmap::new(bytes, 0), len);
+                Column::of_bitmap("flags", Bitmap::new(bytes, 0), len)
             }
-            (1, _) => "pass `Input::new(items).flags(flags)` for a mask, or `.validity(bitmap)`",
-            (8, _) => "pass `Input::new(items).byte_flags(flags)`",
-            _ => "pass `Input::new(items).flags(flags)`",
-        };
-        Err(Error::invalid("input", wanted))
+            (Flagging::Validity, _) => {
+                Err(Error::invalid("input", "pass `Input::new(items).validity(bitmap)`"))
+            }
+            (Flagging::Bytes, _) => {
+                Err(Error::invalid("input", "pass `Input::new(items).byte_flags(flags)`"))
+            }
+            _ => Err(Error::invalid("input", "pass `Input::new(items).flags(flags)`")),
+        }
     }
 }

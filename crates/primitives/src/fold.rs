@@ -3,6 +3,7 @@ use std::marker::PhantomData;
 use lanework_recipes::engine::{self, Filter, Operators};
 
 use crate::authoring::{LARGEST_ELEMENT, element_type};
+use crate::flags::ONE_KIND_OF_FLAGS;
 use crate::{Element, Error, Fragment, Keep, Map, Operator, Result, Totals};
 
 /// What a scan or a reduction does with its items. Each of these converts into one:
@@ -99,13 +100,10 @@ fn checked(fold: engine::Fold) -> Result<engine::Fold> {
             "it cannot give a table's row; give a tuple of operators",
         ));
     }
-    let sizes = fold.nested().into_iter().filter_map(|part| part.filter.flag_bits());
-    match sizes.into_iter().all(|bits| Some(bits) == fold.flag_bits()) {
+    let mut kinds = fold.nested().into_iter().filter_map(|part| part.filter.flagging());
+    match kinds.all(|kind| Some(kind) == fold.flagging()) {
         true => Ok(fold),
-        false => Err(Error::invalid(
-            "keep",
-            "an input has one kind of flags; put the others in a `table!`",
-        )),
+        false => Err(Error::invalid("keep", ONE_KIND_OF_FLAGS)),
     }
 }
 

@@ -2,9 +2,10 @@ use std::any::TypeId;
 
 use bytemuck::Pod;
 use lanework_recipes::USERS_MODULE;
+use lanework_recipes::engine::Flagging;
 
 use crate::authoring::{Arguments, Column, UntypedSlice, check_companion, check_room};
-use crate::flags::Flags;
+use crate::flags::{Flags, ONE_KIND_OF_FLAGS};
 use crate::plumbing::from_slices;
 use crate::{
     Argument, Bindings, Bitmap, Columns, Element, Error, Gpu, Parameters, Result, Slice, Table,
@@ -87,20 +88,29 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
 
     /// The flags for [`Keep::flagged`](crate::Keep::flagged), or the mask for
     /// [`Keep::masked`](crate::Keep::masked).
-    pub fn flags(mut self, flags: impl Into<Slice<'b, u32>>) -> Self {
-        self.flags = Some(Flags::Words(flags.into()));
-        self
+    pub fn flags(self, flags: impl Into<Slice<'b, u32>>) -> Self {
+        self.flagged(Flags::Words(flags.into()))
     }
 
     /// The flags for [`Keep::flagged_by_bytes`](crate::Keep::flagged_by_bytes).
-    pub fn byte_flags(mut self, flags: impl Into<Slice<'b, u8>>) -> Self {
-        self.flags = Some(Flags::Bytes(flags.into()));
-        self
+    pub fn byte_flags(self, flags: impl Into<Slice<'b, u8>>) -> Self {
+        self.flagged(Flags::Bytes(flags.into()))
     }
 
     /// The bitmap for [`Keep::valid`](crate::Keep::valid).
-    pub fn validity(mut self, bitmap: Bitmap<'b>) -> Self {
-        self.flags = Some(Flags::Bits(bitmap));
+    pub fn validity(self, bitmap: Bitmap<'b>) -> Self {
+        self.flagged(Flags::Bits(bitmap))
+    }
+
+    fn flagged(mut self, flags: Flags<'b>) -> Self {
+        let is_validity = |flags| matches!(flags, Flags::Bits(_));
+        if self
+            .flags
+            .replace(flags)
+            .is_some_and(|earlier| is_validity(earlier) || is_validity(flags))
+        {
+            self.refusal.get_or_insert(Error::invalid("validity", ONE_KIND_OF_FLAGS));
+        }
         self
     }
 
@@ -110,9 +120,10 @@ impl<'a, 'b, T: Pod> Input<'a, 'b, T> {
         Some(&self.table[..]).filter(|columns| !columns.is_empty()).ok_or_else(refusal)
     }
 
-    /// Takes flags of so many `bits` each, which it must have for every item.
-    pub(crate) fn take_flags(&mut self, bits: u32) -> Result<()> {
-        self.taken_flags = Some(Flags::column(self.flags.take(), bits, self.slice.length())?);
+    /// Takes flags of this kind, which it must have for every item.
+    pub(crate) fn take_flags(&mut self, kind: Flagging) -> Result<()> {
+        self.refusal.clone().map_or(Ok(()), Err)?;
+        self.taken_flags = Some(Flags::column(self.flags.take(), kind, self.slice.length())?);
         Ok(())
     }
 

@@ -1,5 +1,5 @@
 use lanework_recipes::compact::Selection;
-use lanework_recipes::engine::Filter;
+use lanework_recipes::engine::{Filter, Flagging};
 
 use crate::{Error, Fragment, Result};
 
@@ -22,23 +22,23 @@ impl Keep {
 
     /// Those whose `u32` in [`Input::flags`](crate::Input::flags) is not zero.
     pub fn flagged() -> Self {
-        Self(Selection::Flags)
+        Self(Selection::Flags(Flagging::Words))
     }
 
     /// Those whose `u8` in [`Input::byte_flags`](crate::Input::byte_flags) is not zero, as from a slice of `bool`s.
     pub fn flagged_by_bytes() -> Self {
-        Self(Selection::Bytes)
+        Self(Selection::Flags(Flagging::Bytes))
     }
 
     /// Those whose bit in [`Input::flags`](crate::Input::flags) is set: item i has bit `i % 32` of
     /// word `i / 32`.
     pub fn masked() -> Self {
-        Self(Selection::Mask)
+        Self(Selection::Flags(Flagging::Mask))
     }
 
     /// Those that are not null: whose bit in [`Input::validity`](crate::Input::validity) is set.
     pub fn valid() -> Self {
-        Self(Selection::Mask)
+        Self(Selection::Flags(Flagging::Validity))
     }
 
     /// The first of each run of neighbours with the same bytes.
@@ -47,9 +47,9 @@ impl Keep {
     }
 
     pub(crate) fn filter(self) -> Result<Filter> {
-        match (self.0.flag_bits(), self.0) {
-            (Some(bits), _) => Ok(Filter::Flags(bits)),
-            (_, Selection::Predicate(keep)) => Ok(Filter::Predicate(keep)),
+        match self.0 {
+            Selection::Flags(flagging) => Ok(Filter::Flags(flagging)),
+            Selection::Predicate(keep) => Ok(Filter::Predicate(keep)),
             _ => Err(Error::invalid(
                 "keep",
                 "`Keep::unique` is only for a `Compact` or a `Partition`",

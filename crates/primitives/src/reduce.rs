@@ -28,7 +28,7 @@ impl<In: Element, Out: Element> Reduce<In, Out> {
         let fold = fold.into().resolved?;
         let variant = lanework_recipes::reduce::variant(kernels.tuning(), &fold);
         Ok(Self {
-            reader: Reader::new(kernels, &variant, fold.flag_bits())?,
+            reader: Reader::new(kernels, &variant, fold.flagging())?,
             spans: Spans::new(kernels, &variant)?,
             finish: compile(kernels, &variant, "finish_reduce")?,
             has_quads: variant.has_quads,

@@ -158,7 +158,7 @@ impl<In: Element, Out: Element> Scan<In, Out> {
         let rising = rising.map(|rising| Scan::compile(kernels, (rising, None), Source::InPlace));
         let engines = ScanEngines::new(kernels, usual, variant)?;
         Ok(Self {
-            reader: Reader::new(kernels, engines.variant(), fold.flag_bits())?,
+            reader: Reader::new(kernels, engines.variant(), fold.flagging())?,
             engines,
             relay: Relay::new(kernels)?,
             rising: rising.transpose()?.map(Box::new),

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use lanework_recipes::moves::Route;
 
-use crate::authoring::{check_room, element_type};
+use crate::authoring::{Arguments, check_room, element_type};
 use crate::gather::{Side, record_moves, scattering};
 use crate::plumbing::Mover;
 use crate::{Columns, Compact, Input, Keep, KernelCache, Recorder, Result, Slice, Table};
@@ -77,7 +77,7 @@ impl<T: Table> ScatterColumns<T> {
 }
 
 /// A [`Compact`] of each column of a [`table!`](crate::table!), whose rows a predicate sees. Scratch is a word more for each
-/// row that may be kept.
+/// row that may be kept, and those must fit one buffer.
 ///
 /// ```
 /// # use lanework_primitives::*;
@@ -117,13 +117,19 @@ impl<T: Table> CompactColumns<T> {
     ) -> Result<Columns<'a, T>> {
         let (input, count) = (input.into(), count.into());
         let output = output.slice(..input.slice.capacity().min(output.length().capacity()))?;
-        // `count` may be the input's own length, which is gone by the time that rows are moved.
-        let all = Side(input.table()?.to_vec(), input.slice.capacity().into());
+        let all = Side(input.table()?.to_vec(), input.slice.length());
+        Arguments::new().writes_columns(output.each().1).check_scalar(
+            rec.gpu(),
+            "count",
+            &count.untyped(),
+        )?;
         rec.batch("compact_columns", None, |rec| {
-            let indices = rec.scratch(output.length().capacity())?;
-            let indices = self.select.record(rec, input.clone(), &indices, count)?;
+            // `count` is written last, since it may be the input's length or lie within it.
+            let (indices, kept) = (rec.scratch(output.length().capacity())?, rec.scratch(1)?);
+            let indices = self.select.record(rec, input.clone(), &indices, &kept)?;
             let written = output.with_length(indices.length())?;
-            record_moves(rec, (Route::Gather, &self.movers), (all, (&written).into()), indices)
+            record_moves(rec, (Route::Gather, &self.movers), (all, (&written).into()), indices)?;
+            self.select.relay.copy(rec, kept.as_slice(), count.uncounted())
         })?;
         output.counted(count)
     }

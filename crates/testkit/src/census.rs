@@ -1,6 +1,6 @@
 //! Every variant of every shader, for the validator, the compilers' check and the browser to compile.
 
-use lanework_recipes::engine::{Filter, Fold, Operators, Reach, Source};
+use lanework_recipes::engine::{Filter, Flagging, Fold, Operators, Reach, Source};
 use lanework_recipes::histogram::Binning;
 use lanework_recipes::sort::{KeyType, Sorting, sweep};
 use lanework_recipes::{
@@ -101,7 +101,7 @@ pub fn programs_for(tuning: &Tuning) -> Vec<(String, Program)> {
 
     let mut programs = survey.programs;
     for scalar in [F32, I64] {
-        let filter = if scalar == I64 { Filter::Flags(8) } else { Filter::All };
+        let filter = if scalar == I64 { Filter::Flags(Flagging::Bytes) } else { Filter::All };
         let argmax =
             Fold { filter, ..Fold::of(on_numbers(Kind::ArgMax(Origin::Segment), scalar, 1)) };
         let name = format!("segmented_reduce, argmax of {} within segments", scalar.name());
@@ -148,7 +148,7 @@ fn on_tables(tuning: &Tuning) -> Vec<(String, Program)> {
     };
     let parts = [
         (Kind::Sum, I64, "item._2", Filter::Predicate("item._1".into())),
-        (Kind::Sum, F32, "item._3", Filter::Flags(1)),
+        (Kind::Sum, F32, "item._3", Filter::Flags(Flagging::Validity)),
         (Kind::Max, U32, "item._8", Filter::All),
         (Kind::Xor, U32, "item._0", Filter::All),
     ];

@@ -8,8 +8,6 @@ import package::engine::{input::item_of, operand::tally_at as tally_of_item};
 
 // The rows that a thread loads at a time.
 @hook const ITEMS: u32;
-// Whether the index of an argmin or an argmax is its row, and not its place in the input.
-@hook const COUNTS_ROWS: bool;
 // Item `i`, from wherever the primitive has it.
 @hook fn read_item(i: u32) -> RawItem;
 
@@ -53,7 +51,7 @@ fn place_of(strip: Strip, row: u32) -> u32 {
 
 fn tally_at(strip: Strip, row: u32) -> Tally {
     let i = place_of(strip, row);
-    return tally_of_item(item_of(read_item(i), i), i, select(i, row, COUNTS_ROWS));
+    return tally_of_item(item_of(read_item(i), i), i, row);
 }
 
 fn tallies_from(strip: Strip, row: u32) -> Tallies {

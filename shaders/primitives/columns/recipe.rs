@@ -23,13 +23,10 @@ const MOST_BANDS: u64 = 1 << 14;
 /// Entry points `total_bands`, `join_bands` and `scan_bands`.
 pub fn variant(tuning: &Tuning, fold: &Fold, source: Source) -> Variant {
     let whole = fold.unsegmented();
-    // Only a tally that counts within segments has a word more.
-    let counts_rows = whole.tally().size() != fold.tally().size();
     let (carry, size) = (Carry::of(&whole), whole.item.size().max(whole.tally().size()));
     let threads = threads(tuning).min(tuning.get(&ENGINE_THREADS));
     let shape = carry.fitted(tuning, (threads, items_of_size(tuning.get(&ITEMS), size)), 0);
     let hooks = (whole.program(None).with_all(carry.hooks(tuning, shape)))
-        .with_flag("COUNTS_ROWS", counts_rows)
         .with_flag("IN_PLACE", source == Source::InPlace);
     fold.reading(tuning, Variant::new("columns/columns", hooks, shape), 2)
 }

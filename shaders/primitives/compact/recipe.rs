@@ -4,7 +4,7 @@ use lanework_shaders::authoring::DeviceClass::Nvidia;
 use lanework_shaders::authoring::{ElementType, Knob, ScalarType, Tuning};
 use lanework_shaders::{Fragment, Program};
 
-use crate::engine::{Carry, Demand, ENGINE_THREADS, Source, emitting};
+use crate::engine::{Carry, Demand, ENGINE_THREADS, Flagging, Source, emitting};
 use crate::table::Others;
 use crate::users::with_users;
 use crate::variant::held_size;
@@ -20,12 +20,8 @@ pub const PARTITION_THREADS: Knob =
 pub enum Selection {
     /// By the user's expression, or their `keep`.
     Predicate(Fragment),
-    /// By a word for each item.
-    Flags,
-    /// By a byte for each item.
-    Bytes,
-    /// By a bit for each item.
-    Mask,
+    /// By a flag for each item.
+    Flags(Flagging),
     /// The first of each run of equal items.
     Distinct,
 }
@@ -42,14 +38,9 @@ pub enum Written {
 }
 
 impl Selection {
-    /// The size of its flags.
-    pub fn flag_bits(&self) -> Option<u32> {
-        match self {
-            Self::Flags => Some(32),
-            Self::Bytes => Some(8),
-            Self::Mask => Some(1),
-            Self::Predicate(_) | Self::Distinct => None,
-        }
+    /// The kind of its flags.
+    pub fn flagging(&self) -> Option<Flagging> {
+        if let Self::Flags(flagging) = self { Some(*flagging) } else { None }
     }
 }
 
@@ -111,13 +102,13 @@ fn selecting(item: &ElementType, selection: &Selection, written: &Written) -> Pr
         }
         _ => None,
     };
-    let result = written.result(item);
+    let (result, flag_bits) = (written.result(item), selection.flagging().map(Flagging::bits));
     let hooks = (Program::default().with_element("item", item).with_element("result", &result))
         .with_constant("PIECES", if result.is_stored() { pieces(result.size()) } else { 1 })
         .with_flag("BY_PREDICATE", keep.is_some())
-        .with_flag("BY_FLAGS", matches!(selection, Selection::Flags))
-        .with_flag("BY_BYTES", matches!(selection, Selection::Bytes))
-        .with_flag("BY_MASK", matches!(selection, Selection::Mask))
+        .with_flag("BY_FLAGS", flag_bits == Some(32))
+        .with_flag("BY_BYTES", flag_bits == Some(8))
+        .with_flag("BY_MASK", flag_bits == Some(1))
         .with_flag("BY_NEIGHBOUR", matches!(selection, Selection::Distinct))
         .with_flag("WRITES_INDICES", matches!(written, Written::Index))
         .with_flag("HAS_MAP", matches!(written, Written::Mapped(..)));
@@ -132,8 +123,8 @@ fn selecting(item: &ElementType, selection: &Selection, written: &Written) -> Pr
 pub(crate) fn survey(survey: &mut Survey<'_>) {
     for (name, selection, written) in [
         ("compact by predicate", Selection::Predicate("index % 2u == 0u".into()), Written::Item),
-        ("compact by flags", Selection::Flags, Written::Item),
-        ("compact by mask to indices", Selection::Mask, Written::Index),
+        ("compact by flags", Selection::Flags(Flagging::Words), Written::Item),
+        ("compact by mask to indices", Selection::Flags(Flagging::Mask), Written::Index),
         ("compact distinct", Selection::Distinct, Written::Item),
     ] {
         survey.add_each(name, |tuning, fold| variant(tuning, &fold.item, &selection, &written));
@@ -141,10 +132,14 @@ pub(crate) fn survey(survey: &mut Survey<'_>) {
     let odd = ElementType::opaque(12).expect("three words are an element");
     survey.add(
         "compact by flags, 12 bytes",
-        variant(survey.tuning, &odd, &Selection::Flags, &Written::Item),
+        variant(survey.tuning, &odd, &Selection::Flags(Flagging::Words), &Written::Item),
     );
     let mapped = Written::Mapped(ElementType::of(ScalarType::U64), "vec2(item[2], index)".into());
-    survey
-        .add("compact by bytes, mapped", variant(survey.tuning, &odd, &Selection::Bytes, &mapped));
-    survey.add_each("partition", |tuning, fold| partition(tuning, &fold.item, &Selection::Flags));
+    survey.add(
+        "compact by bytes, mapped",
+        variant(survey.tuning, &odd, &Selection::Flags(Flagging::Bytes), &mapped),
+    );
+    survey.add_each("partition", |tuning, fold| {
+        partition(tuning, &fold.item, &Selection::Flags(Flagging::Words))
+    });
 }

@@ -12,14 +12,37 @@ pub enum Filter {
     All,
     /// By the user's expression, or their `keep`.
     Predicate(Fragment),
-    /// By a flag of 1, 8 or 32 bits for each.
-    Flags(u32),
+    /// By a flag for each.
+    Flags(Flagging),
+}
+
+/// What an input's flags are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flagging {
+    /// A word each.
+    Words,
+    /// A byte each.
+    Bytes,
+    /// A bit each, in words.
+    Mask,
+    /// A bit each, in a bitmap of those that are not null.
+    Validity,
+}
+
+impl Flagging {
+    pub(crate) fn bits(self) -> u32 {
+        match self {
+            Self::Words => 32,
+            Self::Bytes => 8,
+            Self::Mask | Self::Validity => 1,
+        }
+    }
 }
 
 impl Filter {
-    /// The size of its flags.
-    pub fn flag_bits(&self) -> Option<u32> {
-        if let Self::Flags(bits) = self { Some(*bits) } else { None }
+    /// The kind of its flags.
+    pub fn flagging(&self) -> Option<Flagging> {
+        if let Self::Flags(flagging) = self { Some(*flagging) } else { None }
     }
 
     pub(crate) fn predicate(&self) -> Option<&Fragment> {
@@ -35,12 +58,13 @@ impl Filter {
     pub(crate) fn hooks(&self) -> Program {
         (Program::default().with_flag("HAS_FILTER", !matches!(self, Self::All)))
             .with_flag("KEEPS_BY_PREDICATE", self.predicate().is_some())
-            .with_flag("KEEPS_BY_FLAGS", self.flag_bits().is_some())
+            .with_flag("KEEPS_BY_FLAGS", self.flagging().is_some())
     }
 }
 
-/// `program` with the module `flags`, if any filter in it has some of so many `bits`.
-pub(crate) fn with_flags(program: Program, bits: Option<u32>) -> Program {
-    bits.into_iter()
-        .fold(program, |all, bits| all.with_module("flags", column_of_bits(bits, 98, Access::Read)))
+/// `program` with the module `flags`, if any filter in it has some.
+pub(crate) fn with_flags(program: Program, flagging: Option<Flagging>) -> Program {
+    flagging.into_iter().fold(program, |all, it| {
+        all.with_module("flags", column_of_bits(it.bits(), 98, Access::Read))
+    })
 }

@@ -2,7 +2,7 @@ use lanework_shaders::authoring::{ElementType, LARGEST_ELEMENT, Operation, Tunin
 use lanework_shaders::{Fragment, Program};
 
 use super::filter::with_flags;
-use super::{Carry, Demand, Filter, several};
+use super::{Carry, Demand, Filter, Flagging, several};
 use crate::Variant;
 use crate::table::Others;
 use crate::users::{USERS_MODULE, with_users};
@@ -19,6 +19,8 @@ pub struct Fold {
     pub operators: Operators,
     /// False if floats may be added in any order.
     pub is_repeatable: bool,
+    /// Whether an argmin counts in the place that the primitive gives, and not in the input; see operand.wgsl.
+    pub counts_places: bool,
 }
 
 /// What combines the items of a [`Fold`].
@@ -43,7 +45,7 @@ impl Fold {
 
     /// One that takes every item.
     pub fn new(item: ElementType, operators: Operators) -> Self {
-        Self { item, filter: Filter::All, operators, is_repeatable: true }
+        Self { item, filter: Filter::All, operators, is_repeatable: true, counts_places: false }
     }
 
     /// The two scans that make this sum of floats monotonic, or `None` if it is no such sum.
@@ -62,7 +64,9 @@ impl Fold {
                 Operators::Several(parts.iter().map(Self::unsegmented).collect(), value.clone())
             }
         };
-        Self { operators, item: self.item.clone(), filter: self.filter.clone(), ..*self }
+        let own = Self { operators, item: self.item.clone(), filter: self.filter.clone(), ..*self };
+        // Only a tally that counts within segments has a word more.
+        Self { counts_places: self.counts_places || own.tally_words() != self.tally_words(), ..own }
     }
 
     /// This fold and every one within it.
@@ -104,9 +108,9 @@ impl Fold {
         self.operations().all(Operation::commutes)
     }
 
-    /// The size of the flags that its filters share.
-    pub fn flag_bits(&self) -> Option<u32> {
-        self.nested().iter().find_map(|fold| fold.filter.flag_bits())
+    /// The kind of flags that its filters share.
+    pub fn flagging(&self) -> Option<Flagging> {
+        self.nested().iter().find_map(|fold| fold.filter.flagging())
     }
 
     /// The words of a tally, if those must pass from chunk to chunk; see values.wgsl.
@@ -136,7 +140,8 @@ impl Fold {
         match &self.operators {
             Operators::One(None, operation) if self.filter.predicate().is_none() => {
                 let on_bits = Self::of(operation.without_needless_floats());
-                Self { filter: self.filter.clone(), ..on_bits }.program_as_typed(key)
+                Self { filter: self.filter.clone(), counts_places: self.counts_places, ..on_bits }
+                    .program_as_typed(key)
             }
             _ => self.program_as_typed(key),
         }
@@ -148,7 +153,7 @@ impl Fold {
         let program = (Program::default().with_element("item", &self.item))
             .with_flag("RELAYS_WORDS", self.relayed_words().is_some());
         let program = key.into_iter().fold(program, |all, key| all.with_element("key", key));
-        with_flags(program, self.flag_bits()).with_all(self.operator(&elements))
+        with_flags(program, self.flagging()).with_all(self.operator(&elements))
     }
 
     /// What operand.wgsl needs. The user's module has the structs of the `elements`.
@@ -160,6 +165,7 @@ impl Fold {
         let program = (self.filter.hooks().with_element("result", self.value()))
             .with_module("operator", module)
             .with_flag("IS_SEVERAL", matches!(self.operators, Operators::Several(..)))
+            .with_flag("COUNTS_PLACES", self.counts_places)
             .with_flag("HAS_MAP", map.is_some());
         let signature = "fn map(item: item::Type, index: u32) -> operator::Operand";
         let map = map.map(|map| map.or_function(signature));
@@ -174,7 +180,7 @@ impl Fold {
     /// `variant` with what reads a table. It binds so many storage buffers beside its input and the flags.
     pub(crate) fn reading(&self, tuning: &Tuning, variant: Variant, bindings: u32) -> Variant {
         let bindings = bindings
-            + u32::from(self.flag_bits().is_some())
+            + u32::from(self.flagging().is_some())
             + u32::from(variant.relayed_words.is_some());
         variant.reading(
             tuning,

@@ -9,8 +9,8 @@ mod tuning;
 use lanework_shaders::authoring::{ElementType, Tuning};
 use lanework_shaders::{Fragment, Program};
 
-pub use filter::Filter;
 pub(crate) use filter::with_flags;
+pub use filter::{Filter, Flagging};
 pub use fold::{Fold, Operators};
 pub(crate) use shape::{Carry, Demand};
 pub use tuning::*;

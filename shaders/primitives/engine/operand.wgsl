@@ -15,16 +15,17 @@ import package::engine::filter::is_kept;
 @if(HAS_MAP) import user::map;
 // Whether any items are left out.
 @hook const HAS_FILTER: bool;
+// Whether an argmin knows the item by its `place`, such as its row in a column, and not by its `index` in the input.
+@hook const COUNTS_PLACES: bool;
 
 @if(!HAS_MAP && !IS_SEVERAL) fn map(item: Item, index: u32) -> Operand {
     return item;
 }
 
 @if(!IS_SEVERAL) fn tally_of_kept(item: Item, index: u32, place: u32) -> Tally {
-    return tally_of(lift(map(item, index), place));
+    return tally_of(lift(map(item, index), select(index, place, COUNTS_PLACES)));
 }
 
-// An argmin knows the item as `place`.
 @if(!HAS_FILTER) public fn tally_at(item: Item, index: u32, place: u32) -> Tally {
     return tally_of_kept(item, index, place);
 }

@@ -3,7 +3,7 @@
 use lanework_shaders::authoring::{DeviceClass, ElementType, Knob, ScalarType, Tuning};
 use lanework_shaders::{Fragment, Program};
 
-use crate::engine::{Filter, per_quad, spans, with_flags};
+use crate::engine::{Filter, Flagging, per_quad, spans, with_flags};
 use crate::table::Others;
 use crate::users::with_users;
 use crate::variant::{RESIDENT_BYTES, items_of_size};
@@ -83,7 +83,7 @@ pub fn variant(
     let sources = Vec::from_iter(map.iter().chain(filter.predicate()));
     let per_quad = per_quad(item, sources.iter().copied());
     let hooks = (binning.hooks().with_element("item", item).with_element("key", key))
-        .with_all(with_flags(filter.hooks(), filter.flag_bits()))
+        .with_all(with_flags(filter.hooks(), filter.flagging()))
         .with_constant("PER_QUAD", per_quad)
         .with_constant("LOCAL_BINS", local_bins)
         .with_flag("MERGES_RUNS", tuning.get(&MERGES_RUNS) != 0)
@@ -94,7 +94,7 @@ pub fn variant(
     let mut shape = Shape::plain(tuning, items);
     (shape.rounds, shape.spans) = (TILES, spans(tuning).min(tuning.get(&WORKGROUPS)));
     let others =
-        Others { bindings: 2 + u32::from(filter.flag_bits().is_some()), sources, result: None };
+        Others { bindings: 2 + u32::from(filter.flagging().is_some()), sources, result: None };
     let variant = Variant::new("histogram/histogram", hooks, shape).reading(tuning, item, others);
     Variant { has_quads: per_quad != 0, ..variant }
 }
@@ -119,7 +119,7 @@ pub(crate) fn survey(survey: &mut Survey<'_>) {
     let [bins, _] = local_bins(survey.tuning);
     survey.add(
         "histogram, of a map of u64, by edges",
-        variant(survey.tuning, (&wide, &Filter::Flags(1)), bins),
+        variant(survey.tuning, (&wide, &Filter::Flags(Flagging::Validity)), bins),
     );
     survey.add("find_edges", edges(survey.tuning));
 }

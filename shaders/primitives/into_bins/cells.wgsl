@@ -27,7 +27,7 @@ fn add_digit(at: u32, digit: u32) -> u32 {
 }
 
 // The digit at `last` wraps.
-fn add_digit_up_to(first: u32, last: u32, digit: u32) {
+fn add_to_digits(first: u32, last: u32, digit: u32) {
     var carry = digit;
     for (var at = first; (carry != 0u) & (at <= last); at++) {
         carry = add_digit(at, carry);
@@ -54,7 +54,7 @@ fn wide_at(at: u32) -> vec2<u32> {
 fn add_exactly(at: u32, float: u32) {
     if is_finite(float) {
         let own = digits_of(float);
-        add_digit_up_to(at + own.first + 1u, at + DIGITS - 1u, add_low_half(at + own.first, own.wide));
+        add_to_digits(at + own.first + 1u, at + DIGITS - 1u, add_low_half(at + own.first, own.wide));
     } else {
         or_word(at + DIGITS, special_of(float));
     }

@@ -1,5 +1,7 @@
 //! Generates what the modules of cells.wgsl do with a tally.
 
+use std::collections::BTreeSet;
+
 use lanework_shaders::authoring::{Arithmetic, Operation, ScalarType};
 use lanework_shaders::{Fragment, Program};
 
@@ -38,15 +40,13 @@ impl Lane {
         Some((lane, words))
     }
 
-    /// What merges each of its cells with another's.
-    fn merges(self) -> Vec<String> {
-        let digits = |count: u32| {
-            (0..count).rev().map(|above| format!("add_digit_up_to(at, at + {above}u, word)"))
-        };
+    /// What merges each of its cells with another's, and how many digits lie above that cell.
+    fn merges(self) -> Vec<(&'static str, u32)> {
+        let digits = |count: u32| (0..count).rev().map(|above| ("add_to_digits", above));
         match self {
-            Self::Word(function) => vec![format!("{function}(at, word)")],
+            Self::Word(function) => vec![(function, 0)],
             Self::WideSum => digits(2).collect(),
-            Self::ExactSum => digits(DIGITS).chain(["or_word(at, word)".into()]).collect(),
+            Self::ExactSum => digits(DIGITS).chain([("or_word", 0)]).collect(),
         }
     }
 }
@@ -79,9 +79,9 @@ impl Lanes {
 
     /// One with so many cells in workgroup memory, or with 0, in storage.
     pub fn module(&self, local_cells: u32) -> Program {
-        let (mut adds, mut reads, mut cases) = (String::new(), Vec::new(), Vec::new());
+        let (mut adds, mut reads, mut cells) = (String::new(), Vec::new(), Vec::new());
         for lane in &self.0 {
-            let (at, word) = (format!("at + {}u", cases.len()), format!("words[{}]", reads.len()));
+            let (at, word) = (format!("at + {}u", cells.len()), format!("words[{}]", reads.len()));
             match lane {
                 Lane::Word(function) => {
                     adds += &format!("    if {word} != 0u {{ {function}({at}, {word}); }}\n");
@@ -97,16 +97,32 @@ impl Lanes {
                     reads.push(format!("exact_at({at})"));
                 }
             }
-            cases.extend(lane.merges());
+            cells.extend(lane.merges());
         }
-        let cases = cases
-            .iter()
-            .enumerate()
-            .map(|(cell, call)| format!("        case {cell}u: {{ {call}; }}\n"));
-        let (words, reads, cases) =
-            (format!("array<u32, {}>", reads.len()), reads.join(", "), cases.collect::<String>());
+        // One case for each function, since FXC is slow over many copies of one.
+        let functions = BTreeSet::from_iter(cells.iter().map(|(function, _)| *function));
+        let case = |function: &str| {
+            let own = (0..cells.len())
+                .filter(|&cell| cells[cell].0 == function)
+                .map(|cell| format!("{cell}u"));
+            let last = if function == "add_to_digits" { " at + DIGITS_ABOVE[cell]," } else { "" };
+            format!(
+                "        case {}: {{ {function}(at,{last} word); }}\n",
+                Vec::from_iter(own).join(", ")
+            )
+        };
+        let (cases, above) = (
+            String::from_iter(functions.into_iter().map(case)),
+            cells.iter().map(|(_, above)| format!("{above}u")),
+        );
+        let (words, reads, above) = (
+            format!("array<u32, {}>", reads.len()),
+            reads.join(", "),
+            Vec::from_iter(above).join(", "),
+        );
         let text = format!(
-            "fn add_tally(at: u32, words: {words}) {{\n{adds}}}
+            "const DIGITS_ABOVE = array({above});
+fn add_tally(at: u32, words: {words}) {{\n{adds}}}
 fn tally_at(at: u32) -> {words} {{ return {words}({reads}); }}
 fn merge_cell(at: u32, cell: u32, word: u32) {{
     switch select(cell, 0xffffffffu, word == 0u) {{\n{cases}        default: {{}}\n    }}\n}}"

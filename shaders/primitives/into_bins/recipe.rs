@@ -81,7 +81,7 @@ pub fn variant(tuning: &Tuning, binning: &Binning, fold: &Fold) -> (Variant, Met
     (shape.rounds, shape.spans) = (4, tuning.get(&WORKGROUPS).min(tuning.most_workgroups));
     let has_edges = binning.is_listed || binning.has_floats();
     let bindings =
-        1 + u32::from(has_edges) + u32::from(map.is_none()) + u32::from(fold.flag_bits().is_some());
+        1 + u32::from(has_edges) + u32::from(map.is_none()) + u32::from(fold.flagging().is_some());
     let others = Others { bindings, sources: fold.sources().chain(map).collect(), result: None };
     (Variant::new(path, hooks, shape).reading(tuning, item, others), method)
 }

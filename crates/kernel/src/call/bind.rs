@@ -40,10 +40,15 @@ impl<'a> Call<'a> {
                 Key::Name { module, name } => is_served(&slot.name, module, name),
                 Key::Position(_) => false,
             };
-            let shared = || {
-                bindings.arguments.iter().find(|(key, _)| is_shared(key)).map(|(_, value)| value)
+            let mut shared =
+                bindings.arguments.iter().filter(|(key, _)| is_shared(key)).map(|(_, value)| value);
+            let value = match value
+                .map_or_else(|| (shared.next(), shared.next()), |own| (Some(own), None))
+            {
+                (Some(value), None) => value,
+                (None, _) => return Err(binding_error(name, missing(slot))),
+                _ => return Err(binding_error(name, "it was given twice")),
             };
-            let value = value.or_else(shared).ok_or_else(|| binding_error(name, missing(slot)))?;
             self.bind(slot, *value, grid)?;
         }
         Ok(())

@@ -80,7 +80,7 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
         let (variant, listed) =
             (regular.count_globally.variant(), Binning { is_listed: true, ..binning });
         Ok(Self {
-            reader: Reader::new(kernels, variant, filter.flag_bits())?,
+            reader: Reader::new(kernels, variant, filter.flagging())?,
             listed: Deferred::new(kernels, variant.clone(), move |kernels, _| {
                 Counter::new(kernels, &listed, &filter)
             }),

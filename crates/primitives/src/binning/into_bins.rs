@@ -63,10 +63,10 @@ impl<K: BinKey, In: Element, Out: Element> ReduceIntoBins<K, In, Out> {
         let binners = [false, true].map(|is_listed| {
             let binning =
                 Binning { item: fold.item.clone(), map: map.clone(), key: key.clone(), is_listed };
-            let ((variant, method), flag_bits) =
-                (into_bins::variant(kernels.tuning(), &binning, &fold), fold.flag_bits());
+            let ((variant, method), flagging) =
+                (into_bins::variant(kernels.tuning(), &binning, &fold), fold.flagging());
             Deferred::new(kernels, variant, move |kernels, variant| {
-                Binner::new(kernels, variant, method, flag_bits)
+                Binner::new(kernels, variant, method, flagging)
             })
         });
         binners[0].get()?;

@@ -1,6 +1,7 @@
 //! The dispatches of into_bins/atomics.wgsl and into_bins/owners.wgsl.
 
 use bytemuck::{Pod, Zeroable};
+use lanework_recipes::engine::Flagging;
 use lanework_recipes::into_bins::Method;
 use lanework_recipes::{Shape, Variant};
 
@@ -94,7 +95,7 @@ impl Binner {
         kernels: &KernelCache,
         variant: &Variant,
         method: Method,
-        flag_bits: Option<u32>,
+        flagging: Option<Flagging>,
     ) -> Result<Self> {
         let entry = |name| compile(kernels, variant, name);
         let compiled = match method {
@@ -113,7 +114,7 @@ impl Binner {
             }),
         };
         Ok(Self {
-            reader: Reader::new(kernels, variant, flag_bits)?,
+            reader: Reader::new(kernels, variant, flagging)?,
             kernels: compiled,
             shape: variant.shape,
             most_workgroups: kernels.tuning().most_workgroups,

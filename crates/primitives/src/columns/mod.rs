@@ -43,7 +43,7 @@ impl<In: Element, Out: Element> ColumnReduce<In, Out> {
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
         let fold = fold.into().resolved?;
         let variant = columns::variant(kernels.tuning(), &fold, Source::Separate);
-        let reader = Reader::new(kernels, &variant, fold.flag_bits())?;
+        let reader = Reader::new(kernels, &variant, fold.flagging())?;
         Ok(Self { reader, bands: Bands::new(kernels, &variant)?, types: PhantomData })
     }
 
@@ -107,7 +107,7 @@ impl<In: Element, Out: Element> ColumnScan<In, Out> {
         let separate = variant(Source::Separate);
         let (apart, reader) = (
             Bands::for_scans(kernels, &separate)?,
-            Reader::new(kernels, &separate, fold.flag_bits())?,
+            Reader::new(kernels, &separate, fold.flagging())?,
         );
         let in_place = (size_of::<In>() == size_of::<Out>())
             .then(|| Deferred::new(kernels, variant(Source::InPlace), Bands::for_scans));

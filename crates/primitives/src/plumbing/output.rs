@@ -7,7 +7,7 @@ use lanework_recipes::Variant;
 
 use super::BoundColumns;
 use crate::authoring::{Arguments, Column, ElementType, UntypedSlice, check_room};
-use crate::{Argument, Bindings, Columns, Error, Recorder, Result, Slice, Table};
+use crate::{Argument, Bindings, Columns, Error, Gpu, Recorder, Result, Slice, Table};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Output<'a, T> {
@@ -29,6 +29,31 @@ impl<'a, T: Pod> Output<'a, T> {
 
     pub fn slices(&self) -> Vec<UntypedSlice<'a>> {
         self.columns.iter().map(Column::untyped).chain([self.slice.untyped()]).collect()
+    }
+}
+
+impl<T> Output<'_, T> {
+    /// Whether two columns are bound at once depends on the device, so this refuses the same calls on all.
+    fn check_bindings_apart(&self, gpu: &Gpu) -> Result<()> {
+        let alignment = gpu.limits().min_storage_buffer_offset_alignment.into();
+        for (at, column) in self.columns.iter().enumerate() {
+            let is_in_the_way = |other: &&Column<'_>| {
+                let [a, b] = [column, other].map(Column::untyped);
+                let later = a.byte_range().start.max(b.byte_range().start);
+                a.buffer() == b.buffer()
+                    && !a.byte_range().is_empty()
+                    && !later.is_multiple_of(alignment)
+            };
+            if let Some(other) = self.columns[..at].iter().find(is_in_the_way) {
+                let reason = "columns that a map writes may share one only if each starts on min_storage_buffer_offset_alignment";
+                return Err(Error::Aliased {
+                    first: other.name().into(),
+                    second: column.name().into(),
+                    reason,
+                });
+            }
+        }
+        Ok(())
     }
 }
 
@@ -79,6 +104,7 @@ impl<P> Passes<P> {
         if output.columns.len() < columns {
             return Err(Error::invalid("output", "pass the table's columns to `record_columns`"));
         }
+        output.check_bindings_apart(rec.gpu())?;
         let unread = count.filter(|_| earlier > 0).map(|_| rec.scratch::<u32>(1)).transpose()?;
         self.0.iter().zip(std::iter::repeat_n(bindings, earlier + 1)).try_for_each(
             |((pass, group), bindings)| {

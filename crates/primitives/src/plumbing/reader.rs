@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 use lanework_recipes::Variant;
+use lanework_recipes::engine::Flagging;
 use lanework_recipes::moves::Route;
 
 use super::bound_columns::read_module;
@@ -15,14 +16,18 @@ use crate::{Gpu, Input, KernelCache, Recorder, Result};
 pub(crate) struct Reader {
     /// For a table, how many of its columns are bound, and what copies the others into a pool.
     table: Option<(usize, Mover)>,
-    flag_bits: Option<u32>,
+    flagging: Option<Flagging>,
 }
 
 impl Reader {
-    /// `flag_bits` is the size of the flags of any filter.
-    pub fn new(kernels: &KernelCache, variant: &Variant, flag_bits: Option<u32>) -> Result<Self> {
+    /// `flagging` is the kind of the flags of any filter.
+    pub fn new(
+        kernels: &KernelCache,
+        variant: &Variant,
+        flagging: Option<Flagging>,
+    ) -> Result<Self> {
         let table = |bound| Mover::deferred(kernels, 32, Route::Copy).map(|copier| (bound, copier));
-        Ok(Self { table: variant.reading.bound_columns.map(table).transpose()?, flag_bits })
+        Ok(Self { table: variant.reading.bound_columns.map(table).transpose()?, flagging })
     }
 
     /// Checks that `input` has what is read of it.
@@ -30,7 +35,7 @@ impl Reader {
         if self.table.is_some() {
             input.table()?;
         }
-        self.flag_bits.map_or(Ok(()), |bits| input.take_flags(bits))?;
+        self.flagging.map_or(Ok(()), |kind| input.take_flags(kind))?;
         Ok(input)
     }
 
@@ -67,7 +72,7 @@ impl Reader {
         rows: &Range<usize>,
     ) -> Result<BoundColumns<'i>> {
         let mut bound = BoundColumns::default();
-        if let Some(flags) = input.taken_flags.filter(|_| self.flag_bits.is_some()) {
+        if let Some(flags) = input.taken_flags.filter(|_| self.flagging.is_some()) {
             bound.add("flags", flags.within(rows.clone()), rows.start)?;
         }
         let Some((direct, copier)) = &self.table else { return Ok(bound) };

@@ -39,7 +39,7 @@ impl SegmentScans {
         (first, rising): Scans,
         variant: impl Fn(&Fold, (Source, Reach)) -> Variant,
     ) -> Result<Self> {
-        let flag_bits = first.flag_bits();
+        let flagging = first.flagging();
         let folds =
             [(first, Source::Separate)].into_iter().chain(rising.map(|it| (it, Source::InPlace)));
         let passes = folds.map(|(fold, usual)| {
@@ -53,7 +53,7 @@ impl SegmentScans {
             })
         });
         let passes = passes.collect::<Result<Vec<_>>>()?;
-        Ok(Self { reader: Reader::new(kernels, passes[0].whole.variant(), flag_bits)?, passes })
+        Ok(Self { reader: Reader::new(kernels, passes[0].whole.variant(), flagging)?, passes })
     }
 
     /// Begins a call that takes `input` in `chunks`.

@@ -59,7 +59,7 @@ impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
             segmented::reduce(kernels.tuning(), &fold);
         let widest = kernels.tuning().get(&NARROW_WIDTH);
         Ok(Self {
-            reader: Reader::new(kernels, &variant, fold.flag_bits())?,
+            reader: Reader::new(kernels, &variant, fold.flagging())?,
             find_corners: compile(kernels, &variant, "find_corners")?,
             reduce_segments: compile(kernels, &variant, "reduce_segments")?,
             reduce_rows: compile(kernels, &variant, "reduce_rows")?,

@@ -29,7 +29,8 @@ use crate::{
 ///
 /// - **Values and aliasing** are as for [`Sort`](crate::Sort). What lies in no segment is not written.
 /// - **Size:** any buffer, with under 2^31 keys and segments together. Each row fits one binding, and so do the offsets. Past
-///   one binding, segments by offsets take two whole sorts, and three words more of scratch for each key.
+///   one binding, segments by offsets take two whole sorts, and three words more of scratch for each key. Then a word for
+///   each key must fit one buffer, and values are placed as for a [`Gather`](crate::Gather).
 /// - **Scratch:** that of a `Sort`, and 1.3 KiB for each segment that could be longer than a tile of a few
 ///   thousand keys. Shorter rows need none, unless values that are not of 4 bytes are sorted in place.
 #[derive(Clone, Debug)]

@@ -90,7 +90,7 @@ fn compact_lengths<T: Element>(kernels: &KernelCache, rng: &mut Rng) -> Vec<usiz
     let variant = variant(
         kernels.tuning(),
         &element_type::<T>().unwrap(),
-        &Selection::Flags,
+        &Selection::Flags(lanework_recipes::engine::Flagging::Words),
         &lanework_recipes::compact::Written::Item,
     );
     lengths(kernels, rng, size_of::<T>(), &[variant])

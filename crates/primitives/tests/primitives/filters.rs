@@ -193,6 +193,9 @@ fn a_bitmap_that_is_short_missing_or_unwanted_is_refused() {
         );
     }
     assert!(run(&valid, Input::new(&items)).unwrap_err().to_string().contains(".validity(bitmap)"));
+    let both = run(&valid, Input::new(&items).flags(&items).validity(Bitmap::new(&bytes, 0)));
+    assert!(both.unwrap_err().to_string().contains("one kind of flags"));
+    assert!(run(&valid, Input::new(&items).flags(&items)).is_err());
     assert!(run(&all, from(0)).unwrap_err().to_string().contains("Keep::valid"));
     let top = TopK::<u32>::new(&kernels).unwrap();
     assert!(

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use lanework_primitives::*;
 
+use crate::small_bindings;
 use crate::support::*;
 
 type Summary = Totals<i32, i64, Affine, Totals<u32, Indexed<i32>>>;
@@ -92,6 +93,8 @@ fn each_takes_what_it_declares_and_a_map_sees_their_results() {
     gpu().run(|rec| reduce.record(rec, input.clone(), &found)).unwrap();
     gpu().run(|rec| high.record(rec, &found, &mixed)).unwrap();
     assert_eq!((read(&found)[0].get(), read(&mixed)[0]), ((6, (6 << 32) + 210), 12));
+    let twice = gpu().run(|rec| reduce.record(rec, input.clone().params(&4u32), &found));
+    assert!(twice.unwrap_err().to_string().contains("given twice"));
     let stray = gpu().run(|rec| reduce.record(rec, input.bind("other", &weights), &found));
     assert!(matches!(stray, Err(Error::Binding { variable, .. }) if variable == "other"));
     // The check on 64-bit arithmetic finds a member where WGSL lays it out.
@@ -104,7 +107,37 @@ fn each_takes_what_it_declares_and_a_map_sees_their_results() {
 fn results_of_under_a_word_and_two_kinds_of_flags_are_refused() {
     let narrow = Reduce::new(&kernels(), (Operator::<u8>::min(), Operator::max()));
     assert!(narrow.unwrap_err().to_string().contains("Map::widen()"));
-    let counts = [Keep::valid(), Keep::flagged()].map(|keep| Fold::<u32>::count().only(keep));
+    let counts = [Keep::valid(), Keep::masked()].map(|keep| Fold::<u32>::count().only(keep));
     let mixed = Reduce::new(&kernels(), <(_, _)>::from(counts));
     assert!(mixed.unwrap_err().to_string().contains("one kind of flags"));
+}
+
+#[test]
+fn each_index_has_its_own_origin_down_a_column() {
+    let reduce = ColumnReduce::new(
+        &kernels(),
+        (Operator::<u32, _>::argmax().within_segment(), Operator::argmin()),
+    )
+    .unwrap();
+    let (matrix, found) = (gpu().upload(&[5, 2, 1, 6]).unwrap(), gpu().zeroed(2).unwrap());
+    gpu().run(|rec| reduce.record(rec, &matrix, Matrix::of_width(2), &found)).unwrap();
+    let expected = [((5, 0), (1, 2)), ((6, 1), (2, 1))];
+    assert_eq!(
+        read(&found),
+        expected.map(|(most, least)| Totals::from((
+            Indexed::new(most.0, most.1),
+            Indexed::new(least.0, least.1)
+        )))
+    );
+}
+
+#[test]
+fn totals_that_wgsl_pads_still_fit_workgroup_memory() {
+    let last = "fn identity() -> Value { return Value(); }
+        fn combine(a: Value, b: Value) -> Value { if b._0 == 0u { return a; } return b; }";
+    let kernels = retuned(&small_bindings::rigs()[0], |tuning| {
+        _ = tuning.set(&lanework_recipes::THREADS, 256)
+    });
+    ReduceIntoBins::<u32, _>::new(&kernels, Operator::<Totals<u32, [f32; 4], u32>>::wgsl(last))
+        .unwrap();
 }

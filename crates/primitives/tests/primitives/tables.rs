@@ -380,6 +380,15 @@ fn columns_that_do_not_go_together_are_refused() {
     assert!(
         matches!(aliased, Error::Aliased { first, second, .. } if first == "left" && second == "right")
     );
+    let long = gpu.zeroed::<u32>(80).unwrap();
+    for (start, is_allowed) in [(9, false), (64, true)] {
+        let halves = Pair::of(
+            long.slice(..9).unwrap(),
+            long.slice(start..start + 9).unwrap(),
+            Bitmap::new(&other_bytes, 0),
+        );
+        assert_eq!(gpu.run(|rec| copy.record_columns(rec, &pair, &halves?)).is_ok(), is_allowed);
+    }
     let no_columns = gpu.run(|rec| copy.record(rec, &pair, onto.each().0)).unwrap_err();
     assert!(no_columns.to_string().contains("record_columns"));
     assert!(
@@ -391,4 +400,14 @@ fn columns_that_do_not_go_together_are_refused() {
     assert!(Partition::<Pair>::new(kernels, Keep::valid()).is_err());
     assert!(SortBy::new(kernels, [By::map(Map::<Pair, u32>::wgsl("item.left"))]).is_err());
     assert!(MergeSort::<Pair>::new(kernels, "a.left < b.left").is_err());
+}
+
+#[test]
+fn a_count_may_lie_within_a_column_of_the_input() {
+    table!(Sale { cents: u32 });
+    let filter = CompactColumns::<Sale>::new(&kernels(), Keep::wgsl("item.cents > 50u")).unwrap();
+    let (cents, kept) = (gpu().upload(&[250, 40, 999]).unwrap(), gpu().zeroed(3).unwrap());
+    let (all, some) = (Sale::of(&cents).unwrap(), Sale::of(&kept).unwrap());
+    gpu().run(|rec| filter.record(rec, &all, &some, cents.slice(..1)?)).unwrap();
+    assert_eq!((read(&cents)[0], read(&kept)), (2, vec![250, 999, 0]));
 }
