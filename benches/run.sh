@@ -9,7 +9,7 @@ tar -xJf "$bundle/programs.tar.xz" -C "$here"
 usage() {
     cat >&2 <<USAGE
 usage: run.sh test [FILTER]       the test suite, with a 3 GiB case that needs an 8 GiB card
-       run.sh scoreboard DIR ...  lanework, lampshade and, where there is nvcc, CUB and cuBLAS; see --help
+       run.sh scoreboard DIR ...  lanework, lampshade and, where there is nvcc, CUB, cuFFT and cuBLAS; see --help
        run.sh bench NAME ...      one criterion benchmark: $(cd "$here/benches" && echo *)
        run.sh overheads           the lower layers against hand-written wgpu
        run.sh soak [OPERATIONS]   random checked operations while a second process loads the card

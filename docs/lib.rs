@@ -14,6 +14,9 @@ mod pages {
     #[doc = include_str!("sorting.md")]
     struct Sorting;
 
+    #[doc = include_str!("fft.md")]
+    struct Fft;
+
     #[doc = include_str!("kernels.md")]
     struct Kernels;
 

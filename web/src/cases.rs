@@ -6,7 +6,7 @@ use lanework_testkit::reference::{
 };
 
 use crate::job::{Case, Commands, Data};
-use crate::{pipelines, sorts};
+use crate::{fourier, pipelines, sorts};
 
 pub const CASES: &[(&str, Case)] = &[
     ("reduce", reduce),
@@ -40,6 +40,9 @@ pub const CASES: &[(&str, Case)] = &[
     ("draw arguments", pipelines::draw_arguments),
     ("reduce into bins", pipelines::into_bins),
     ("tables", pipelines::tables),
+    ("fft", |kernels, data| fourier::complex(kernels, data, 1000)),
+    ("fft of a prime", |kernels, data| fourier::complex(kernels, data, 37)),
+    ("fft of real images", fourier::real),
     ("gather", gather),
     ("scatter", scatter),
     ("fill", fill),

@@ -1,6 +1,7 @@
 //! Checks and times lanework on a browser's GPU, for the pages in `page/`.
 
 mod cases;
+mod fourier;
 mod job;
 mod layers;
 mod pipelines;

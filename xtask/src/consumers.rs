@@ -37,7 +37,7 @@ pub fn run() -> Result<()> {
 
 /// Packages the published crates and unpacks them in `folder`. Returns them as dependencies by path.
 fn unpack_packages(folder: &Path) -> Result<String> {
-    let names = || PUBLISHED.into_iter().chain(["recipes"]);
+    let names = || PUBLISHED.into_iter().chain(["recipes", "fft-recipes"]);
     // The consumers build the packages, which is all that verifying would do.
     user_cargo("package --quiet --locked --allow-dirty --no-verify")
         .args(names().map(|name| format!("--package=lanework-{name}")))

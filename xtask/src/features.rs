@@ -5,10 +5,12 @@ use anyhow::{Result, ensure};
 use crate::shell::{self, command, user_cargo};
 
 /// Each crate, with the features that it has beside the wgpu version.
-const COMBINATIONS: [(&str, &[&str]); 5] = [
+const COMBINATIONS: [(&str, &[&str]); 7] = [
     ("core", &[]),
     ("kernel", &[]),
+    ("kernel", &["num-complex"]),
     ("profiler", &[]),
+    ("fft", &[]),
     ("primitives", &[]),
     ("primitives", &["profiler"]),
 ];

@@ -29,7 +29,7 @@ use anyhow::Result;
 use clap::Parser;
 
 /// The crates whose API users get, each named `lanework-` and this.
-const PUBLISHED: [&str; 5] = ["shaders", "core", "kernel", "profiler", "primitives"];
+const PUBLISHED: [&str; 6] = ["shaders", "core", "kernel", "profiler", "primitives", "fft"];
 
 #[derive(Parser)]
 #[command(name = "cargo xtask", about = "lanework's development commands")]

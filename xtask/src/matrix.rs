@@ -28,7 +28,9 @@ const WGPU_30: &str = "--no-default-features --features wgpu30,lanework-primitiv
 /// every primitive.
 const SAMPLE_ROWS: [&str; 3] =
     ["lavapipe, subgroups of 4", "OpenGL on llvmpipe", "validation layers"];
-const SAMPLE_TESTS: [&str; 12] = [
+const SAMPLE_TESTS: [&str; 14] = [
+    "fused::a_filter_is_a_circular_convolution",
+    "tables::every_column_moves_in_one_call",
     "by_key::run_lengths",
     "by_key::scan_and_reduce_by_key_keep_the_order",
     "elementwise::any_pod_moves_and_bad_indices_are_harmless",

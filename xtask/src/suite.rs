@@ -13,9 +13,8 @@ use crate::watchdog::{self, Watched};
 pub const ONE_AT_A_TIME: (&str, &str) = ("RUST_TEST_THREADS", "1");
 
 /// The test programs that use a device.
-const LAYERS: [&str; 4] = ["core", "kernel", "profiler", "primitives"];
-pub const LAYER_PACKAGES: &str =
-    "-p lanework-core -p lanework-kernel -p lanework-profiler -p lanework-primitives";
+const LAYERS: [&str; 5] = ["core", "kernel", "profiler", "primitives", "fft"];
+pub const LAYER_PACKAGES: &str = "-p lanework-core -p lanework-kernel -p lanework-profiler -p lanework-primitives -p lanework-fft";
 
 /// These compile about half of the shaders. A software driver compiles on one thread, so they get a
 /// process of their own.
@@ -54,7 +53,7 @@ pub fn conclude(runs: Vec<Watched>) -> Result<()> {
     Ok(())
 }
 
-/// The four layers' test programs, of those that this cargo command builds.
+/// The layers' test programs, of those that this cargo command builds.
 pub fn build_layers(cargo: &mut Command) -> Result<Vec<Built>> {
     let mut programs = shell::build(cargo)?;
     programs.retain(|built| built.kind == "test" && LAYERS.contains(&&*built.name));

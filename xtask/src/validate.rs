@@ -127,8 +127,9 @@ fn require_all_checked(files: &[String], checked: &BTreeSet<Place>) -> Result<()
         .collect();
     for file in library_files() {
         for (name, line) in declarations_of(file)? {
-            let is_condition = file.text().contains(&format!("@if({name})"));
-            if !is_condition && !checked.contains(&(file.name().to_owned(), line)) {
+            let is_condition =
+                || library_files().any(|any| any.text().contains(&format!("@if({name})")));
+            if !checked.contains(&(file.name().to_owned(), line)) && !is_condition() {
                 missed.push(format!("{}:{line}: no variant links `{name}`", file.name()));
             }
         }

@@ -1,4 +1,4 @@
-// What the cases of CUB and cuBLAS share. Each makes a call on the scoreboard's data, checks its
+// What the cases of CUB, cuBLAS and cuFFT share. Each makes a call on the scoreboard's data, checks its
 // result on the host, and has it timed.
 
 #pragma once

@@ -16,7 +16,7 @@ build() {
         [ -f "$folder/$source.o" ] || nvcc -O3 -std=c++17 -arch=native "${@:2}" -c "$source" -o "$folder/$source.o" &
     done
     wait
-    nvcc -arch=native "${objects[@]}" -o "$folder/time" -lcublas
+    nvcc -arch=native "${objects[@]}" -o "$folder/time" -lcublas -lcufft
 }
 
 versions=(own)

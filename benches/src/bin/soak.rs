@@ -45,7 +45,9 @@ fn soak(gpu: &Gpu, operations: usize) -> Result<()> {
     let mut hasty = kernels.tuning().clone();
     hasty.set(&TWO_PASS_BYTES, 256 << 10).set(&SPINS, 4);
     let rigs = [kernels.with_tuning(hasty)?, kernels.with_code_path(CodePath::Portable)?, kernels];
-    let kinds: Vec<_> = cases::all(gpu).collect();
+    // A long FFT would be compiled afresh for each size.
+    let kinds: Vec<_> =
+        cases::all(gpu).filter(|kind| kind.family != "fft" || kind.name == "fft_256").collect();
     let (mut rng, largest) = (fastrand::Rng::with_seed(1), largest_size(gpu) / 32);
 
     // Pools reach their full size on the largest input.

@@ -3,6 +3,7 @@
 mod columns;
 mod elements;
 mod folds;
+mod fourier;
 mod histograms;
 mod into_bins;
 mod keyed;
@@ -142,6 +143,7 @@ pub fn all(gpu: &Gpu) -> impl Iterator<Item = Kind> + use<> {
         searches::CASES,
         sorts::CASES,
         top_k::CASES,
+        fourier::CASES,
         matrices::CASES,
     ];
     let features = gpu.features();

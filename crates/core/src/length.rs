@@ -71,6 +71,23 @@ impl<'a> Length<'a> {
         self.scaled(self.capacity.saturating_add(more), scaling)
     }
 
+    /// This length with `times` elements for every `per`, as between rows and their items.
+    ///
+    /// It is `None` unless that is sure to be exact, whatever the count on the GPU. One that is on the GPU must stay under 2^32.
+    pub fn rescaled(self, times: usize, per: usize) -> Option<Self> {
+        let product = self
+            .capacity
+            .checked_mul(times)
+            .filter(|product| per > 0 && product.is_multiple_of(per))?;
+        if self.count.is_none() {
+            return Some((product / per).into());
+        }
+        let scaling = self.scaling().cast(times as u64, per as u64)?;
+        let is_exact = self.scaling().per == 1 && scaling.per == 1;
+        let end = scaling.skip.checked_add(product / per)?;
+        (is_exact && u32::try_from(end).is_ok()).then(|| self.scaled(product / per, scaling))
+    }
+
     pub(crate) fn scaled(self, capacity: usize, scaling: Scaling) -> Self {
         let scaling = Scaling { extra: scaling.extra.min(capacity), ..scaling };
         Self { capacity, count: self.count.map(|count| Count { scaling, ..count }) }

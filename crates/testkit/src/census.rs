@@ -28,7 +28,7 @@ pub struct Sample {
 
 /// Every WGSL file of the published crates.
 pub fn library_files() -> impl Iterator<Item = &'static Fragment> {
-    LIBRARY.files().iter().chain(SHADERS.files())
+    LIBRARY.files().iter().chain(SHADERS.files()).chain(lanework_fft_recipes::SHADERS.files())
 }
 
 /// Every module-scope name in those files: declared, imported or a hook.
@@ -128,6 +128,10 @@ pub fn programs_for(tuning: &Tuning) -> Vec<(String, Program)> {
         ));
     }
     programs.extend(on_tables(tuning));
+    programs.extend(lanework_fft_recipes::survey(
+        tuning,
+        ElementType::of(U32).from_source(ItemSource::Index),
+    ));
     programs.push(("resolve_length".into(), library::resolve_length()));
     programs.push(("kernel with collectives".into(), users_kernel(tuning)));
     programs

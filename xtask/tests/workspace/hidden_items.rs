@@ -40,15 +40,21 @@ fn hidden_in(code: &str) -> impl Iterator<Item = &str> {
 fn primitives_name_no_hidden_item() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let read = |folders: &[&str]| -> Vec<_> {
-        let is_left_out = |path: &Path| path.ends_with("primitives");
+        let is_left_out = |path: &Path| path.ends_with("primitives") || path.ends_with("fft");
         folders.iter().flat_map(|folder| sources(&root.join(folder), &is_left_out)).collect()
     };
     let layers = read(&["crates/core/src", "crates/kernel/src", "crates/profiler/src", "shaders"]);
     let hidden: BTreeSet<_> = layers.iter().flat_map(|(_, code)| hidden_in(code)).collect();
     assert!(["internal", "library", "link", "dispatch"].iter().all(|name| hidden.contains(name)));
 
-    let authors =
-        ["crates/primitives/src", "shaders/primitives", "examples/matmul", "examples/softmax"];
+    let authors = [
+        "crates/primitives/src",
+        "shaders/primitives",
+        "crates/fft/src",
+        "shaders/fft",
+        "examples/matmul",
+        "examples/softmax",
+    ];
     for (file, code) in read(&authors) {
         assert!(!code.contains("doc(hidden)"), "{file} hides an item");
         for name in &hidden {

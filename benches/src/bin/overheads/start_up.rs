@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use bytemuck::{Pod, Zeroable};
+use lanework_fft::{Complex, Fft, Plan};
 use lanework_primitives::{
     Compact, Element, Gpu, Iota, Keep, KernelCache, Operator, Prefix, Reduce, ReduceByKey, Scan,
     Sort, element,
@@ -14,7 +15,7 @@ use crate::{idle, timed};
 pub fn run_all() -> Result<()> {
     let folder = tempfile::tempdir()?;
     // The second finds the disk cache of the first.
-    for job in ["usual", "usual", "ahead", "by-key", "largest"] {
+    for job in ["usual", "usual", "ahead", "by-key", "largest", "fft"] {
         let mut again = std::process::Command::new(std::env::current_exe()?);
         again.arg(job).arg(folder.path());
         again.env("__GL_SHADER_DISK_CACHE", "0").env("MESA_SHADER_CACHE_DISABLE", "true");
@@ -29,6 +30,7 @@ pub fn run(gpu: &Gpu, job: &str, folder: &str) -> Result<()> {
         "ahead" => while_frames_go_on(gpu),
         "by-key" => by_key(gpu),
         "largest" => largest_scan(gpu),
+        "fft" => plan_ffts(gpu),
         _ => bail!("there is no job `{job}`"),
     }
 }
@@ -117,5 +119,19 @@ fn largest_scan(gpu: &Gpu) -> Result<()> {
         idle(gpu)
     })?;
     println!("building and first running a scan of 256-byte structs: {time:.2?}");
+    Ok(())
+}
+
+fn plan_ffts(gpu: &Gpu) -> Result<()> {
+    let shapes: [&[usize]; 7] =
+        [&[4096], &[1000], &[1009], &[1 << 20], &[1_048_573], &[1080, 1920], &[256; 3]];
+    for sides in shapes {
+        let time = timed(|| {
+            Fft::new(&KernelCache::new(gpu), Plan::<Complex<f32>>::forward(sides))
+                .map(drop)
+                .map_err(Into::into)
+        })?;
+        println!("planning an FFT of {sides:?}: {time:.2?}");
+    }
     Ok(())
 }

@@ -13,7 +13,10 @@ pub fn retuned(kernels: &KernelCache, changes: &str) -> Result<KernelCache> {
         let (field, value) =
             change.split_once('=').context("a change is `field=number`, or `portable`")?;
         let value: u32 = value.parse()?;
-        let mut knobs = lanework_recipes::knobs().into_iter().chain(matmul::KNOBS.map(|it| it.1));
+        let mut knobs = lanework_recipes::knobs()
+            .into_iter()
+            .chain(lanework_fft_recipes::knobs::ALL)
+            .chain(matmul::KNOBS.map(|it| it.1));
         match field {
             "workgroup_bytes" => tuning.workgroup_bytes = value,
             "slow_compiler" => tuning.has_slow_compiler = value != 0,

@@ -1,5 +1,7 @@
 //! The Rust types that have a WGSL twin.
 
+#[cfg(feature = "num-complex")]
+mod complex;
 mod indexed;
 mod layout;
 mod moments;
@@ -33,6 +35,7 @@ use crate::{Error, Fragment, Result};
 /// | `f64`, [`f16`](struct@crate::f16) | the same, on devices that have them |
 /// | [`Index`](crate::Index), [`Texel`] | `u32`, and a 4-vector. They are inputs with no buffer |
 /// | a [`table!`](crate::table!)'s row, [`Totals`] | a struct of their parts |
+/// | `Complex<f32>`, `Complex<f64>` | a `vec2`, with the feature `num-complex` |
 /// | your struct | your definition; see [`element!`](crate::element!) |
 pub trait Element: Pod {
     /// The type in WGSL.
