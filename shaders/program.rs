@@ -112,7 +112,7 @@ impl Program {
             .definition()
             .into_iter()
             .for_each(|own| add_once(&mut self.definitions, own.clone()));
-        element.members.iter().flat_map(|member| &member.ty).fold(self, Self::seeing)
+        element.inner().fold(self, Self::seeing)
     }
 
     /// All that decides the linked code. The names of fragments are not part of it.

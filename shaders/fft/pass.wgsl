@@ -121,6 +121,30 @@ fn is_stored(tile: u32, rank: u32, turn: u32) -> bool {
     return !ends_idle(rank, turn) & (tile * LINES + last_spot(rank, turn * LAST_RADIX).line < grid_len());
 }
 
+fn store_lines(tile: u32, rank: u32, results: Held, is_whole: bool) {
+    /* @unroll */ for (var turn = 0u; turn < LAST_TURNS; turn++) {
+        if select(is_stored(tile, rank, turn), !ends_idle(rank, turn), is_whole) {
+            /* @unroll */ for (var t = 0u; t < LAST_RADIX; t++) {
+                let k = turn * LAST_RADIX + t;
+                stores::write(stored_at(tile, last_spot(rank, k)), results[k]);
+            }
+        }
+    }
+}
+
+@if(POINTS > 8u) fn store_tile(tile: u32, rank: u32, results: Held) {
+    store_lines(tile, rank, results, false);
+}
+
+// Short lines have no barrier between their loads and their stores, so a driver would sink each load into its store's branch.
+@if(POINTS <= 8u) fn store_tile(tile: u32, rank: u32, results: Held) {
+    if (tile + 1u) * LINES <= grid_len() {
+        store_lines(tile, rank, results, true);
+    } else {
+        store_lines(tile, rank, results, false);
+    }
+}
+
 @compute @workgroup_size(THREADS)
 fn fft_pass(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
     let tile = workgroup_index(group);
@@ -129,12 +153,5 @@ fn fft_pass(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
     }
     let loaded = with_twiddles(tile, rank, load_tile(tile, rank));
     let results = finished(tile, rank, forth::transformed(rank, loaded));
-    /* @unroll */ for (var turn = 0u; turn < LAST_TURNS; turn++) {
-        if is_stored(tile, rank, turn) {
-            /* @unroll */ for (var t = 0u; t < LAST_RADIX; t++) {
-                let k = turn * LAST_RADIX + t;
-                stores::write(stored_at(tile, last_spot(rank, k)), results[k]);
-            }
-        }
-    }
+    store_tile(tile, rank, results);
 }

@@ -137,6 +137,8 @@ pub struct ElementType {
     pub(crate) source: ItemSource,
     /// Empty unless it is made of other elements.
     pub(crate) members: Vec<Member>,
+    /// Any other types that its definition names.
+    pub(crate) named: Vec<ElementType>,
 }
 
 /// Where the items of an input come from.
@@ -244,7 +246,18 @@ impl ElementType {
         };
         let (size, leaves) = (components * scalar.size(), (0..components).map(leaf).collect());
         let (align, wide, source) = (size.next_power_of_two(), Vec::new(), ItemSource::Buffer);
-        Self { name, definition: None, size, align, leaves, number, wide, source, members: vec![] }
+        Self {
+            name,
+            definition: None,
+            size,
+            align,
+            leaves,
+            number,
+            wide,
+            source,
+            members: vec![],
+            named: vec![],
+        }
     }
 
     /// The struct `name` in `definition`, with its size and alignment.
@@ -256,7 +269,18 @@ impl ElementType {
         wide: Vec<WideInteger>,
     ) -> Self {
         let (definition, source) = (Some(definition), ItemSource::Buffer);
-        Self { name, definition, size, align, leaves, number: None, wide, source, members: vec![] }
+        Self {
+            name,
+            definition,
+            size,
+            align,
+            leaves,
+            number: None,
+            wide,
+            source,
+            members: vec![],
+            named: vec![],
+        }
     }
 
     /// A scalar with its index: the result of argmin and argmax.

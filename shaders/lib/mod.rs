@@ -2,6 +2,7 @@
 
 mod codec;
 pub mod element;
+mod mirror;
 #[path = "operators/operation.rs"]
 pub mod operation;
 mod record;

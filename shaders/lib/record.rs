@@ -42,6 +42,10 @@ impl ElementType {
         record
     }
 
+    pub(crate) fn inner(&self) -> impl Iterator<Item = &ElementType> {
+        self.members.iter().flat_map(|member| &member.ty).chain(&self.named)
+    }
+
     /// If it is a table's row, the name and the type of each column. One of bits has no type.
     pub fn columns(&self) -> impl ExactSizeIterator<Item = (&str, Option<&ElementType>)> {
         let columns = if self.source == ItemSource::Columns { &self.members[..] } else { &[] };

@@ -32,7 +32,7 @@ pub fn run() -> Result<()> {
         }
     }
     // The refusal comes before anything needs wgpu, so there is no call to build it.
-    for features in ["", r#"--cfg feature="wgpu31" --cfg feature="wgpu30""#] {
+    for features in ["", r#"--cfg feature="wgpu31-bare" --cfg feature="wgpu30-bare""#] {
         let mut rustc = command("rustc", "crates/core/src/lib.rs --edition 2024 --crate-type lib");
         let complaint =
             String::from_utf8(rustc.args(features.split_whitespace()).output()?.stderr)?;

@@ -78,7 +78,8 @@ impl Gpu {
 
     /// The adapters that can run compute shaders, on the backends that `WGPU_BACKEND` allows.
     pub async fn adapters() -> Vec<wgpu::Adapter> {
-        let mut adapters = instance().enumerate_adapters(wgpu::Backends::all()).await;
+        let Ok(instance) = instance() else { return Vec::new() };
+        let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
         adapters.retain(runs_compute);
         adapters
     }
@@ -128,8 +129,13 @@ impl Gpu {
     }
 }
 
-fn instance() -> wgpu::Instance {
-    wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+fn instance() -> Result<wgpu::Instance> {
+    // wgpu would panic.
+    if wgpu::Instance::enabled_backend_features().is_empty() {
+        let reason = "wgpu was built with no back end for this platform; turn on `vulkan`, `metal`, `dx12`, `gles` or `webgpu`";
+        return Err(Error::NoAdapter { reason: reason.into() });
+    }
+    Ok(wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()))
 }
 
 fn runs_compute(adapter: &wgpu::Adapter) -> bool {
@@ -144,7 +150,7 @@ async fn default_adapter() -> Result<wgpu::Adapter> {
     let power_preference =
         wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
     let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-    let reason = match instance().request_adapter(&options).await {
+    let reason = match instance()?.request_adapter(&options).await {
         Ok(adapter) if runs_compute(&adapter) => return Ok(adapter),
         Ok(adapter) => format!("{} has no compute shaders", adapter.get_info().name),
         Err(_) => "no driver was found".to_owned(),

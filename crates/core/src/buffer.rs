@@ -5,7 +5,7 @@ use std::ops::RangeBounds;
 use bytemuck::Pod;
 
 use crate::authoring::UntypedSlice;
-use crate::gpu::GpuId;
+use crate::device::GpuId;
 use crate::untyped::bytes_of;
 use crate::{Error, Gpu, Result, Slice, wgpu};
 
@@ -31,6 +31,13 @@ impl<T: Pod> Buffer<T> {
     /// Whether there are no elements.
     pub fn is_empty(&self) -> bool {
         self.len == 0
+    }
+
+    /// Keeps only the first `len` elements, if it has more. The memory stays as it is.
+    pub fn truncate(&mut self, len: usize) {
+        // A clone may still have the rest.
+        self.padded &= len >= self.len;
+        self.len = self.len.min(len);
     }
 
     /// The wgpu buffer, to draw from or to bind yourself.
@@ -97,8 +104,8 @@ impl<'a> BufferBuilder<'a> {
         if self.usage.intersects(wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::MAP_WRITE) {
             return Err(Error::invalid("usage", "a storage buffer cannot be mapped; read it back"));
         }
-        let raw = self.gpu.allocate(self.label, bytes_of::<T>(len), self.usage)?;
-        Ok(Buffer { raw, len, owner: self.gpu.0.id, padded: true, element: PhantomData })
+        let raw = self.gpu.0.device.allocate(self.label, bytes_of::<T>(len), self.usage)?;
+        Ok(Buffer { raw, len, owner: self.gpu.0.device.id, padded: true, element: PhantomData })
     }
 
     /// Creates a copy of `data`. See [`Gpu::write`] for when it arrives.
@@ -134,6 +141,6 @@ impl Gpu {
     pub fn wrap<T: Pod>(&self, raw: wgpu::Buffer) -> Buffer<T> {
         let len = raw.size().checked_div(size_of::<T>() as u64).unwrap_or(0);
         let len = usize::try_from(len).unwrap_or(usize::MAX);
-        Buffer { raw, len, owner: self.0.id, padded: false, element: PhantomData }
+        Buffer { raw, len, owner: self.0.device.id, padded: false, element: PhantomData }
     }
 }

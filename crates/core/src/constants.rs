@@ -8,9 +8,10 @@ use std::sync::Mutex;
 
 use bytemuck::Pod;
 
+use crate::device::Device;
 use crate::internal::lock;
 use crate::untyped::bytes_of;
-use crate::{Error, Gpu, Lease, Result, wgpu};
+use crate::{Error, Lease, Result, wgpu};
 
 const PAGE_BYTES: u64 = 64 << 10;
 
@@ -24,24 +25,24 @@ struct Page {
 
 impl Constants {
     /// Finds a place for `len` elements, which nothing has used.
-    pub fn lease<T: Pod>(&self, gpu: &Gpu, len: usize) -> Result<Lease<T>> {
+    pub fn lease<T: Pod>(&self, device: &Device, len: usize) -> Result<Lease<T>> {
         let size = bytes_of::<T>(len);
         Error::check_limit("the size of a constant", size, PAGE_BYTES, "64 KiB; use a buffer")?;
-        let (buffer, offset) = self.reserve(gpu, size.next_multiple_of(4))?;
-        Ok(Lease::new(gpu, buffer, offset, len))
+        let (buffer, offset) = self.reserve(device, size.next_multiple_of(4))?;
+        Ok(Lease::new(device, buffer, offset, len))
     }
 
     /// Queues the one write that `lease` gets.
-    pub fn write<T: Pod>(gpu: &Gpu, lease: &Lease<T>, data: &[T]) {
+    pub fn write<T: Pod>(queue: &wgpu::Queue, lease: &Lease<T>, data: &[T]) {
         let mut bytes = bytemuck::cast_slice::<T, u8>(data).to_vec();
         bytes.resize(bytes.len().next_multiple_of(4), 0);
         let place = lease.as_slice().untyped();
-        gpu.queue().write_buffer(place.buffer(), place.byte_range().start, &bytes);
+        queue.write_buffer(place.buffer(), place.byte_range().start, &bytes);
     }
 
-    fn reserve(&self, gpu: &Gpu, size: u64) -> Result<(wgpu::Buffer, u64)> {
+    fn reserve(&self, device: &Device, size: u64) -> Result<(wgpu::Buffer, u64)> {
         use wgpu::BufferUsages as U;
-        let limits = gpu.limits();
+        let limits = &device.limits;
         let alignment = limits
             .min_uniform_buffer_offset_alignment
             .max(limits.min_storage_buffer_offset_alignment);
@@ -51,7 +52,7 @@ impl Constants {
             full => {
                 let usage = U::UNIFORM | U::STORAGE | U::COPY_SRC | U::COPY_DST;
                 let bytes = PAGE_BYTES.min(limits.max_buffer_size / 4 * 4).max(size);
-                full.insert(Page { buffer: gpu.allocate("constants", bytes, usage)?, used: 0 })
+                full.insert(Page { buffer: device.allocate("constants", bytes, usage)?, used: 0 })
             }
         };
         let offset = page.used;

@@ -1,15 +1,14 @@
 use std::any::Any;
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use bytemuck::Pod;
-
 use crate::constants::Constants;
+use crate::device::Device;
+use crate::lease::Lease;
 use crate::poller::Poller;
-use crate::scratch::ScratchPool;
+use crate::scratch::{ScratchPool, ScratchStats};
 use crate::staging::StagingPool;
-use crate::{Error, Readback, Recorder, Result, Slice, health, version, wgpu};
+use crate::{Error, Result, health, wgpu};
 
 /// A device and its queue, with the pools that recordings share. Clones are cheap and equal.
 #[derive(Clone)]
@@ -18,11 +17,8 @@ pub struct Gpu(pub(crate) Arc<Shared>);
 pub(crate) struct Shared {
     /// First, so that its thread has ended before anything else is dropped.
     pub poller: Poller,
-    pub id: GpuId,
-    device: wgpu::Device,
+    pub device: Device,
     queue: wgpu::Queue,
-    // wgpu copies these out on every query, and each dispatch needs them.
-    limits: wgpu::Limits,
     features: wgpu::Features,
     info: wgpu::AdapterInfo,
     pub scratch: ScratchPool,
@@ -39,21 +35,14 @@ trait State: Any + wgpu::WasmNotSendSync {}
 
 impl<T: Any + wgpu::WasmNotSendSync> State for T {}
 
-/// Tells our buffers apart, which wgpu 30 cannot do across instances.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct GpuId(u64);
-
 impl Gpu {
     /// Works on your device, within its features and limits. Its error and device-lost callbacks
     /// are left alone.
     ///
-    /// Reads finish when you poll the device or submit, or when you [wait](Readback::wait). Adopt
+    /// Reads finish when you poll the device or submit, or when you [wait](crate::Readback::wait). Adopt
     /// a device once and clone the result: buffers of one `Gpu` are refused by another.
     pub fn adopt(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self(Arc::new(Shared {
-            id: GpuId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
-            limits: device.limits(),
             features: device.features(),
             info: device.adapter_info(),
             scratch: ScratchPool::default(),
@@ -64,13 +53,13 @@ impl Gpu {
             backlog: crate::backlog::Backlog::new(&device, &queue),
             nothing: OnceLock::new(),
             profiler_state: OnceLock::new(),
-            device,
+            device: Device::new(device),
             queue,
         }))
     }
 
     /// Lets lanework poll an adopted device, as it does its own: from a thread, while a read
-    /// that has been awaited or [tried](Readback::try_take) is on its way. Your own map callbacks
+    /// that has been awaited or [tried](crate::Readback::try_take) is on its way. Your own map callbacks
     /// may then run on that thread.
     #[must_use]
     pub fn with_background_polling(self) -> Self {
@@ -80,7 +69,7 @@ impl Gpu {
 
     /// The wgpu device.
     pub fn device(&self) -> &wgpu::Device {
-        &self.0.device
+        &self.0.device.raw
     }
 
     /// The wgpu queue.
@@ -90,7 +79,7 @@ impl Gpu {
 
     /// The device's limits.
     pub fn limits(&self) -> &wgpu::Limits {
-        &self.0.limits
+        &self.0.device.limits
     }
 
     /// The device's features.
@@ -112,31 +101,17 @@ impl Gpu {
         Err(Error::Unsupported { what: what.to_owned(), features })
     }
 
-    /// Starts recording into your encoder. Drop the recorder before you finish the encoder.
-    pub fn recorder<'a>(&'a self, encoder: &'a mut wgpu::CommandEncoder) -> Recorder<'a> {
-        Recorder::new(self, encoder)
+    /// What the scratch pool holds now. [`trim`](Self::trim) frees it.
+    pub fn scratch_stats(&self) -> ScratchStats {
+        self.0.scratch.stats()
     }
 
-    /// Records into a new encoder and submits it, without waiting. If `record` fails, none of its
-    /// commands is submitted.
-    pub fn run<R>(&self, record: impl FnOnce(&mut Recorder<'_>) -> Result<R>) -> Result<R> {
-        let mut encoder = self.device().create_command_encoder(&Default::default());
-        let result = record(&mut self.recorder(&mut encoder))?;
-        self.catch(|| version::submit(self.queue(), Some(encoder.finish())))?;
-        Ok(result)
-    }
-
-    /// Records and throws the commands away, which reserves all the scratch and builds all the
-    /// pipelines that they need. Call it with your largest frame before the first real one.
-    pub fn rehearse<R>(&self, record: impl FnOnce(&mut Recorder<'_>) -> Result<R>) -> Result<()> {
-        let mut encoder = self.device().create_command_encoder(&Default::default());
-        record(&mut self.recorder(&mut encoder).rehearsing()).map(drop)
-    }
-
-    /// Submits a read of `input`, as it is after everything submitted so far. That leaves out an
-    /// encoder that is still being recorded, for which there is [`Recorder::read`].
-    pub fn read<'a, T: Pod>(&self, input: impl Into<Slice<'a, T>>) -> Result<Readback<T>> {
-        self.run(|rec| rec.read(input))
+    /// Makes sure that scratch leases of these sizes in bytes can be held together without
+    /// allocating. For primitives, whose sizes you do not know, use [`Gpu::rehearse`].
+    pub fn reserve_scratch(&self, sizes: &[usize]) -> Result<()> {
+        let Shared { device, scratch, .. } = &*self.0;
+        let leases = sizes.iter().map(|&bytes| Lease::<u8>::from_pool(device, scratch, bytes));
+        leases.collect::<Result<Vec<_>>>().map(drop)
     }
 
     /// Frees the idle scratch and staging buffers. Work in flight is not disturbed.
@@ -166,26 +141,11 @@ impl Gpu {
         let state: &dyn Any = &**self.0.profiler_state.get_or_init(|| Box::new(make()));
         state.downcast_ref().expect("the profiler keeps one type of state")
     }
-
-    /// Allocates `bytes`, padded to the 4 that wgpu copies and binds in.
-    pub(crate) fn allocate(
-        &self,
-        label: &str,
-        bytes: u64,
-        usage: wgpu::BufferUsages,
-    ) -> Result<wgpu::Buffer> {
-        let size = bytes.max(1).checked_next_multiple_of(4).unwrap_or(u64::MAX);
-        let limit = self.limits().max_buffer_size;
-        Error::check_limit(format_args!("the size of `{label}`"), size, limit, "max_buffer_size")?;
-        let descriptor =
-            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
-        self.catch(|| self.device().create_buffer(&descriptor))
-    }
 }
 
 impl PartialEq for Gpu {
     fn eq(&self, other: &Self) -> bool {
-        self.0.id == other.0.id
+        self.0.device.id == other.0.device.id
     }
 }
 

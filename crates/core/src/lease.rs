@@ -4,9 +4,10 @@ use std::marker::PhantomData;
 use bytemuck::Pod;
 
 use crate::authoring::UntypedSlice;
-use crate::gpu::GpuId;
+use crate::device::{Device, GpuId};
 use crate::scratch::ScratchPool;
-use crate::{Gpu, Length, Slice, wgpu};
+use crate::untyped::bytes_of;
+use crate::{Length, Result, Slice, wgpu};
 
 /// GPU memory lent for the length of a recording call. `&lease` goes wherever a [`Slice`] does.
 ///
@@ -21,13 +22,14 @@ pub struct Lease<T> {
 }
 
 impl<T: Pod> Lease<T> {
-    pub(crate) fn new(gpu: &Gpu, buffer: wgpu::Buffer, offset: u64, len: usize) -> Self {
-        Self { buffer, offset, len, owner: gpu.0.id, pool: None, element: PhantomData }
+    pub(crate) fn new(device: &Device, buffer: wgpu::Buffer, offset: u64, len: usize) -> Self {
+        Self { buffer, offset, len, owner: device.id, pool: None, element: PhantomData }
     }
 
-    pub(crate) fn returning_to(mut self, pool: ScratchPool) -> Self {
-        self.pool = Some(pool);
-        self
+    pub(crate) fn from_pool(device: &Device, pool: &ScratchPool, len: usize) -> Result<Self> {
+        let mut lease = Self::new(device, pool.take(device, bytes_of::<T>(len))?, 0, len);
+        lease.pool = Some(pool.clone());
+        Ok(lease)
     }
 
     /// All of the lease.

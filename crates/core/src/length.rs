@@ -3,7 +3,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use crate::authoring::UntypedSlice;
-use crate::gpu::GpuId;
+use crate::device::GpuId;
 use crate::scaling::Scaling;
 use crate::{Buffer, Result, Slice, wgpu};
 

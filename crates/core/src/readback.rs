@@ -37,6 +37,8 @@ pub struct Readback<T> {
     capacity: usize,
     /// With a GPU length, how the count gives it.
     scaling: Option<Scaling>,
+    /// For a texture, the bytes that each row has, and how far each starts after the last.
+    pub(crate) rows: Option<(usize, usize)>,
     element: PhantomData<fn() -> T>,
     /// Last, so that the buffers are freed before the device.
     gpu: Gpu,
@@ -56,10 +58,11 @@ impl<T: Pod> Readback<T> {
             return Err(Error::Misaligned { argument: "input".into(), offset, alignment: 4 });
         }
 
-        let (total, piece_bytes) = (HEADER_BYTES + end - start, StagingPool::piece_bytes(gpu));
+        let (total, piece_bytes) =
+            (HEADER_BYTES + end - start, StagingPool::piece_bytes(&gpu.0.device));
         let pieces = (0..total.div_ceil(piece_bytes))
             .map(|index| piece_bytes.min(total - index * piece_bytes))
-            .map(|used| Ok((gpu.0.staging.take(gpu, used)?, used)))
+            .map(|used| Ok((gpu.0.staging.take(&gpu.0.device, used)?, used)))
             .collect::<Result<Vec<_>>>()?;
         let serial = gpu.0.staging.fresh_serial();
         let stamp = rec.constant(&[serial])?;
@@ -88,6 +91,7 @@ impl<T: Pod> Readback<T> {
             lead: (bytes.start - start) as usize,
             capacity: length.capacity(),
             scaling: count.map(|_| length.scaling()),
+            rows: None,
             element: PhantomData,
         })
     }
@@ -96,18 +100,37 @@ impl<T: Pod> Readback<T> {
     ///
     /// It polls the device, which runs your own callbacks. A panic in one of them passes through.
     pub fn wait(mut self) -> Result<Vec<T>> {
+        let outcome = self.block(None)?;
+        self.take(outcome)
+    }
+
+    /// Blocks until `submission`, which has this read, is done. Returns how many elements it has put in `data`.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn wait_into(
+        mut self,
+        submission: Option<wgpu::SubmissionIndex>,
+        data: &mut [T],
+    ) -> Result<usize> {
+        let outcome = self.block(submission)?;
+        self.take_with(outcome, |views, len| {
+            views.copy_to(bytemuck::cast_slice_mut(&mut data[..len]));
+            len
+        })
+    }
+
+    fn block(&mut self, submission: Option<wgpu::SubmissionIndex>) -> Result<Outcome> {
         // Another thread may be between submitting the read and asking for its mapping.
         const SUBMIT_GRACE: Duration = Duration::from_millis(250);
         let mut idle_since = None::<Instant>;
         loop {
             if let Some(outcome) = self.outcome() {
-                return self.take(outcome);
+                return Ok(outcome);
             }
             if cfg!(target_family = "wasm") {
                 return Err(ReadError::CannotBlock.into());
             }
             let is_overdue = idle_since.is_some_and(|since| since.elapsed() > SUBMIT_GRACE);
-            self.gpu.0.poller.wait_for(None)?;
+            self.gpu.0.poller.wait_for(submission.clone())?;
             self.mapping.look();
             if self.outcome().is_none() {
                 self.gpu.check_alive().map_err(|_| ReadError::DeviceLost)?;
@@ -135,9 +158,30 @@ impl<T: Pod> Readback<T> {
     }
 
     fn take(&mut self, outcome: Outcome) -> Result<Vec<T>> {
+        let rows = self.rows;
+        self.take_with(outcome, |views, len| {
+            let mut data = bytemuck::zeroed_vec::<T>(len);
+            views.copy_to(bytemuck::cast_slice_mut(&mut data));
+            if let Some((used, pitch)) = rows {
+                let (bytes, count) =
+                    (bytemuck::cast_slice_mut::<T, u8>(&mut data), len * size_of::<T>() / pitch);
+                (1..count)
+                    .for_each(|row| bytes.copy_within(row * pitch..row * pitch + used, row * used));
+                data.truncate(count * used / size_of::<T>());
+            }
+            data
+        })
+    }
+
+    /// What `decode` makes of the mapped bytes, and how many elements they have.
+    fn take_with<R>(
+        &mut self,
+        outcome: Outcome,
+        decode: impl FnOnce(Views, usize) -> R,
+    ) -> Result<R> {
         self.outcome = Some(outcome);
         outcome?;
-        let data = self.decode();
+        let data = self.views().map(|(views, len)| decode(views, len));
         for (piece, _) in self.pieces.drain(..) {
             if self.gpu.catch(|| piece.unmap()).is_ok() && data.is_ok() {
                 self.gpu.0.staging.give_back(piece);
@@ -146,7 +190,7 @@ impl<T: Pod> Readback<T> {
         Ok(data?)
     }
 
-    fn decode(&self) -> Result<Vec<T>, ReadError> {
+    fn views(&self) -> Result<(Views, usize), ReadError> {
         let views = self.pieces.iter().map(|(piece, used)| piece.get_mapped_range(..*used));
         let views: Vec<_> = views.collect::<Result<_, _>>().map_err(|_| ReadError::DeviceLost)?;
         let header = views.first().ok_or(ReadError::Taken)?;
@@ -155,16 +199,21 @@ impl<T: Pod> Readback<T> {
         }
         let count = bytemuck::pod_read_unaligned::<u32>(&header[COUNT_AT..COUNT_AT + 4]);
         let len = self.scaling.map_or(self.capacity, |scaling| scaling.apply(count));
+        Ok((Views(views, HEADER_BYTES as usize + self.lead), len.min(self.capacity)))
+    }
+}
 
-        let mut data = bytemuck::zeroed_vec::<T>(len.min(self.capacity));
-        let mut unfilled: &mut [u8] = bytemuck::cast_slice_mut(&mut data);
-        let mut from = HEADER_BYTES as usize + self.lead;
+/// The mapped pieces of a read, and where its data starts in the first.
+struct Views(Vec<wgpu::BufferView>, usize);
+
+impl Views {
+    fn copy_to(self, mut unfilled: &mut [u8]) {
+        let Self(views, mut from) = self;
         for view in &views {
             let (part, rest) = unfilled.split_at_mut(unfilled.len().min(view.len() - from));
             part.copy_from_slice(&view[from..from + part.len()]);
             (unfilled, from) = (rest, 0);
         }
-        Ok(data)
     }
 }
 

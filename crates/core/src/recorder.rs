@@ -108,16 +108,16 @@ impl<'a> Recorder<'a> {
     /// queue write, and use them within this encoder only.
     pub fn scratch<T: Pod>(&self, len: usize) -> Result<Lease<T>> {
         self.check_alive()?;
-        self.gpu.0.scratch.lease(self.gpu, len)
+        Lease::from_pool(&self.gpu.0.device, &self.gpu.0.scratch, len)
     }
 
     /// Puts up to 64 KiB where recorded commands can read it, as a uniform or as storage. Unlike a
     /// write to a reused buffer, it stays as it is however many calls share the submit.
     pub fn constant<T: Pod>(&self, data: &[T]) -> Result<Lease<T>> {
         self.check_alive()?;
-        let lease = self.gpu.0.constants.lease(self.gpu, data.len())?;
+        let lease = self.gpu.0.constants.lease(&self.gpu.0.device, data.len())?;
         if !self.is_rehearsal {
-            Constants::write(self.gpu, &lease, data);
+            Constants::write(self.gpu.queue(), &lease, data);
             self.queue_writes.fetch_add(1, Ordering::Relaxed);
         }
         Ok(lease)

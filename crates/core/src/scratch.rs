@@ -5,11 +5,9 @@
 
 use std::sync::{Arc, Mutex};
 
-use bytemuck::Pod;
-
+use crate::device::Device;
 use crate::internal::lock;
-use crate::untyped::bytes_of;
-use crate::{Gpu, Lease, Result, wgpu};
+use crate::{Result, wgpu};
 
 /// Requests up to this size never take a larger buffer, which the next request may need.
 const SMALL_BYTES: u64 = 64 << 10;
@@ -41,12 +39,11 @@ impl ScratchPool {
         pool.stats.bytes -= pool.idle.drain(..).map(|buffer| buffer.size()).sum::<u64>();
     }
 
-    pub fn lease<T: Pod>(&self, gpu: &Gpu, len: usize) -> Result<Lease<T>> {
-        let buffer = self.take(gpu, bytes_of::<T>(len))?;
-        Ok(Lease::new(gpu, buffer, 0, len).returning_to(self.clone()))
+    pub fn stats(&self) -> ScratchStats {
+        lock(&self.0).stats
     }
 
-    fn take(&self, gpu: &Gpu, bytes: u64) -> Result<wgpu::Buffer> {
+    pub fn take(&self, device: &Device, bytes: u64) -> Result<wgpu::Buffer> {
         use wgpu::BufferUsages as U;
         let same_class =
             |buffer: &wgpu::Buffer| (buffer.size() > SMALL_BYTES) == (bytes > SMALL_BYTES);
@@ -56,9 +53,9 @@ impl ScratchPool {
             return Ok(pool.idle.remove(best));
         }
 
-        let size = rounded(bytes).min(gpu.limits().max_buffer_size / 4 * 4).max(bytes);
+        let size = rounded(bytes).min(device.limits.max_buffer_size / 4 * 4).max(bytes);
         let usage = U::STORAGE | U::UNIFORM | U::INDIRECT | U::COPY_SRC | U::COPY_DST;
-        let buffer = gpu.allocate("scratch", size, usage)?;
+        let buffer = device.allocate("scratch", size, usage)?;
         pool.stats.bytes += buffer.size();
         pool.stats.allocations += 1;
         // The new buffer replaces the nearest miss, or growing inputs would leave a trail.
@@ -79,18 +76,4 @@ impl ScratchPool {
 fn rounded(bytes: u64) -> u64 {
     let step = (1u64 << bytes.max(1).ilog2() >> 5).max(256);
     bytes.max(1).checked_next_multiple_of(step).unwrap_or(bytes)
-}
-
-impl Gpu {
-    /// What the scratch pool holds now. [`trim`](Self::trim) frees it.
-    pub fn scratch_stats(&self) -> ScratchStats {
-        lock(&self.0.scratch.0).stats
-    }
-
-    /// Makes sure that scratch leases of these sizes in bytes can be held together without
-    /// allocating. For primitives, whose sizes you do not know, use [`Gpu::rehearse`].
-    pub fn reserve_scratch(&self, sizes: &[usize]) -> Result<()> {
-        let leases = sizes.iter().map(|&bytes| self.0.scratch.lease::<u8>(self, bytes));
-        leases.collect::<Result<Vec<_>>>().map(drop)
-    }
 }

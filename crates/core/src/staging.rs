@@ -3,8 +3,9 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::device::Device;
 use crate::internal::lock;
-use crate::{Gpu, Result, wgpu};
+use crate::{Result, wgpu};
 
 /// A read is staged in buffers of at most this size.
 const PIECE_BYTES: u64 = 32 << 20;
@@ -21,18 +22,22 @@ pub(crate) struct StagingPool {
 
 impl StagingPool {
     /// The most that [`take`](Self::take) can be asked for.
-    pub fn piece_bytes(gpu: &Gpu) -> u64 {
-        PIECE_BYTES.min(1 << gpu.limits().max_buffer_size.max(LEAST_BYTES).ilog2())
+    pub fn piece_bytes(device: &Device) -> u64 {
+        PIECE_BYTES.min(1 << device.limits.max_buffer_size.max(LEAST_BYTES).ilog2())
     }
 
-    pub fn take(&self, gpu: &Gpu, bytes: u64) -> Result<wgpu::Buffer> {
+    pub fn take(&self, device: &Device, bytes: u64) -> Result<wgpu::Buffer> {
         let size = bytes.next_power_of_two().max(LEAST_BYTES);
         let mut idle = lock(&self.idle);
         if let Some(index) = idle.iter().position(|buffer| buffer.size() == size) {
             return Ok(idle.remove(index));
         }
         drop(idle);
-        gpu.allocate("staging", size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)
+        device.allocate(
+            "staging",
+            size,
+            wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+        )
     }
 
     /// Takes back an unmapped buffer, and lets the oldest go if there are too many.

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
-use crate::gpu::GpuId;
-use crate::{Error, Gpu, Length, Result, wgpu};
+use crate::device::GpuId;
+use crate::{Error, Length, Result, wgpu};
 
 /// A [`Slice`](crate::Slice) whose element type is known only by its size, for layers that handle
 /// slices of many types together.
@@ -95,18 +95,6 @@ impl<'a> UntypedSlice<'a> {
         self.buffer == other.buffer && ours.start.max(theirs.start) < ours.end.min(theirs.end)
     }
 
-    /// Checks that the buffer belongs to `gpu`, as far as can be known, and has `usage`.
-    pub fn check(&self, gpu: &Gpu, argument: &str, usage: wgpu::BufferUsages) -> Result<()> {
-        if self.owner.is_some_and(|owner| owner != gpu.0.id) {
-            return Err(Error::ForeignGpu { argument: argument.to_owned() });
-        }
-        let usage = usage - self.buffer.usage();
-        if !usage.is_empty() {
-            return Err(Error::MissingUsage { argument: argument.to_owned(), usage });
-        }
-        Ok(())
-    }
-
     /// Checks that the capacity is exactly `needed`.
     pub fn check_capacity(&self, argument: &str, needed: usize) -> Result<()> {
         match self.length.capacity() {
@@ -126,20 +114,5 @@ impl<'a> UntypedSlice<'a> {
             }
             None => Ok(start..end),
         }
-    }
-
-    /// The words that a copy command touches. Such a command cannot follow a GPU length.
-    pub(crate) fn copy_range(
-        &self,
-        gpu: &Gpu,
-        argument: &str,
-        usage: wgpu::BufferUsages,
-    ) -> Result<Range<u64>> {
-        self.check(gpu, argument, usage)?;
-        if self.length.count().is_some() {
-            let reason = "its length is on the GPU; pass `slice.uncounted()` to mean all of it";
-            return Err(Error::invalid(argument, reason));
-        }
-        self.word_range(argument)
     }
 }

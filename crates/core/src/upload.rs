@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use crate::{Gpu, Result, Slice, version, wgpu};
 
 /// Running out of staging memory loses the device, so at most two pieces are staged at once.
-const PIECE_BYTES: usize = 16 << 20;
+pub(crate) const PIECE_BYTES: usize = 16 << 20;
 
 impl Gpu {
     /// Overwrites `output` with `data`, which must be as long.
@@ -24,10 +24,7 @@ impl Gpu {
             self.catch(|| self.queue().write_buffer(output.buffer(), offset, piece))?;
             offset += piece.len() as u64;
             if words.len() > PIECE_BYTES {
-                let submitted = version::submit(self.queue(), None);
-                if let Some(earlier) = std::mem::replace(&mut in_flight, submitted) {
-                    self.0.poller.wait_for(Some(earlier))?;
-                }
+                self.flush_piece(&mut in_flight)?;
             }
         }
         if !tail.is_empty() {
@@ -36,5 +33,11 @@ impl Gpu {
             self.catch(|| self.queue().write_buffer(output.buffer(), offset, &word))?;
         }
         Ok(())
+    }
+
+    /// Submits the piece that has just been written, and waits for the one that was `in_flight`.
+    pub(crate) fn flush_piece(&self, in_flight: &mut Option<wgpu::SubmissionIndex>) -> Result<()> {
+        let earlier = std::mem::replace(in_flight, version::submit(self.queue(), None));
+        Ok(earlier.map_or(Ok(()), |earlier| self.0.poller.wait_for(Some(earlier)))?)
     }
 }

@@ -30,7 +30,8 @@ const BLOOM: &str = "
     }
 
     fn load(item: u32, index: u32, channel: u32) -> f32 {
-        return max(light(item % params().area, channel) - params().threshold, 0.0);
+        let pixel = item % params().area;
+        return max(light(pixel, channel) - params().threshold, 0.0) * unpack4x8unorm(pixels[pixel]).a;
     }
 
     fn filtered(bin: Complex, index: u32, channel: u32) -> Complex {
@@ -163,7 +164,9 @@ fn on_cpu(Picture { sides, pixels }: &Picture, glow: &Glow, pixel: usize, channe
         middle.saturating_sub(glow.radius)..side.min(middle + glow.radius + 1)
     };
     let from = |y: usize, x: usize| {
+        let opacity = f64::from(pixels[y * sides[1] + x][3]) / 255.0;
         (light(y * sides[1] + x) - THRESHOLD).max(0.0)
+            * opacity
             * glow.at([y.abs_diff(row), x.abs_diff(column)])
     };
     let received: f64 =

@@ -15,7 +15,8 @@ use support::{Outcome, of_file, write_png};
 
 const FRAME: usize = 1024;
 const BINS: usize = FRAME / 2 + 1;
-const MOST_FRAMES: usize = 4096;
+const HOP: usize = FRAME / 4;
+const MOST_COLUMNS: usize = 4096;
 const DECIBELS: f32 = 90.0;
 
 /// An item is a left and a right sample.
@@ -30,17 +31,16 @@ fn main() -> ExitCode {
 fn run(wav: &Path, picture: &Path) -> Outcome {
     let (mut samples, rate) = of_file(wav, read_wav(wav))?;
     let seconds = samples.len() as f64 / f64::from(rate);
-    // A long sound has fewer frames in a second, and silence completes the last.
-    let hop = samples.len().div_ceil(MOST_FRAMES).max(FRAME / 4);
-    let frames = samples.len().saturating_sub(FRAME).div_ceil(hop) + 1;
-    samples.resize((frames - 1) * hop + FRAME, [0.0; 2]);
+    // Silence completes the last frame.
+    let frames = samples.len().saturating_sub(FRAME).div_ceil(HOP) + 1;
+    samples.resize((frames - 1) * HOP + FRAME, [0.0; 2]);
     let window = Vec::from_iter(
         (0..FRAME).map(|at| (0.5 - 0.5 * (TAU * at as f64 / FRAME as f64).cos()) as f32),
     );
 
     let gpu = Gpu::new_blocking()?;
     let plan = Plan::<f32, _>::real_forward([FRAME])
-        .hop(hop)
+        .hop(HOP)
         .load::<[f32; 2]>(WINDOWED)
         .store::<f32>("length(value)");
     let fft = Fft::new(&KernelCache::new(&gpu), plan)?;
@@ -50,14 +50,18 @@ fn run(wav: &Path, picture: &Path) -> Outcome {
     let magnitudes = gpu.read(&output)?.wait()?;
 
     let loudest = magnitudes.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-    check(&magnitudes, samples.windows(FRAME).step_by(hop), &window, loudest)?;
+    check(&magnitudes, samples.windows(FRAME).step_by(HOP), &window, loudest)?;
+    // In a long sound a column has the loudest of several frames, so that a click still shows.
+    let columns = magnitudes.chunks(frames.div_ceil(MOST_COLUMNS) * BINS);
+    let level = |column: &[f32], bin| {
+        column[bin..].iter().step_by(BINS).copied().fold(0.0, f32::max) / loudest
+    };
     let pixels = (0..BINS)
         .rev()
-        .flat_map(|bin| magnitudes.iter().skip(bin).step_by(BINS))
-        .flat_map(|it| colour(it / loudest));
+        .flat_map(|bin| columns.clone().flat_map(move |column| colour(level(column, bin))));
     of_file(
         picture,
-        write_png(picture, [BINS, frames], png::ColorType::Rgb, &Vec::from_iter(pixels)),
+        write_png(picture, [BINS, columns.len()], png::ColorType::Rgb, &Vec::from_iter(pixels)),
     )?;
     println!(
         "{seconds:.2} s across, and 0 to {} Hz upwards, in {frames} frames: {}",
@@ -70,19 +74,29 @@ fn run(wav: &Path, picture: &Path) -> Outcome {
 
 /// Its left and right samples from -1 to 1, and how many there are in a second.
 fn read_wav(path: &Path) -> Outcome<(Vec<[f32; 2]>, u32)> {
-    let reader = hound::WavReader::open(path)?;
+    let file = std::fs::read(path)?;
+    let mut reader = hound::WavReader::new(&file[..])?;
     let hound::WavSpec { channels, sample_rate, bits_per_sample, sample_format } = reader.spec();
     if channels > 2 {
         return Err(format!("it has {channels} channels; mix it down to mono or stereo").into());
     }
     let full_scale = 2f32.powi(i32::from(bits_per_sample) - 1);
     let samples: hound::Result<Vec<f32>> = match sample_format {
-        hound::SampleFormat::Float => reader.into_samples().collect(),
+        hound::SampleFormat::Float => reader.samples().collect(),
         hound::SampleFormat::Int => {
-            reader.into_samples::<i32>().map(|it| Ok(it? as f32 / full_scale)).collect()
+            reader.samples::<i32>().map(|it| Ok(it? as f32 / full_scale)).collect()
         }
     };
     let samples = samples?;
+    let bytes_read =
+        hound::WavReader::new(&file[..])?.into_inner().len() - reader.into_inner().len();
+    // Programs differ on which end of a padded sample is the padding.
+    if bytes_read * 8 != samples.len() * usize::from(bits_per_sample) {
+        return Err(format!(
+            "its {bits_per_sample}-bit samples are padded; save it with 16, 32 or packed 24 bits"
+        )
+        .into());
+    }
     if samples.is_empty() || sample_rate == 0 {
         return Err("it has no sound".into());
     }

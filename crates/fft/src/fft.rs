@@ -25,8 +25,9 @@ use crate::{Error, KernelCache, Plan, Recorder, Result, Signals, Slice, wgpu};
 /// - **Floats** are the same bits on every run, wherever a transform is in its batch.
 /// - **Aliasing:** `output` is in another buffer, or starts at the same byte as the input. A separate input is left as it was.
 /// - **Size:** a batch is any buffer, up to 2^32 - 1 elements. One transform fits one binding, and so does its scratch.
+///   A binding starts at a multiple of up to 256 bytes, so a transform that starts elsewhere needs that much to spare.
 /// - **Scratch:** none for a single pass. Otherwise one to four buffers of complex numbers, each for as many transforms as fit
-///   256 MiB, or for one. A side with a large prime counts up to a fifth longer there.
+///   256 MiB, or for one. A side with a large prime counts up to a quarter longer there.
 #[derive(Clone, Debug)]
 pub struct Fft<In, Out = In> {
     shared: Arc<Shared>,
@@ -72,7 +73,8 @@ impl<In: Pod, Out: Pod> Fft<In, Out> {
         check_fits(kernels, "the output of one transform", given * size_of::<Out>() as u64)?;
         let apart = Passes::new(kernels, &problem, Placement::Apart, Vec::new())?;
         let shared = Shared { kernels: kernels.clone(), problem, apart, in_place: OnceLock::new() };
-        if kernels.builds_ahead() {
+        if kernels.builds_ahead() && size_of::<In>() > 0 && shared.problem.hops()[0] == taken as u32
+        {
             // A failure is for the call that needs it to report.
             _ = shared.in_place();
         }

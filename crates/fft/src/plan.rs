@@ -73,7 +73,7 @@ impl<F: Real> Plan<Complex<F>> {
     }
 
     /// Forward, through `fn filtered(value: Complex, index: u32, batch: u32) -> Complex`, and back: a circular convolution. The
-    /// two transforms share a pass, so a short one is a single dispatch.
+    /// two transforms share a pass, so a short one with no prime over 31 is a single dispatch.
     pub fn filter(sides: impl AsRef<[usize]>, filtered: impl Into<Fragment>) -> Self {
         Self::new::<F>(sides.as_ref(), Direction::Filter(filtered.into()), false)
     }

@@ -31,9 +31,9 @@ impl<'a, 'b, T: Pod> Signals<'a, 'b, T> {
         Self { items: items.into(), batch: None, bound: Vec::new() }
     }
 
-    /// Only so many `transforms`: a number, or on the GPU, a [`Length::counted`]. The items have room for its capacity.
-    pub fn batch(self, transforms: impl Into<Length<'a>>) -> Self {
-        Self { batch: Some(transforms.into()), ..self }
+    /// Only so many `transforms`, such as a [`Length::counted`]. The items have room for its capacity.
+    pub fn batch(self, transforms: Length<'a>) -> Self {
+        Self { batch: Some(transforms), ..self }
     }
 
     /// What `params()` returns in your WGSL, which declares `struct Params`. Changing it compiles nothing.

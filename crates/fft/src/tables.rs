@@ -4,7 +4,7 @@ use lanework_fft_recipes::Root;
 use lanework_fft_recipes::chirp::Chirp;
 
 use crate::authoring::{ScalarType, UntypedSlice};
-use crate::{Buffer, Complex, Fft, Gpu, KernelCache, Lease, Plan, Recorder, Result};
+use crate::{Buffer, Complex, Fft, Gpu, KernelCache, Lease, Plan, Real, Recorder, Result};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Table {
@@ -28,18 +28,11 @@ impl Table {
         })
     }
 
-    /// Submits a transform of it, in place.
-    fn transformed(self, kernels: &KernelCache) -> Result<Self> {
-        let gpu = kernels.gpu();
-        match &self {
-            Self::Single(own) => gpu.run(|rec| {
-                Fft::new(kernels, Plan::forward([own.len()]))?.record(rec, own, own).map(drop)
-            }),
-            Self::Double(own) => gpu.run(|rec| {
-                Fft::new(kernels, Plan::forward([own.len()]))?.record(rec, own, own).map(drop)
-            }),
+    fn transformed(&self, kernels: &KernelCache) -> Result<Self> {
+        match self {
+            Self::Single(own) => spectrum_of(kernels, own).map(Self::Single),
+            Self::Double(own) => spectrum_of(kernels, own).map(Self::Double),
         }
-        .map(|()| self)
     }
 
     pub fn untyped(&self) -> UntypedSlice<'_> {
@@ -48,6 +41,17 @@ impl Table {
             Self::Double(own) => own.as_slice().untyped(),
         }
     }
+}
+
+/// Submits a transform. In place it could take a second kernel, which nothing else would use.
+fn spectrum_of<F: Real>(
+    kernels: &KernelCache,
+    points: &Buffer<Complex<F>>,
+) -> Result<Buffer<Complex<F>>> {
+    let (fft, spectrum) =
+        (Fft::new(kernels, Plan::forward([points.len()]))?, kernels.gpu().zeroed(points.len())?);
+    kernels.gpu().run(|rec| fft.record(rec, points, &spectrum).map(drop))?;
+    Ok(spectrum)
 }
 
 /// What links/chirp.wgsl binds.

@@ -30,6 +30,8 @@ pub use half::f16;
 pub use lanework_core::*;
 #[doc(no_inline)]
 pub use lanework_core::{bytemuck, wgpu};
+#[cfg(feature = "derive")]
+pub use lanework_derive::{Element, Parameters};
 #[doc(inline)]
 pub use lanework_shaders::{CodePath, Fragment, Program};
 
@@ -38,6 +40,8 @@ pub use building::Building;
 pub use cache::{CacheStats, KernelCache};
 #[doc(hidden)]
 pub use element::Fields;
+#[doc(hidden)]
+pub use element::Mirrored;
 pub use element::{Element, Indexed, Integer, Moments, Number, Scalar, Texel, Totals, WgslType};
 pub use entry::Entry;
 pub use grid::{Grid, Tiling};

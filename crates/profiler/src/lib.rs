@@ -8,11 +8,18 @@ mod pending;
 mod pool;
 mod profile;
 mod profiler;
+#[cfg(feature = "puffin")]
+mod puffin_feed;
 mod queries;
 mod report;
 mod scope;
+mod shared;
 mod statistics;
+#[cfg(any(feature = "puffin", feature = "tracy"))]
+mod timeline;
 mod trace;
+#[cfg(feature = "tracy")]
+mod tracy_feed;
 mod watcher;
 
 pub use lanework_core::*;
@@ -22,6 +29,10 @@ pub use lanework_core::{bytemuck, wgpu};
 pub use pending::PendingProfile;
 pub use profile::{Profile, Span};
 pub use profiler::Profiler;
+#[cfg(feature = "puffin")]
+pub use puffin_feed::PuffinFeed;
 pub use scope::Scope;
 pub use statistics::{Statistics, Summary};
 pub use trace::write_chrome_trace;
+#[cfg(feature = "tracy")]
+pub use tracy_feed::TracyFeed;

@@ -1,58 +1,16 @@
 use std::fmt;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use crate::authoring::Observation;
 use crate::internal::lock;
-#[cfg(not(target_family = "wasm"))]
-use crate::late::LateQueue;
-use crate::pending::Sampled;
-use crate::pool::QueryPool;
-use crate::scope::OpenScopes;
+use crate::shared::Shared;
 use crate::watcher::Watcher;
-use crate::{Error, Gpu, Observer, PendingProfile, Result, Scope, wgpu};
+use crate::{Error, Gpu, Observer, PendingProfile, Result, Scope};
 
 /// Times the passes of every [`Recorder`](crate::Recorder) that it observes. Clones are the same
 /// profiler. The default one is disabled: it costs nothing and gives empty profiles.
 #[derive(Clone, Default)]
 pub struct Profiler(Option<Arc<Shared>>);
-
-pub(crate) struct Shared {
-    /// Timestamps are resolved in a later submit, and not in the encoder that writes them.
-    #[cfg(not(target_family = "wasm"))]
-    pub resolves_late: bool,
-    pub scopes: Arc<OpenScopes>,
-    pub frame: Mutex<Result<Vec<Sampled>>>,
-    pub gpu: Gpu,
-}
-
-/// What all the profilers of one `Gpu` share.
-pub(crate) struct Common {
-    pub queries: QueryPool,
-    #[cfg(not(target_family = "wasm"))]
-    pub late: Arc<LateQueue>,
-}
-
-impl Shared {
-    fn new(gpu: &Gpu) -> Result<Self> {
-        gpu.require(wgpu::Features::TIMESTAMP_QUERY, "profiling")?;
-        gpu.check_alive()?;
-        Ok(Self {
-            #[cfg(not(target_family = "wasm"))]
-            resolves_late: LateQueue::is_needed(gpu),
-            scopes: Arc::default(),
-            frame: Mutex::new(Ok(Vec::new())),
-            gpu: gpu.clone(),
-        })
-    }
-
-    pub fn common(&self) -> &Common {
-        self.gpu.profiler_state(|| Common {
-            queries: QueryPool::default(),
-            #[cfg(not(target_family = "wasm"))]
-            late: LateQueue::new(&self.gpu),
-        })
-    }
-}
 
 impl Profiler {
     /// Fails if the device lacks `TIMESTAMP_QUERY`; `unwrap_or_default` then gives a disabled one.

@@ -6,9 +6,9 @@ use crate::authoring::{DebugGroups, Observation};
 use crate::internal::lock;
 use crate::pending::{Sampled, Ticks};
 use crate::profile::Sample;
-use crate::profiler::Shared;
 use crate::queries::Queries;
 use crate::scope::ScopeInfo;
+use crate::shared::Shared;
 use crate::{Timestamps, wgpu};
 
 pub(crate) struct Watcher {

@@ -1,14 +1,15 @@
-//! A web server just large enough for the page: it serves files on the loopback interface, and
-//! passes on whatever is posted to it.
+//! Serves the page's files on the loopback interface, and passes on whatever is posted to it.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::fs::File;
+use std::io::Read;
+use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
+use tiny_http::{Header, Method, Request, Response};
 
-const LONGEST_REQUEST: u64 = 1 << 20;
+const LONGEST_POST: u64 = 1 << 20;
 
 pub struct Server {
     pub url: String,
@@ -19,37 +20,30 @@ pub struct Server {
 impl Server {
     /// Serves the files that lie directly in `folders`, on a free port, until the program ends.
     pub fn start(folders: Vec<PathBuf>) -> Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("opening a port")?;
-        let url = format!("http://{}", listener.local_addr()?);
-        let (sender, posts) = mpsc::channel();
+        let server = tiny_http::Server::http((Ipv4Addr::LOCALHOST, 0))
+            .map_err(|error| anyhow!("opening a port: {error}"))?;
+        let (url, (sender, posts)) = (format!("http://{}", server.server_addr()), mpsc::channel());
         std::thread::spawn(move || {
-            // A thread each, because browsers open connections that they never use.
-            for stream in listener.incoming().flatten() {
-                let (folders, sender) = (folders.clone(), sender.clone());
-                std::thread::spawn(move || answer(&stream, &folders, &sender));
-            }
+            server.incoming_requests().for_each(|request| _ = answer(request, &folders, &sender))
         });
         Ok(Self { url, posts })
     }
 }
 
-fn answer(stream: &TcpStream, folders: &[PathBuf], posts: &Sender<String>) -> Result<()> {
-    let mut request = BufReader::new(stream.take(LONGEST_REQUEST));
-    let lines = request.by_ref().lines().map_while(Result::ok);
-    let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-    match head.first().context("no request")?.split([' ', '?']).collect::<Vec<_>>()[..] {
-        ["POST", ..] => {
-            let length = head.iter().find_map(|line| line.strip_prefix("Content-Length: "));
-            let mut body = String::new();
-            request.take(length.context("no length")?.parse()?).read_to_string(&mut body)?;
-            posts.send(body)?;
-            respond(stream, "200 OK", "text/plain", b"")
-        }
-        ["GET", path, ..] if let Some(file) = find(folders, path) => {
-            respond(stream, "200 OK", media_type(&file), &std::fs::read(&file)?)
-        }
-        _ => respond(stream, "404 Not Found", "text/plain", b"not found"),
+fn answer(mut request: Request, folders: &[PathBuf], posts: &Sender<String>) -> Result<()> {
+    if *request.method() == Method::Post {
+        let mut body = String::new();
+        request.as_reader().take(LONGEST_POST).read_to_string(&mut body)?;
+        posts.send(body)?;
+        return Ok(request.respond(Response::empty(200))?);
     }
+    let Some(file) = request.url().split('?').next().and_then(|path| find(folders, path)) else {
+        return Ok(request.respond(Response::empty(404))?);
+    };
+    let headers = [("Content-Type", media_type(&file)), ("Cache-Control", "no-store")];
+    let headers = headers.into_iter().flat_map(|(name, value)| Header::from_bytes(name, value));
+    Ok(request
+        .respond(headers.fold(Response::from_file(File::open(file)?), Response::with_header))?)
 }
 
 /// Compares names and joins no paths, so that no request can leave the folders.
@@ -67,15 +61,6 @@ fn media_type(file: &Path) -> &'static str {
         Some("wasm") => "application/wasm",
         _ => "text/plain",
     }
-}
-
-fn respond(mut stream: &TcpStream, status: &str, media_type: &str, body: &[u8]) -> Result<()> {
-    let head = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: {media_type}\r\nContent-Length: {}\r\n\
-         Cache-Control: no-store\r\nConnection: close\r\n\r\n",
-        body.len()
-    );
-    Ok(stream.write_all(&[head.as_bytes(), body].concat())?)
 }
 
 #[cfg(test)]

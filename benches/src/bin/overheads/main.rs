@@ -144,6 +144,10 @@ fn transfers(gpu: &Gpu) -> Result<()> {
         Ok(bytemuck::cast_slice::<u8, u32>(&staging.get_mapped_range(..)?).to_vec())
     };
     report("download", race(5, || timed(|| Ok(gpu.read(&buffer)?.wait()?)), || timed(by_hand))?);
+    let mut own = vec![1; words.len()];
+    let into_own = || timed(|| Ok(gpu.read_into(&buffer, &mut own)?));
+    report("download into a slice", race(5, into_own, || timed(by_hand))?);
+    anyhow::ensure!(own == words, "the download is wrong");
     Ok(())
 }
 

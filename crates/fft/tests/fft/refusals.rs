@@ -58,7 +58,10 @@ fn calls_that_do_not_fit_their_buffers() {
     let length =
         |argument: &str, len, needed| Error::Length { argument: argument.into(), len, needed };
     assert_eq!(refusal(&fft, first(&a, 10).into(), first(&b, 12)), length("input", 10, 12));
-    assert_eq!(refusal(&fft, Signals::new(&a).batch(4), first(&b, 12)), length("input", 12, 16));
+    assert_eq!(
+        refusal(&fft, Signals::new(&a).batch(4.into()), first(&b, 12)),
+        length("input", 12, 16)
+    );
     assert_eq!(refusal(&fft, Signals::new(&a), first(&b, 11)), length("output", 11, 12));
     assert_eq!(refusal(&frames, first(&a, 3).into(), first(&b, 12)), length("input", 3, 4));
     assert!(matches!(

@@ -2,8 +2,11 @@
 
 #[cfg(feature = "num-complex")]
 mod complex;
+#[cfg(any(feature = "glam033", feature = "glam034"))]
+mod glam;
 mod indexed;
 mod layout;
+mod mirror;
 mod moments;
 mod number;
 mod totals;
@@ -15,6 +18,7 @@ use lanework_shaders::library::element::ItemSource;
 pub use indexed::Indexed;
 pub use layout::Fields;
 pub(crate) use layout::compare_fields;
+pub use mirror::Mirrored;
 pub use moments::Moments;
 pub use number::{Integer, Number, Scalar};
 pub use totals::Totals;
@@ -36,7 +40,8 @@ use crate::{Error, Fragment, Result};
 /// | [`Index`](crate::Index), [`Texel`] | `u32`, and a 4-vector. They are inputs with no buffer |
 /// | a [`table!`](crate::table!)'s row, [`Totals`] | a struct of their parts |
 /// | `Complex<f32>`, `Complex<f64>` | a `vec2`, with the feature `num-complex` |
-/// | your struct | your definition; see [`element!`](crate::element!) |
+/// | glam's `Vec2` to `IVec4`, `Quat`, `Mat4` | the same vector or matrix, with the feature `glam033` or `glam034` |
+/// | your struct | what `#[derive(Element)]` writes, with the feature `derive`, or your definition by [`element!`](crate::element!) |
 pub trait Element: Pod {
     /// The type in WGSL.
     fn wgsl_type() -> WgslType;
@@ -64,6 +69,12 @@ impl WgslType {
     #[doc(hidden)]
     pub fn structure(name: &str, definition: impl Into<Fragment>, fields: Fields) -> Self {
         Self(Kind::Struct { name: name.to_owned(), definition: definition.into(), fields })
+    }
+
+    /// What `#[derive(Element)]` gives.
+    #[doc(hidden)]
+    pub fn of_twin<T: Mirrored>() -> Self {
+        Self(Kind::Composed(Ok(T::twin())))
     }
 
     /// The row of the table `name`. A column with no type is of bits.
@@ -105,9 +116,13 @@ pub fn element_type<T: Element>() -> Result<ElementType> {
 impl From<WgslType> for Fragment {
     fn from(ty: WgslType) -> Self {
         match ty.0 {
-            Kind::BuiltIn(ty) | Kind::Composed(Ok(ty)) => {
-                ty.definition().cloned().unwrap_or_else(|| "".into())
-            }
+            Kind::BuiltIn(ty) | Kind::Composed(Ok(ty)) => match ty.all_definitions()[..] {
+                [only] => only.clone(),
+                ref all => Fragment::new(
+                    ty.name(),
+                    &Vec::from_iter(all.iter().map(|it| it.text())).join("\n"),
+                ),
+            },
             Kind::Composed(Err(_)) => "".into(),
             Kind::Struct { definition, .. } => definition,
         }

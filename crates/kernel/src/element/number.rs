@@ -19,7 +19,7 @@ pub trait Scalar: Number {
     type Word: Pod;
 }
 
-mod sealed {
+pub(super) mod sealed {
     pub trait Sealed {}
 }
 
