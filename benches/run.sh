@@ -11,7 +11,7 @@ usage() {
 usage: run.sh test [FILTER]       the test suite, with a 3 GiB case that needs an 8 GiB card
        run.sh scoreboard DIR ...  lanework, lampshade and, where there is nvcc, CUB, cuFFT and cuBLAS; see --help
        run.sh bench NAME ...      one criterion benchmark: $(cd "$here/benches" && echo *)
-       run.sh overheads           the lower layers against hand-written wgpu
+       run.sh overheads           the lower layers against hand-written wgpu, and downloads against CUDA
        run.sh soak [OPERATIONS]   random checked operations while a second process loads the card
 USAGE
     exit 2
@@ -66,6 +66,13 @@ bench)
     [ -x "$here/benches/${1:-none}" ] || usage
     "$here/benches/$1" --bench "${@:2}"
     ;;
-overheads | soak) "$here/$task" "$@" ;;
+overheads)
+    "$here/overheads" "$@"
+    if command -v nvcc >/dev/null; then
+        nvcc -o "$here/pinned" "$here/cuda/transfer/pinned.cu"
+        "$here/pinned"
+    fi
+    ;;
+soak) "$here/soak" "$@" ;;
 *) usage ;;
 esac

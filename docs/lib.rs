@@ -8,6 +8,9 @@ mod pages {
     #[doc = include_str!("guide.md")]
     struct Guide;
 
+    #[doc = include_str!("recipes.md")]
+    struct Recipes;
+
     #[doc = include_str!("primitives.md")]
     struct Primitives;
 

@@ -1,5 +1,10 @@
 /// Which of the two implementations runs. They give the same integers, and floats within the same
 /// bound.
+///
+/// ```
+/// # use lanework_shaders::{authoring::*, *};
+/// assert_eq!(Tuning::new(DeviceClass::Gpu, CodePath::Portable).path, CodePath::Portable);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CodePath {

@@ -5,6 +5,12 @@ use crate::package::Package;
 use crate::syntax::{File, Mistake, token};
 
 /// A piece of WGSL, with the name that errors in it are reported under.
+///
+/// ```
+/// # use lanework_shaders::{authoring::*, *};
+/// let square = Fragment::new("square.wgsl", "x * x").or_function("fn square(x: f32) -> f32");
+/// assert!(square.text().contains("fn square"));
+/// ```
 #[derive(Clone)]
 pub struct Fragment {
     source: Arc<Source>,

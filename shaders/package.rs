@@ -8,6 +8,12 @@ use crate::Fragment;
 /// In each of them, `import package::tiles::stage::load;` means `load` in `tiles/stage.wgsl`. They
 /// have no prelude, only what they use is compiled, and only what they mark `public` can be imported
 /// from outside.
+///
+/// ```
+/// # use lanework_shaders::{authoring::*, *};
+/// static BLUR: Package = Package::new("blur", &[("weights.wgsl", "public const RADIUS = 4u;")]);
+/// assert!(BLUR.file("weights.wgsl").is_some());
+/// ```
 pub struct Package {
     folder: &'static str,
     sources: &'static [(&'static str, &'static str)],

@@ -5,6 +5,13 @@ use crate::library::element::{ElementType, WideInteger};
 
 /// Fragments of WGSL that together make one module, and the modules that they import from. The order
 /// of neither matters.
+///
+/// ```
+/// # use lanework_shaders::{authoring::*, *};
+/// let program = Program::new("import blur::RADIUS; const WIDTH = 2u * RADIUS + EXTRA;")
+///     .with_constant("EXTRA", 1)
+///     .with_module("blur", "const RADIUS = 4u;");
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Program {
@@ -18,6 +25,11 @@ pub struct Program {
 }
 
 /// Which marked loops the linker unrolls. It changes no result.
+///
+/// ```
+/// # use lanework_shaders::{authoring::*, *};
+/// let quick_to_compile = Program::new("fn idle() { /* @unroll */ for (var k = 0u; k < 8u; k++) {} }").with_unrolling(Unrolling::None);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Unrolling {

@@ -5,6 +5,12 @@ use std::collections::BTreeMap;
 use crate::CodePath;
 
 /// The kinds of device that a [`Knob`] tells apart. A later release may add more.
+///
+/// ```
+/// # use lanework_shaders::{authoring::*, *};
+/// const THREADS: Knob = Knob::new("blur_threads", 256, u32::is_power_of_two).on(DeviceClass::Cpu, 64);
+/// assert_eq!(Tuning::new(DeviceClass::Cpu, CodePath::Portable).get(&THREADS), 64);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DeviceClass {
@@ -17,6 +23,13 @@ pub enum DeviceClass {
 }
 
 /// A device as kernels are built for it: from `KernelCache::tuning`.
+///
+/// ```
+/// # use lanework_shaders::{authoring::*, *};
+/// const ITEMS: Knob = Knob::new("blur_items", 8, u32::is_power_of_two);
+/// let mut tuning = Tuning::new(DeviceClass::Gpu, CodePath::Tuned);
+/// assert_eq!(tuning.set(&ITEMS, 4).get(&ITEMS), 4);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tuning {

@@ -9,6 +9,11 @@ use crate::{Fragment, Program};
 pub const LARGEST_ELEMENT: u32 = 256;
 
 /// The scalars that elements are made of.
+///
+/// ```
+/// # use lanework_shaders::{authoring::*, *};
+/// assert_eq!((ScalarType::F16.size(), ScalarType::F16.is_float()), (2, true));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "named after the Rust types")]
@@ -123,6 +128,13 @@ pub struct WideInteger {
 /// fn from_cell(cell: Cell, at: u32) -> Raw;
 /// alias SharedCell;                                // to write: `Raw`, or if packed, a struct of an atomic `word`
 /// fn in_word(raw: Raw, at: u32) -> u32;            // if packed: clear `in_word(~0u, at)`, and then set this
+/// ```
+///
+/// ```
+/// # use lanework_shaders::{authoring::*, *};
+/// let byte = ElementType::of(ScalarType::U8);
+/// let program = Program::new("@group(0) @binding(0) var<storage> input: array<item::Cell>;").with_element("item", &byte);
+/// assert_eq!(byte.size(), 1);
 /// ```
 #[derive(Clone, Debug)]
 pub struct ElementType {

@@ -23,6 +23,13 @@ const MOST_SHUFFLED_WORDS: u32 = 9;
 ///
 /// With that, a program can link any number of [collectives](Self::collective). Or it can import
 /// `lanework::workgroup::scan::{scan, reduce}`, and fill the hooks of `lanework::workgroup::carry`.
+///
+/// ```
+/// # use lanework_shaders::{authoring::*, *};
+/// let workgroup = Workgroup::new(&Tuning::new(DeviceClass::Gpu, CodePath::Portable), 64).unwrap();
+/// let program = workgroup.program().with("@compute @workgroup_size(THREADS) fn main(thread: Thread) {}");
+/// assert_eq!(workgroup.threads(), 64);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Workgroup {

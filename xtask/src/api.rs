@@ -4,24 +4,30 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::PUBLISHED;
 use crate::shell::{self, Run};
+use crate::{EXTRAS, PUBLISHED};
 
 /// Of the traits that the compiler implements by itself, only `Send` and `Sync` are promised.
 const NOT_PROMISED: [&str; 5] = ["Freeze", "Unpin", "UnsafeUnpin", "UnwindSafe", "RefUnwindSafe"];
 
+const PUBLIC_MODULES: [&str; 2] = ["authoring", "prelude"];
+
 /// Compares the listings, or if asked to `write`, rewrites them.
 pub fn run(write: bool) -> Result<()> {
     // Cargo would take HTML from `cargo doc` for a sign that the JSON is fresh.
-    for name in PUBLISHED {
-        _ = fs::remove_file(shell::target_dir().join(format!("doc/lanework_{name}/index.html")));
+    for name in crate_names() {
+        _ = fs::remove_file(shell::target_dir().join(format!("doc/{name}/index.html")));
     }
     let rustdoc = shell::root().join("xtask/rustdoc-json.sh");
-    shell::cargo("doc --locked --workspace --lib --no-deps").env("RUSTDOC", rustdoc).run()?;
+    shell::cargo("doc --locked --workspace --lib --no-deps")
+        .args(EXTRAS.map(|feature| format!("--features={feature}")))
+        .env("RUSTDOC", rustdoc)
+        .run()?;
 
     let mut changes = Vec::new();
-    for name in PUBLISHED {
-        let (file, found) = (shell::root().join(format!("api/{name}.txt")), listing(name)?);
+    for name in crate_names() {
+        let file = shell::root().join(format!("api/{}.txt", name.trim_start_matches("lanework_")));
+        let found = listing(&name)?;
         if write {
             fs::write(file, found)?;
             continue;
@@ -40,8 +46,12 @@ pub fn run(write: bool) -> Result<()> {
     Ok(())
 }
 
+fn crate_names() -> [String; PUBLISHED.len()] {
+    PUBLISHED.map(|package| package.replace('-', "_"))
+}
+
 fn listing(name: &str) -> Result<String> {
-    let json = shell::target_dir().join(format!("doc/lanework_{name}.json"));
+    let json = shell::target_dir().join(format!("doc/{name}.json"));
     let api = public_api::Builder::from_rustdoc_json(json)
         .omit_blanket_impls(true)
         .build()
@@ -51,17 +61,19 @@ fn listing(name: &str) -> Result<String> {
     Ok(api.items().map(|item| without_modules(&format!("{item}\n"))).filter(is_promised).collect())
 }
 
-/// `lanework_core::slice::Slice` becomes `lanework_core::Slice`, since all our modules but `authoring` are
-/// private and may move.
+/// `lanework_core::slice::Slice` becomes `lanework_core::Slice`, since our other modules are private and may move.
 fn without_modules(line: &str) -> String {
     let is_module = |segment: &str| {
-        segment != "authoring" && segment.chars().all(|c| c.is_ascii_lowercase() || c == '_')
+        !PUBLIC_MODULES.contains(&segment)
+            && segment.chars().all(|c| c.is_ascii_lowercase() || c == '_')
     };
+    let crates = crate_names();
     let (mut segments, mut is_in_ours): (Vec<&str>, _) = (Vec::new(), false);
     for segment in line.split("::") {
         if !(is_in_ours && is_module(segment)) {
-            let is_crate = |name| segment.ends_with(&format!("lanework_{name}"));
-            is_in_ours = (is_in_ours && segment == "authoring") || PUBLISHED.iter().any(is_crate);
+            let is_crate = |name: &String| segment.ends_with(name);
+            is_in_ours =
+                (is_in_ours && PUBLIC_MODULES.contains(&segment)) || crates.iter().any(is_crate);
             segments.push(segment);
         }
     }

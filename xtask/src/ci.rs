@@ -11,7 +11,7 @@ use clap::ValueEnum;
 use crate::compilers::Selection;
 use crate::shell::{Run, cargo, command};
 use crate::{
-    api, compilers, consumers, dx12, examples, features, install, lint, matrix, test_log, web,
+    api, bevy, compilers, consumers, dx12, examples, features, install, lint, matrix, test_log, web,
 };
 
 #[derive(clap::Args)]
@@ -39,6 +39,7 @@ enum Step {
     Features,
     Install,
     Egui,
+    Bevy,
     Lampshade,
 }
 
@@ -47,8 +48,12 @@ const ALWAYS: [&[Step]; 2] = [
     &[Step::Format, Step::Tests, Step::Clippy, Step::Api, Step::Examples, Step::Matrix],
     &[Step::Packages, Step::Browser, Step::Compilers],
 ];
-const ONLY_IN_FULL: [&[Step]; 3] =
-    [&[Step::Dx12], &[Step::Features, Step::Install, Step::Egui], &[Step::Lampshade]];
+const ONLY_IN_FULL: [&[Step]; 4] = [
+    &[Step::Dx12],
+    &[Step::Bevy],
+    &[Step::Features, Step::Install, Step::Egui],
+    &[Step::Lampshade],
+];
 
 /// Every step has stretches on one thread or on the network, which a second fills.
 const AT_ONCE: usize = 2;
@@ -111,6 +116,7 @@ impl Step {
             Self::Features => features::run(),
             Self::Install => consumers::run(),
             Self::Egui => examples::run_egui_host(),
+            Self::Bevy => bevy::run(),
             Self::Lampshade => lint::clippy_on_lampshade(),
         }
     }

@@ -27,6 +27,23 @@ pub fn run() -> Result<()> {
     let crates =
         consume("core-alone", "core_alone", &packaged(&format!("lanework-core = '{VERSION}'")))?;
     ensure!(crates == ["lanework-core"], "a user of core alone compiles {crates:?}");
+    let crates =
+        consume("fft-alone", "fft_alone", &packaged(&format!("lanework-fft = '{VERSION}'")))?;
+    ensure!(
+        !crates.iter().any(|name| name == "lanework-primitives"),
+        "a user of the FFT alone compiles {crates:?}"
+    );
+    let with_bytemuck =
+        |line: String| format!("{line}\nbytemuck = {{ version = '1', features = ['derive'] }}");
+    consume(
+        "one-crate",
+        "one_crate",
+        &packaged(&with_bytemuck(format!("lanework = '{VERSION}'"))),
+    )?;
+    let features = "['wgpu31-bare', 'vulkan', 'metal', 'dx12', 'primitives', 'fft', 'derive']";
+    let chosen =
+        format!("lanework = {{ git = '{url}', default-features = false, features = {features} }}");
+    consume("chosen-back-ends", "one_crate", &with_bytemuck(chosen))?;
     let on_wgpu_30 = format!(
         "lanework-primitives = {{ version = '{VERSION}', default-features = false, features = ['wgpu30'] }}
          pollster = '1'
@@ -37,13 +54,15 @@ pub fn run() -> Result<()> {
 
 /// Packages the published crates and unpacks them in `folder`. Returns them as dependencies by path.
 fn unpack_packages(folder: &Path) -> Result<String> {
-    let names = || PUBLISHED.into_iter().chain(["recipes", "fft-recipes"]);
+    let names = || {
+        PUBLISHED.into_iter().chain(["lanework-recipes", "lanework-fft-recipes", "lanework-derive"])
+    };
     // The consumers build the packages, which is all that verifying would do.
     user_cargo("package --quiet --locked --allow-dirty --no-verify")
-        .args(names().map(|name| format!("--package=lanework-{name}")))
+        .args(names().map(|name| format!("--package={name}")))
         .run()?;
     let unpack = |name| {
-        let package = format!("lanework-{name}-{VERSION}");
+        let package = format!("{name}-{VERSION}");
         let archive = shell::target_dir().join(format!("users/package/{package}.crate"));
         // Cargo dates every packaged file alike, and would take a changed one for already built.
         command("tar", "-xzmf").arg(archive).arg("-C").arg(folder).run()?;
@@ -54,7 +73,7 @@ fn unpack_packages(folder: &Path) -> Result<String> {
                 == Some(fs::read(shell::root().join(licence))?);
             ensure!(is_same, "{package} needs a copy of the workspace's {licence}");
         }
-        Ok(format!("lanework-{name} = {{ path = '{}' }}\n", unpacked.display()))
+        Ok(format!("{name} = {{ path = '{}' }}\n", unpacked.display()))
     };
     names().map(unpack).collect()
 }

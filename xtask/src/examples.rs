@@ -10,7 +10,8 @@ use crate::{install, watchdog};
 
 pub const EGUI_HOST: &str = "examples/egui/Cargo.toml";
 
-const EXAMPLES: [&str; 13] = [
+const EXAMPLES: [&str; 14] = [
+    "race",
     "round_trip",
     "saxpy",
     "blur",

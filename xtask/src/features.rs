@@ -2,29 +2,34 @@
 
 use anyhow::{Result, ensure};
 
+use crate::EXTRAS;
 use crate::shell::{self, command, user_cargo};
 
 /// Each crate, with the features that it has beside the wgpu version.
-const COMBINATIONS: [(&str, &[&str]); 7] = [
-    ("core", &[]),
-    ("kernel", &[]),
-    ("kernel", &["num-complex"]),
-    ("profiler", &[]),
-    ("fft", &[]),
-    ("primitives", &[]),
-    ("primitives", &["profiler"]),
+const COMBINATIONS: [(&str, &[&str]); 13] = [
+    ("lanework-core", &[]),
+    ("lanework-kernel", &[]),
+    ("lanework-kernel", &["num-complex"]),
+    ("lanework-profiler", &[]),
+    ("lanework-fft", &[]),
+    ("lanework-primitives", &[]),
+    ("lanework-primitives", &["profiler"]),
+    ("lanework", &[]),
+    ("lanework", &["profiler"]),
+    ("lanework", &["derive", "glam033"]),
+    ("lanework", &["fft"]),
+    ("lanework", &["primitives"]),
+    ("lanework", &EXTRAS),
 ];
 
 pub fn run() -> Result<()> {
     for version in ["wgpu31", "wgpu30"] {
         for (name, others) in COMBINATIONS {
             let features = [version].into_iter().chain(others.iter().copied());
-            let features = features
-                .map(|feature| format!("lanework-{name}/{feature}"))
-                .collect::<Vec<_>>()
-                .join(",");
+            let features =
+                features.map(|feature| format!("{name}/{feature}")).collect::<Vec<_>>().join(",");
             // With no features of its own, the kernel crate only keeps wgpu's dependencies as they were built.
-            let packages = format!("-p lanework-{name} -p lanework-kernel --no-default-features");
+            let packages = format!("-p {name} -p lanework-kernel --no-default-features");
             shell::build_strictly(&mut user_cargo(&format!(
                 "build --quiet --locked {packages} --features {features}"
             )))?;

@@ -1,7 +1,8 @@
-//! rustfmt and Clippy. The web page, the egui host and the consumers meet Clippy as they are built.
+//! rustfmt and Clippy. The web page, the egui host, the Bevy plugin and the consumers meet Clippy as they are built.
 
 use anyhow::Result;
 
+use crate::bevy;
 use crate::examples::EGUI_HOST;
 use crate::shell::{self, Run, cargo, command};
 
@@ -9,7 +10,9 @@ const LAMPSHADE: &str = "benches/peers/lampshade/Cargo.toml";
 
 pub fn format() -> Result<()> {
     cargo("fmt --all --check").run()?;
-    for manifest in [LAMPSHADE, EGUI_HOST, "web/Cargo.toml", "web/bindgen/Cargo.toml"] {
+    for manifest in
+        [LAMPSHADE, EGUI_HOST, bevy::MANIFEST, "web/Cargo.toml", "web/bindgen/Cargo.toml"]
+    {
         cargo("fmt --check --manifest-path").arg(manifest).run()?;
     }
     for consumer in std::fs::read_dir(shell::root().join("xtask/consumers"))? {

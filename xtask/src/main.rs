@@ -1,6 +1,7 @@
 //! lanework's development commands: `cargo xtask --help`.
 
 mod api;
+mod bevy;
 mod bundle;
 mod ci;
 mod compilers;
@@ -28,8 +29,19 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
-/// The crates whose API users get, each named `lanework-` and this.
-const PUBLISHED: [&str; 6] = ["shaders", "core", "kernel", "profiler", "primitives", "fft"];
+/// The crates whose API users get.
+const PUBLISHED: [&str; 7] = [
+    "lanework-shaders",
+    "lanework-core",
+    "lanework-kernel",
+    "lanework-profiler",
+    "lanework-primitives",
+    "lanework-fft",
+    "lanework",
+];
+
+/// The features of `lanework` that are not among its defaults, and add to its API.
+const EXTRAS: [&str; 4] = ["glam034", "image", "puffin", "tracy"];
 
 #[derive(Parser)]
 #[command(name = "cargo xtask", about = "lanework's development commands")]
@@ -42,7 +54,7 @@ enum Task {
     Test(Tests),
     /// Measure the lines of a text file on the GPU.
     Demo {
-        /// The default is the workspace's Cargo.lock.
+        /// Without one it takes Cargo.lock, and then times sort, scan and FFT beside the CPU.
         file: Option<PathBuf>,
     },
     /// Serve the page that tests and times the primitives in your browser.
@@ -132,11 +144,17 @@ fn test(Tests { matrix, web, dx12, filters }: Tests) -> Result<()> {
 
 /// The example reports its own errors, so only its exit status is passed on.
 fn demo(file: Option<PathBuf>) -> Result<ExitCode> {
+    let also_races = file.is_none();
     let file = std::path::absolute(file.unwrap_or_else(|| shell::root().join("Cargo.lock")))?;
     if let Err(error) = std::fs::metadata(&file) {
         anyhow::bail!("cannot read {}: {error}", file.display());
     }
     install::adapter()?;
-    let status = shell::command(shell::example("line_stats")?, "").arg(file).status()?;
+    let mut status = shell::command(shell::example("line_stats")?, "").arg(file).status()?;
+    if also_races && status.success() {
+        eprintln!("\nBuilding the race in release, so that the CPU has a fair chance.");
+        status =
+            shell::cargo("run --quiet --release --package lanework --example race").status()?;
+    }
     Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

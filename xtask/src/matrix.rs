@@ -51,7 +51,7 @@ struct Row {
     /// Part of the name that the adapter must have.
     adapter: String,
     environment: Vec<(&'static str, String)>,
-    /// Whether it runs every built-in operator on every type. That tests a shader compiler, takes a
+    /// Whether it runs every built-in operator on every type, and every short FFT. That tests a shader compiler, takes a
     /// third of the time, and is left out of the rows that share theirs with another.
     all_operators: bool,
 }
@@ -181,7 +181,7 @@ impl Row {
             tests.args(filters).env("RUST_TEST_THREADS", "2");
             tests.env("WGPU_ADAPTER_NAME", &self.adapter).envs(self.environment.iter().cloned());
             if !self.all_operators && filters.is_empty() {
-                tests.args(["--skip", "folds::operators_on_"]);
+                tests.args(["--skip", "folds::operators_on_", "--skip", "every_length_to_300"]);
             }
             let log = watchdog::run(&mut tests)?;
             let count = Tally::of(&log).passed;

@@ -40,6 +40,12 @@ pub fn command(program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command
     command
 }
 
+/// A `PATH` that has `folder` first.
+pub fn path_with(folder: PathBuf) -> Result<std::ffi::OsString> {
+    let inherited = std::env::var_os("PATH").unwrap_or_default();
+    Ok(std::env::join_paths([folder].into_iter().chain(std::env::split_paths(&inherited)))?)
+}
+
 /// Cargo for the checks that build as users do. They share a folder and a quick profile, so that
 /// wgpu is built as seldom as can be.
 pub fn user_cargo(arguments: &str) -> Command {

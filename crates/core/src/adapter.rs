@@ -3,6 +3,13 @@
 use crate::{Error, Gpu, Result, wgpu};
 
 /// Opens a [`Gpu`] on a chosen adapter, or with chosen features and limits.
+///
+/// ```
+/// # use lanework_core::*;
+/// let gpu = Gpu::builder().limits(wgpu::Limits::default()).open_blocking()?;
+/// assert_eq!(gpu.limits().max_storage_buffer_binding_size, 128 << 20);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct GpuBuilder {
@@ -31,6 +38,11 @@ impl GpuBuilder {
     }
 
     /// Opens the device.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoAdapter`] if none can run compute shaders, and [`Error::Device`] if it will not open with these features and
+    /// limits.
     pub async fn open(self) -> Result<Gpu> {
         let adapter = match self.adapter {
             Some(adapter) => adapter,
@@ -51,6 +63,10 @@ impl GpuBuilder {
     }
 
     /// [`open`](Self::open), for programs with no executor.
+    ///
+    /// # Errors
+    ///
+    /// As that has.
     #[cfg(not(target_family = "wasm"))]
     pub fn open_blocking(self) -> Result<Gpu> {
         pollster::block_on(self.open())
@@ -61,11 +77,19 @@ impl Gpu {
     /// Opens the fastest adapter, with every feature and limit that helps lanework.
     ///
     /// Honours `WGPU_BACKEND`, `WGPU_ADAPTER_NAME`, `WGPU_POWER_PREF` and wgpu's other variables.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoAdapter`] if none can run compute shaders, and [`Error::Device`] if it will not open.
     pub async fn new() -> Result<Self> {
         Self::builder().open().await
     }
 
     /// [`Gpu::new`], for programs with no executor.
+    ///
+    /// # Errors
+    ///
+    /// As that has.
     #[cfg(not(target_family = "wasm"))]
     pub fn new_blocking() -> Result<Self> {
         Self::builder().open_blocking()

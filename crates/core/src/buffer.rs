@@ -12,6 +12,15 @@ use crate::{Error, Gpu, Result, Slice, wgpu};
 /// `len` elements of `T` on the GPU. Clones share the memory.
 ///
 /// `&buffer` goes wherever a [`Slice`] does.
+///
+/// ```
+/// # use lanework_core::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let values: Buffer<u32> = gpu.upload(&[1, 2, 3])?;
+/// gpu.write(values.slice(1..)?, &[7, 8])?;
+/// assert_eq!(gpu.read(&values)?.wait()?, [1, 7, 8]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Buffer<T> {
     raw: wgpu::Buffer,
@@ -52,11 +61,19 @@ impl<T: Pod> Buffer<T> {
     }
 
     /// A range of elements. See [`Slice::slice`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if the range is reversed or goes past the capacity.
     pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<Slice<'_, T>> {
         self.as_slice().slice(range)
     }
 
     /// The first `count` elements, where `count` is on the GPU. See [`Slice::counted`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`] unless `count` is one element, and [`Error::Misaligned`] unless it is on 4 bytes.
     pub fn counted<'a>(&'a self, count: impl Into<Slice<'a, u32>>) -> Result<Slice<'a, T>> {
         self.as_slice().counted(count)
     }
@@ -78,6 +95,14 @@ impl<T> fmt::Debug for Buffer<T> {
 }
 
 /// Creates a [`Buffer`] with a label or with extra usages.
+///
+/// ```
+/// # use lanework_core::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let draw = gpu.buffer().label("draw").usage(wgpu::BufferUsages::INDIRECT).zeroed::<u32>(4)?;
+/// assert!(draw.raw().usage().contains(wgpu::BufferUsages::INDIRECT));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct BufferBuilder<'a> {
@@ -100,6 +125,10 @@ impl<'a> BufferBuilder<'a> {
     }
 
     /// Creates `len` zeroed elements.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] for a usage that maps it. Otherwise as [`Gpu::zeroed`] has.
     pub fn zeroed<T: Pod>(self, len: usize) -> Result<Buffer<T>> {
         if self.usage.intersects(wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::MAP_WRITE) {
             return Err(Error::invalid("usage", "a storage buffer cannot be mapped; read it back"));
@@ -109,6 +138,10 @@ impl<'a> BufferBuilder<'a> {
     }
 
     /// Creates a copy of `data`. See [`Gpu::write`] for when it arrives.
+    ///
+    /// # Errors
+    ///
+    /// As [`zeroed`](Self::zeroed) has.
     pub fn upload<T: Pod>(self, data: &[T]) -> Result<Buffer<T>> {
         let gpu = self.gpu;
         let buffer = self.zeroed(data.len())?;
@@ -125,11 +158,19 @@ impl Gpu {
     }
 
     /// Creates `len` zeroed elements. Too large a buffer is an error, and the device lives on.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Limit`] past the largest buffer, [`Error::OutOfMemory`], and [`Error::Device`] if the device is lost.
     pub fn zeroed<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         self.buffer().zeroed(len)
     }
 
     /// Creates a copy of `data`. See [`Gpu::write`] for when it arrives.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Limit`] past the largest buffer, [`Error::OutOfMemory`], and [`Error::Device`] if the device is lost.
     pub fn upload<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
         self.buffer().upload(data)
     }

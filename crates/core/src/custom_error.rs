@@ -5,6 +5,12 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 /// What [`Error::Custom`](crate::Error::Custom) holds. Two are equal if their types and messages are.
+///
+/// ```
+/// # use lanework_core::*;
+/// let Error::Custom(own) = Error::custom(std::fmt::Error) else { unreachable!() };
+/// assert_eq!(own.to_string(), std::fmt::Error.to_string());
+/// ```
 pub struct CustomError {
     // It is only ever read, so a panic cannot leave it half changed.
     error: AssertUnwindSafe<Arc<dyn Error + Send + Sync>>,

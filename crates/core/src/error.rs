@@ -8,6 +8,14 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a call was refused. Every layer uses this one type, so `?` works across them.
 ///
 /// `Debug` gives the message too, since that is what `unwrap` and `main` print.
+///
+/// ```
+/// # use lanework_core::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let error = gpu.write(&gpu.zeroed(2)?, &[1u32, 2, 3]).unwrap_err();
+/// assert!(matches!(error, Error::Length { .. }), "{error}");
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -153,6 +161,16 @@ pub enum Error {
 }
 
 /// Why a [`Readback`](crate::Readback) has no data to give.
+///
+/// ```
+/// # use lanework_core::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let mut encoder = gpu.device().create_command_encoder(&Default::default());
+/// let readback = gpu.recorder(&mut encoder).read(&gpu.zeroed::<u32>(1)?)?;
+/// drop(encoder);
+/// assert_eq!(readback.wait(), Err(ReadError::Dropped.into()));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
@@ -206,6 +224,10 @@ fn flag_names<Flag>(flags: impl Iterator<Item = (&'static str, Flag)>) -> String
 
 impl Error {
     /// Succeeds if `value` is within `limit`, and is otherwise an [`Error::Limit`].
+    ///
+    /// # Errors
+    ///
+    /// That one alone.
     pub fn check_limit(
         argument: impl fmt::Display,
         value: u64,

@@ -11,6 +11,15 @@ use crate::staging::StagingPool;
 use crate::{Error, Result, health, wgpu};
 
 /// A device and its queue, with the pools that recordings share. Clones are cheap and equal.
+///
+/// ```
+/// # use lanework_core::*;
+/// let gpu = Gpu::new_blocking()?;
+/// let (input, output) = (gpu.upload(&[1u32, 2, 3])?, gpu.zeroed(3)?);
+/// gpu.run(|rec| rec.copy(&input, &output))?;
+/// assert_eq!(gpu.read(&output)?.wait()?, [1, 2, 3]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Gpu(pub(crate) Arc<Shared>);
 
@@ -93,6 +102,10 @@ impl Gpu {
     }
 
     /// Succeeds if the device has `features`, and is otherwise an error that says `what` needs them.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unsupported`] if it lacks one of them.
     pub fn require(&self, features: wgpu::Features, what: &str) -> Result<()> {
         let features = features - self.features();
         if features.is_empty() {
@@ -108,6 +121,10 @@ impl Gpu {
 
     /// Makes sure that scratch leases of these sizes in bytes can be held together without
     /// allocating. For primitives, whose sizes you do not know, use [`Gpu::rehearse`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Limit`] past the largest buffer, [`Error::OutOfMemory`], and [`Error::Device`] if the device is lost.
     pub fn reserve_scratch(&self, sizes: &[usize]) -> Result<()> {
         let Shared { device, scratch, .. } = &*self.0;
         let leases = sizes.iter().map(|&bytes| Lease::<u8>::from_pool(device, scratch, bytes));

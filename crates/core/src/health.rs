@@ -10,6 +10,10 @@ use crate::{Error, Result, wgpu};
 /// too, so what `calls` created is valid if this succeeds.
 ///
 /// A browser reports errors too late for that; there they go to the device's own handler.
+///
+/// # Errors
+///
+/// [`Error::OutOfMemory`] or [`Error::Device`].
 pub fn catch<R>(device: &wgpu::Device, calls: impl FnOnce() -> R) -> Result<R> {
     if cfg!(target_family = "wasm") {
         return Ok(calls());

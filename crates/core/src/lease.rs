@@ -12,6 +12,18 @@ use crate::{Length, Result, Slice, wgpu};
 /// GPU memory lent for the length of a recording call. `&lease` goes wherever a [`Slice`] does.
 ///
 /// Drop it once the commands that use it are recorded; they keep the memory alive.
+///
+/// ```
+/// # use lanework_core::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let zeros = gpu.run(|rec| {
+///     let scratch: Lease<u32> = rec.scratch(2)?;
+///     rec.clear(&scratch)?;
+///     rec.read(&scratch)
+/// })?;
+/// assert_eq!(zeros.wait()?, [0, 0]);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Lease<T> {
     buffer: wgpu::Buffer,
     offset: u64,

@@ -8,6 +8,15 @@ use crate::scaling::Scaling;
 use crate::{Buffer, Result, Slice, wgpu};
 
 /// A number of elements: known to the host, or held on the GPU and clamped to a capacity.
+///
+/// ```
+/// # use lanework_core::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let (values, count) = (gpu.upload(&[5u32, 6, 7])?, gpu.upload(&[2])?);
+/// let first = values.as_slice().with_length(Length::counted(&count, 3)?)?;
+/// assert_eq!(gpu.read(first)?.wait()?, [5, 6]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Length<'a> {
     capacity: usize,
@@ -24,6 +33,11 @@ struct Count<'a> {
 
 impl<'a> Length<'a> {
     /// The one `u32` in `count`, read when the work runs and clamped to `capacity`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`](crate::Error::Length) unless `count` is one element, and [`Error::Misaligned`](crate::Error::Misaligned)
+    /// unless it is on 4 bytes.
     pub fn counted(count: impl Into<Slice<'a, u32>>, capacity: usize) -> Result<Self> {
         let count = count.into().untyped();
         count.check_capacity("count", 1)?;

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 // wgpu's handles are not `Send` in a browser.
 #![cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
+#![warn(clippy::missing_errors_doc)]
 
 #[cfg(all(feature = "wgpu31-bare", feature = "wgpu30-bare"))]
 compile_error!(

@@ -4,12 +4,54 @@ use crate::{Gpu, wgpu};
 
 /// What can watch the passes of a [`Recorder`](crate::Recorder), as the `Profiler` of
 /// `lanework-profiler` does.
+///
+/// ```
+/// # use lanework_core::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// struct Nobody;
+///
+/// impl Observer for Nobody {
+///     fn observe(&self, _: &Gpu) -> Option<Box<dyn authoring::Observation>> {
+///         None
+///     }
+/// }
+///
+/// let timestamps = gpu.run(|rec| {
+///     rec.set_observer(&Nobody);
+///     Ok(rec.timestamps("mine"))
+/// })?;
+/// assert!(timestamps.compute().is_none());
+/// # Ok::<(), Error>(())
+/// ```
 pub trait Observer {
     /// Starts watching one recorder of `gpu`, or returns `None` to leave it unwatched.
     fn observe(&self, gpu: &Gpu) -> Option<Box<dyn Observation>>;
 }
 
 /// An [`Observer`]'s view of one recorder. Only [`pass`](Self::pass) must be implemented.
+///
+/// ```
+/// # use lanework_core::{authoring::*, *};
+/// # let gpu = Gpu::new_blocking()?;
+/// /// Lists the passes.
+/// #[derive(Clone)]
+/// struct Labels(std::sync::mpsc::Sender<String>);
+///
+/// impl Observation for Labels {
+///     fn pass(&mut self, _: &mut dyn DebugGroups, _: usize, label: &str, _: bool) -> Timestamps {
+///         _ = self.0.send(label.into());
+///         Timestamps::default()
+///     }
+/// }
+/// # impl Observer for Labels {
+/// #     fn observe(&self, _: &Gpu) -> Option<Box<dyn Observation>> { Some(Box::new(self.clone())) }
+/// # }
+/// # let ((sender, labels), mut encoder) = (std::sync::mpsc::channel(), gpu.device().create_command_encoder(&Default::default()));
+///
+/// _ = gpu.recorder(&mut encoder).with_observer(&Labels(sender)).timestamps("mine");
+/// assert_eq!(labels.try_recv().as_deref(), Ok("mine"));
+/// # Ok::<(), Error>(())
+/// ```
 pub trait Observation: wgpu::WasmNotSendSync {
     /// A pass or a dispatch is about to be recorded. Returns where its timestamps go, or the default for
     /// none. Debug groups opened on `groups` stay open until [`close_groups`](Self::close_groups).
@@ -43,6 +85,15 @@ pub trait Observation: wgpu::WasmNotSendSync {
 }
 
 /// An encoder or a pass, as a place for the labels that graphics debuggers show.
+///
+/// ```
+/// # use lanework_core::{authoring::*, *};
+/// # let gpu = Gpu::new_blocking()?;
+/// let mut encoder = gpu.device().create_command_encoder(&Default::default());
+/// encoder.push("shadows");
+/// encoder.pop();
+/// # Ok::<(), Error>(())
+/// ```
 pub trait DebugGroups {
     /// Opens a group.
     fn push(&mut self, label: &str);
@@ -68,6 +119,17 @@ macro_rules! debug_groups {
 debug_groups!(wgpu::CommandEncoder, wgpu::ComputePass<'_>);
 
 /// Where one pass writes its start and end times. The default writes none.
+///
+/// ```
+/// # use lanework_core::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// gpu.run(|rec| {
+///     let timestamps = rec.timestamps("mine");
+///     let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes: timestamps.compute() };
+///     Ok(drop(rec.encoder().begin_compute_pass(&descriptor)))
+/// })?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Timestamps(Option<(wgpu::QuerySet, u32)>);
 

@@ -27,11 +27,19 @@ impl<T: Pod> Readback<T> {
 
 impl<T: Pod> OneValue<T> {
     /// As [`Readback::wait`].
+    ///
+    /// # Errors
+    ///
+    /// As that has, and [`Error::Length`] unless there is just one element.
     pub fn wait(self) -> Result<T> {
         self.0.wait().and_then(only)
     }
 
     /// As [`Readback::try_take`].
+    ///
+    /// # Errors
+    ///
+    /// As that has, and [`Error::Length`] unless there is just one element.
     pub fn try_take(&mut self) -> Result<Option<T>> {
         self.0.try_take()?.map(only).transpose()
     }

@@ -22,6 +22,20 @@ const COUNT_AT: usize = 8;
 ///
 /// It gives the true data or an error, never zeros or an earlier read's data. A slice with a GPU
 /// length is copied to staging memory at its capacity, and cut to its length on the host.
+///
+/// ```
+/// # use lanework_core::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let mut readback = gpu.read(&gpu.upload(&[1u32, 2])?)?;
+/// let values = loop {
+///     match readback.try_take()? {
+///         Some(values) => break values,
+///         None => std::thread::yield_now(), // Draw a frame.
+///     }
+/// };
+/// assert_eq!(values, [1, 2]);
+/// # Ok::<(), Error>(())
+/// ```
 #[must_use = "the data is dropped unless it is awaited, waited for or taken"]
 pub struct Readback<T> {
     /// Staging buffers, each with how many of its bytes are in use. Empty once taken.
@@ -99,6 +113,10 @@ impl<T: Pod> Readback<T> {
     /// Blocks until the data is here. Fails, and does not hang, if the read has not been submitted.
     ///
     /// It polls the device, which runs your own callbacks. A panic in one of them passes through.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Read`] if the data will never come.
     pub fn wait(mut self) -> Result<Vec<T>> {
         let outcome = self.block(None)?;
         self.take(outcome)
@@ -144,6 +162,10 @@ impl<T: Pod> Readback<T> {
     }
 
     /// The data if it is here, and `None` if it is still on its way. Never blocks.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Read`] if the data will never come, or has been taken.
     pub fn try_take(&mut self) -> Result<Option<Vec<T>>> {
         let Some(outcome) = self.outcome() else {
             self.gpu.0.poller.watch(&self.mapping);

@@ -13,6 +13,17 @@ use crate::{Error, Gpu, Lease, Observer, Readback, Result, Slice, Timestamps, wg
 /// Dispatches in a row share one compute pass, which ends when the recorder is dropped or hands
 /// out the encoder. Under an [`Observer`], each dispatch is timed: in a pass of its own, unless
 /// the device can write timestamps inside one.
+///
+/// ```
+/// # use lanework_core::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let values = gpu.upload(&[1u32, 2, 3])?;
+/// let mut encoder = gpu.device().create_command_encoder(&Default::default());
+/// gpu.recorder(&mut encoder).clear(values.slice(1..)?)?;
+/// gpu.queue().submit([encoder.finish()]);
+/// assert_eq!(gpu.read(&values)?.wait()?, [1, 0, 0]);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Recorder<'a> {
     gpu: &'a Gpu,
     encoder: &'a mut wgpu::CommandEncoder,
@@ -106,6 +117,10 @@ impl<'a> Recorder<'a> {
     ///
     /// They hold whatever was left there. Initialise them with recorded commands, never with a
     /// queue write, and use them within this encoder only.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Limit`] past the largest buffer, [`Error::OutOfMemory`], and [`Error::Device`] if the device is lost.
     pub fn scratch<T: Pod>(&self, len: usize) -> Result<Lease<T>> {
         self.check_alive()?;
         Lease::from_pool(&self.gpu.0.device, &self.gpu.0.scratch, len)
@@ -113,6 +128,10 @@ impl<'a> Recorder<'a> {
 
     /// Puts up to 64 KiB where recorded commands can read it, as a uniform or as storage. Unlike a
     /// write to a reused buffer, it stays as it is however many calls share the submit.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Limit`] past 64 KiB, [`Error::OutOfMemory`], and [`Error::Device`] if the device is lost.
     pub fn constant<T: Pod>(&self, data: &[T]) -> Result<Lease<T>> {
         self.check_alive()?;
         let lease = self.gpu.0.constants.lease(&self.gpu.0.device, data.len())?;
@@ -124,11 +143,22 @@ impl<'a> Recorder<'a> {
     }
 
     /// Records a read of `input`, or of its counted part.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::ForeignGpu`] or [`Error::MissingUsage`] for a buffer that cannot be used so, [`Error::Misaligned`] if it ends
+    /// within a word that its buffer lacks, and those of [`scratch`](Self::scratch).
     pub fn read<'s, T: Pod>(&mut self, input: impl Into<Slice<'s, T>>) -> Result<Readback<T>> {
         Readback::record(self, input.into())
     }
 
     /// Copies `input` over `output`, which must be as long and in another buffer.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::ForeignGpu`] or [`Error::MissingUsage`] for a buffer that cannot be used so, [`Error::Length`] if they differ in
+    /// length, [`Error::Aliased`] if they share a buffer, [`Error::Misaligned`] unless both are whole words, and
+    /// [`Error::Invalid`] for a GPU length.
     pub fn copy<'s, T: Pod>(
         &mut self,
         input: impl Into<Slice<'s, T>>,
@@ -149,6 +179,11 @@ impl<'a> Recorder<'a> {
     }
 
     /// Sets every byte of `output` to zero.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::ForeignGpu`] or [`Error::MissingUsage`] for a buffer that cannot be used so, [`Error::Misaligned`] unless it is
+    /// whole words, and [`Error::Invalid`] for a GPU length.
     pub fn clear<'s, T: Pod>(&mut self, output: impl Into<Slice<'s, T>>) -> Result<()> {
         self.check_alive()?;
         let output = output.into().untyped();
@@ -195,6 +230,10 @@ impl<'a> Recorder<'a> {
     ///
     /// Profiles show the job as `label`, with a rate if you give the `bytes` that it moves.
     /// Anything that needs the encoder itself, such as a read, commits the dispatches before it.
+    ///
+    /// # Errors
+    ///
+    /// That of `record`, and [`Error::Device`] if the device is lost.
     pub fn batch<R>(
         &mut self,
         label: &str,

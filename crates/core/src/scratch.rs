@@ -23,6 +23,16 @@ struct Pool {
 }
 
 /// What the pool behind [`Recorder::scratch`](crate::Recorder::scratch) holds.
+///
+/// ```
+/// # use lanework_core::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// gpu.reserve_scratch(&[1 << 20])?;
+/// let reserved = gpu.scratch_stats();
+/// gpu.run(|rec| rec.scratch::<u8>(1 << 20).map(drop))?;
+/// assert_eq!(gpu.scratch_stats().allocations, reserved.allocations);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ScratchStats {

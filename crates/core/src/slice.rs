@@ -13,6 +13,15 @@ use crate::{Error, Length, Result, wgpu};
 /// A slice may start at any element. For elements that are no multiple of 4 bytes, a slice that is
 /// written, copied or cleared starts and ends on 4 bytes, except at the end of a
 /// [`Buffer`](crate::Buffer).
+///
+/// ```
+/// # use lanework_core::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let (values, count) = (gpu.upload(&[1u32, 2, 3, 4])?, gpu.upload(&[2])?);
+/// let some: Slice<u32> = values.slice(1..)?.counted(&count)?;
+/// assert_eq!((some.capacity(), gpu.read(some)?.wait()?), (3, vec![2, 3]));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Slice<'a, T> {
     untyped: UntypedSlice<'a>,
@@ -28,6 +37,10 @@ impl<'a, T: Pod> Slice<'a, T> {
     ///
     /// wgpu shows only a buffer's size and usage. You see to it that it is from the right device,
     /// and neither mapped nor destroyed.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`], in bytes, if they do not fit it.
     pub fn from_raw(buffer: &'a wgpu::Buffer, byte_offset: u64, len: usize) -> Result<Self> {
         let end = byte_offset.saturating_add(bytes_of::<T>(len));
         if end > buffer.size() {
@@ -57,6 +70,10 @@ impl<'a, T: Pod> Slice<'a, T> {
     }
 
     /// A range of the capacity. With a GPU length, it holds the counted elements in that range.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if the range is reversed or goes past the capacity.
     pub fn slice(self, range: impl RangeBounds<usize>) -> Result<Self> {
         let start = match range.start_bound() {
             Bound::Included(&start) => start as u64,
@@ -78,11 +95,19 @@ impl<'a, T: Pod> Slice<'a, T> {
     /// The first `count` elements, where `count` is one `u32` on the GPU, at any 4-byte offset.
     ///
     /// The count is read when the work runs, and clamped to the capacity.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`] unless `count` is one element, and [`Error::Misaligned`] unless it is on 4 bytes.
     pub fn counted(self, count: impl Into<Slice<'a, u32>>) -> Result<Self> {
         self.with_length(Length::counted(count, self.capacity())?)
     }
 
     /// The first `length` elements, such as to match another slice.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if the capacity of `length` is more than its own.
     pub fn with_length(self, length: impl Into<Length<'a>>) -> Result<Self> {
         let length = length.into();
         Ok(Self::typed(self.slice(..length.capacity())?.untyped.with_length(length)))
@@ -99,6 +124,10 @@ impl<'a, T: Pod> Slice<'a, T> {
     ///
     /// The padding at the end of a [`Buffer`](crate::Buffer) may complete the last element, so any
     /// buffer of bytes can be seen as `u32`s.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if the bytes are no whole number of `U`s, or a GPU length counts from within one.
     pub fn cast<U: Pod>(self) -> Result<Slice<'a, U>> {
         let size = size_of::<U>() as u64;
         let exact = self.untyped.byte_range();

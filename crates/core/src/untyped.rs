@@ -5,6 +5,15 @@ use crate::{Error, Length, Result, wgpu};
 
 /// A [`Slice`](crate::Slice) whose element type is known only by its size, for layers that handle
 /// slices of many types together.
+///
+/// ```
+/// # use lanework_core::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let values = gpu.zeroed::<u16>(8)?;
+/// let untyped = values.slice(2..6)?.untyped();
+/// assert_eq!((untyped.element_size(), untyped.byte_range()), (2, 4..12));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct UntypedSlice<'a> {
     buffer: &'a wgpu::Buffer,
@@ -96,6 +105,10 @@ impl<'a> UntypedSlice<'a> {
     }
 
     /// Checks that the capacity is exactly `needed`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`], about `argument`.
     pub fn check_capacity(&self, argument: &str, needed: usize) -> Result<()> {
         match self.length.capacity() {
             len if len == needed => Ok(()),
@@ -105,6 +118,10 @@ impl<'a> UntypedSlice<'a> {
 
     /// [`byte_range`](Self::byte_range) as whole 4-byte words, which is all that wgpu can write.
     /// Fails if those words would hold a neighbour's bytes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Misaligned`], about `argument`.
     pub fn word_range(&self, argument: &str) -> Result<Range<u64>> {
         let Range { start, end } = self.byte_range();
         let end = if self.padded { end.next_multiple_of(4) } else { end };

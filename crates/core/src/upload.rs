@@ -12,6 +12,13 @@ impl Gpu {
     ///
     /// Like [`wgpu::Queue::write_buffer`], this lands before everything in the next submit. Data
     /// over 16 MiB goes in pieces that are submitted and waited for, to bound staging memory.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::ForeignGpu`](crate::Error::ForeignGpu) or [`Error::MissingUsage`](crate::Error::MissingUsage) for a buffer that
+    /// cannot be used so, [`Error::Length`](crate::Error::Length) if they differ in length,
+    /// [`Error::Misaligned`](crate::Error::Misaligned) unless `output` is whole words, and
+    /// [`Error::Invalid`](crate::Error::Invalid) for a GPU length.
     pub fn write<'a, T: Pod>(&self, output: impl Into<Slice<'a, T>>, data: &[T]) -> Result<()> {
         let output = output.into().untyped();
         output.check_capacity("output", data.len())?;

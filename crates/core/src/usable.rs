@@ -7,6 +7,10 @@ use crate::{Error, Gpu, Result, wgpu};
 
 impl UntypedSlice<'_> {
     /// Checks that the buffer belongs to `gpu`, as far as can be known, and has `usage`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::ForeignGpu`] or [`Error::MissingUsage`], about `argument`.
     pub fn check(&self, gpu: &Gpu, argument: &str, usage: wgpu::BufferUsages) -> Result<()> {
         if self.owner().is_some_and(|owner| owner != gpu.0.device.id) {
             return Err(Error::ForeignGpu { argument: argument.to_owned() });

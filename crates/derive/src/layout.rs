@@ -7,7 +7,8 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Field, Fields, Ident};
 
 /// Any of these has all that the code names.
-const ROOTS: [&str; 4] = ["lanework", "lanework-primitives", "lanework-fft", "lanework-kernel"];
+const ROOTS: [&str; 5] =
+    ["lanework", "lanework-bevy", "lanework-primitives", "lanework-fft", "lanework-kernel"];
 
 pub struct Layout {
     pub name: Ident,

@@ -9,6 +9,17 @@ use crate::{Complex, Element, Error, Fragment, Result, Scalar};
 const MOST_POINTS: u64 = 1 << 29;
 
 /// What a transform computes in: `f32`, or `f64` on a device with `SHADER_F64`.
+///
+/// ```
+/// # use lanework_fft::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// fn rows_of<F: Real>(kernels: &KernelCache, len: usize) -> Result<Fft<Complex<F>>> {
+///     Fft::new(kernels, Plan::forward([len]))
+/// }
+/// rows_of::<f32>(&kernels, 4)?;
+/// # Ok::<(), Error>(())
+/// ```
 pub trait Real: Scalar + sealed::Sealed {}
 
 impl Real for f32 {}

@@ -5,6 +5,20 @@ use crate::parameters::Declared;
 use crate::{Buffer, Lease, Length, Parameters, Slice, wgpu};
 
 /// One thing to bind. Slices, buffers, lengths, texture views and samplers convert into it.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let scale = kernels.kernel("
+///     struct Params { factor: f32 }
+///     @group(0) @binding(0) var<storage, read_write> value: f32;
+///     @compute @workgroup_size(1) fn main() { value *= params().factor; }", "main")?;
+/// let value = gpu.upload(&[3.0f32])?;
+/// gpu.run(|rec| scale.record(rec, (&value, Argument::params(&2.0f32)), Grid::workgroups([1; 3])))?;
+/// assert_eq!(gpu.read(&value)?.one().wait()?, 6.0);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Argument<'a>(pub(crate) Value<'a>);
 
@@ -107,6 +121,20 @@ impl<'a> From<&'a wgpu::Sampler> for Argument<'a> {
 /// Positions count what the entry point uses: its variables by group and binding, then its
 /// parameter accessors by name, then its other lengths by name. By name, you may also bind what
 /// only the program's other entry points use.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let add = kernels.kernel("
+///     @group(0) @binding(0) var<storage> step: u32;
+///     @group(0) @binding(1) var<storage, read_write> total: u32;
+///     @compute @workgroup_size(1) fn main() { total += step; }", "main")?;
+/// let (total, step) = (gpu.upload(&[10u32])?, gpu.upload(&[2u32])?);
+/// gpu.run(|rec| add.record(rec, Bindings::new().bind("total", &total).bind("step", &step), Grid::workgroups([1; 3])))?;
+/// assert_eq!(gpu.read(&total)?.one().wait()?, 12);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Bindings<'a> {

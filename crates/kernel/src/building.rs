@@ -19,6 +19,21 @@ type Outcome<T> = Arc<Mutex<Option<std::thread::Result<Result<T>>>>>;
 /// What [`KernelCache::build`] is building. Await it on any executor, or try it each frame.
 ///
 /// Dropping it waits for the build to end, since a driver that is compiling may crash at exit.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let mut building = kernels.build(|kernels| kernels.kernel("@compute @workgroup_size(64) fn main() {}", "main"));
+/// let kernel = loop {
+///     match building.try_take()? {
+///         Some(kernel) => break kernel,
+///         None => std::thread::yield_now(), // Draw a frame without it.
+///     }
+/// };
+/// assert_eq!(kernel.workgroup_size(), [64, 1, 1]);
+/// # Ok::<(), Error>(())
+/// ```
 #[must_use]
 pub struct Building<T> {
     outcome: Outcome<T>,
@@ -86,6 +101,10 @@ impl KernelCache {
 impl<T> Building<T> {
     /// The result, if the build has ended. It never waits, and gives the result once. A panic in the
     /// build goes on from here.
+    ///
+    /// # Errors
+    ///
+    /// That of the build, and [`Error::Invalid`] once the result has been taken.
     pub fn try_take(&mut self) -> Result<Option<T>> {
         self.done.try_recv().is_err().then(|| self.take()).transpose()
     }

@@ -20,6 +20,15 @@ use crate::{
 ///
 /// Kernels are known by their WGSL, entry point and overrides, and never by a label. Clones share
 /// them, across threads too.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let kernels = KernelCache::new(&gpu);
+/// let kernel = kernels.kernel("@compute @workgroup_size(64) fn main() {}", "main")?;
+/// assert_eq!(kernel.workgroup_size(), [64, 1, 1]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 pub struct KernelCache {
     shared: Arc<Shared>,
@@ -42,6 +51,17 @@ struct Shared {
 type Source = Vec<Arc<str>>;
 
 /// How often a [`KernelCache`] has had to compile.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let compile = || kernels.kernel("@compute @workgroup_size(1) fn main() {}", "main");
+/// let (_first, before) = (compile()?, kernels.stats());
+/// let (_again, after) = (compile()?, kernels.stats());
+/// assert_eq!((after.hits - before.hits, after.misses - before.misses), (1, 0));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CacheStats {
@@ -77,6 +97,10 @@ impl KernelCache {
     /// once; one whole file wins.
     ///
     /// An error costs only the next start's time, so it is safe to log and go on.
+    ///
+    /// # Errors
+    ///
+    /// That of the file system.
     #[cfg(not(target_family = "wasm"))]
     pub fn save(&self) -> std::io::Result<bool> {
         self.shared.disk.as_ref().map_or(Ok(false), |disk| disk.save().map(|()| true))
@@ -95,6 +119,10 @@ impl KernelCache {
     }
 
     /// The same cache, building primitives for `path`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unsupported`] or [`Error::Invalid`] if the device lacks what that path needs.
     pub fn with_code_path(&self, path: CodePath) -> Result<Self> {
         self.with_tuning(device_tuning::tuning_for(self.gpu(), path))
     }
@@ -102,6 +130,10 @@ impl KernelCache {
     /// The same cache, building primitives with a changed copy of [`tuning`](Self::tuning).
     ///
     /// It is refused if a knob does not accept its value, or if it claims more than the device has.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`], which names the knob or the field, and those of [`with_code_path`](Self::with_code_path).
     pub fn with_tuning(&self, tuning: Tuning) -> Result<Self> {
         device_tuning::check(self.gpu(), &tuning)?;
         Ok(Self { tuning, ..self.clone() })
@@ -135,6 +167,11 @@ impl KernelCache {
     /// Compiles an entry point, or finds it compiled. `program` may be a plain string.
     ///
     /// A mistake in the WGSL is an [`Error::Shader`] with its line.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Shader`] for a mistake in the WGSL, [`Error::Unsupported`] or [`Error::Limit`] if it needs more than the device
+    /// has, and [`Error::Device`] if the driver fails.
     pub fn kernel(&self, program: impl Into<Program>, entry: impl Into<Entry>) -> Result<Kernel> {
         let (shared, program, Entry { label, options }) =
             (&self.shared, program.into(), entry.into());
@@ -167,6 +204,10 @@ impl KernelCache {
     /// Values are combined in the order of `thread_rank`, so index your data by it. Every thread
     /// must make each call, in uniform control flow. For more than one operator, see
     /// [`collective`](Self::collective).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] for `threads` that are no multiple of 16 up to 1,024, and those of [`Operator::operation`].
     pub fn collectives<T: Element>(&self, operator: &Operator<T>, threads: u32) -> Result<Program> {
         Ok(self.workgroup(threads)?.sole_collective(&operator.operation()?))
     }
@@ -176,6 +217,10 @@ impl KernelCache {
     /// [`Program::with_all`]. They must all be for one number of `threads`.
     ///
     /// The operator's own WGSL keeps its names to itself.
+    ///
+    /// # Errors
+    ///
+    /// As [`collectives`](Self::collectives) has.
     pub fn collective<In: Element, Out: Element>(
         &self,
         name: &str,

@@ -1,6 +1,16 @@
 use std::collections::BTreeMap;
 
 /// An entry point, and how to compile it. A `&str` converts into one with the defaults.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let source = "override WIDTH: u32; @compute @workgroup_size(WIDTH) fn main() {}";
+/// let kernel = kernels.kernel(source, Entry::new("main").override_value("WIDTH", 32).label("idle"))?;
+/// assert_eq!(kernel.workgroup_size(), [32, 1, 1]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Entry {

@@ -1,6 +1,19 @@
 use crate::{Error, Length, Result, Slice};
 
 /// How much work a call launches. A grid past the device's limits is an error, never clamped.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let count = kernels.kernel("
+///     @group(0) @binding(0) var<storage, read_write> seen: atomic<u32>;
+///     @compute @workgroup_size(64) fn main(at: Invocation) { if thread_index(at) < grid_len() { atomicAdd(&seen, 1u); } }", "main")?;
+/// let seen = gpu.zeroed::<u32>(1)?;
+/// gpu.run(|rec| count.record(rec, &seen, Grid::over(1000)))?;
+/// assert_eq!(gpu.read(&seen)?.one().wait()?, 1000);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Grid<'a>(pub(crate) Extent<'a>);
 
@@ -56,6 +69,19 @@ impl<'a> Grid<'a> {
 }
 
 /// How many workgroups [`Grid::tiled`] launches for a length.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let count = kernels.kernel("
+///     @group(0) @binding(0) var<storage, read_write> workgroups: atomic<u32>;
+///     @compute @workgroup_size(1) fn main() { atomicAdd(&workgroups, 1u); }", "main")?;
+/// let workgroups = gpu.zeroed::<u32>(1)?;
+/// gpu.run(|rec| count.record(rec, &workgroups, Grid::tiled(1000, Tiling::of(256))))?;
+/// assert_eq!(gpu.read(&workgroups)?.one().wait()?, 4);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Tiling {

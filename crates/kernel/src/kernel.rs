@@ -8,6 +8,21 @@ use crate::pipeline::Pipeline;
 use crate::{Bindings, Buffer, Error, Grid, Recorder, Result};
 
 /// A compiled entry point, from [`KernelCache::kernel`](crate::KernelCache::kernel). Clones are cheap.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let double = kernels.kernel("
+///     @group(0) @binding(0) var<storage, read_write> data: array<u32>;
+///     @compute @workgroup_size(64) fn main(at: Invocation) {
+///         if thread_index(at) < data_len() { data[thread_index(at)] *= 2u; }
+///     }", "main")?;
+/// let data = gpu.upload(&[1u32, 2, 3])?;
+/// gpu.run(|rec| double.record(rec, &data, Grid::over(&data)))?;
+/// assert_eq!(gpu.read(&data)?.wait()?, [2, 4, 6]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Kernel {
     pub(crate) label: Arc<str>,
@@ -29,6 +44,12 @@ impl Kernel {
     ///
     /// A kernel must use `x_start()` to take a slice that does not start on the device's binding
     /// alignment, and `x_len()` or `grid_len()` to take one that is empty or has a GPU length.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Binding`] for an argument that is missing, stray or of the wrong kind; [`Error::ForeignGpu`],
+    /// [`Error::MissingUsage`], [`Error::Misaligned`] or [`Error::Aliased`] for a buffer that cannot be bound so; and
+    /// [`Error::Limit`] for too large a binding or grid.
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,
@@ -44,6 +65,10 @@ impl Kernel {
 
     /// The whole program, linked, as WGSL for a person to read. Each part stands under the name of its
     /// file, with its comments, and marked loops are not yet unrolled.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Shader`] if it does not link that way.
     pub fn wgsl(&self) -> Result<String> {
         let module = &self.pipeline.recipe.module;
         on_deep_stack(|| module.program.listing(module.target).map_err(shader_error))

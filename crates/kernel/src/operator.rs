@@ -13,6 +13,19 @@ use crate::{Element, Fragment, Indexed, Integer, Moments, Number, Result, Scalar
 /// For floats, `min`, `max`, `argmin` and `argmax` follow one rule on every backend: NaN wins. So
 /// the minimum or maximum is NaN if any element is, and the index is that of the first NaN.
 /// `-0.0` is less than `0.0`.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let last_nonzero = Operator::<u32>::wgsl("
+///     fn identity() -> u32 { return 0u; }
+///     fn combine(a: u32, b: u32) -> u32 { return select(b, a, b == 0u); }");
+/// let (fill_gaps, values) = (Scan::new(&kernels, last_nonzero)?, gpu.upload(&[5, 0, 0, 7, 0])?);
+/// gpu.run(|rec| fill_gaps.record(rec, &values, &values, Prefix::Inclusive))?;
+/// assert_eq!(gpu.read(&values)?.wait()?, [5, 5, 5, 7, 7]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Operator<In, Out = In> {
@@ -26,6 +39,10 @@ impl<In: Element, Out: Element> Operator<In, Out> {
     }
 
     /// The operator as shaders link it, for a primitive of your own. Its types' layouts are checked.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`element_type`](crate::authoring::element_type).
     pub fn operation(&self) -> Result<Operation> {
         Ok(Operation::of_kind(self.kind.clone(), element_type::<In>()?))
     }

@@ -13,6 +13,16 @@ use lanework_shaders::link::Parsed;
 
 /// A struct whose fields [`parameters!`](crate::parameters!) has listed, for
 /// [`Argument::checked_params`](crate::Argument::checked_params).
+///
+/// ```
+/// # use lanework_kernel::*;
+/// #[repr(C)]
+/// #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+/// struct Spring { stiffness: f32, rest: f32 }
+/// parameters!(Spring { stiffness, rest });
+///
+/// let bindings = Bindings::new().checked_params(&Spring { stiffness: 40.0, rest: 1.0 });
+/// ```
 pub trait Parameters: Pod {
     /// Where Rust has each field.
     #[doc(hidden)]

@@ -61,6 +61,18 @@ macro_rules! table {
 }
 
 /// A type that [`table!`](crate::table!) has declared.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// fn first_rows<'a, T: Table>(rows: &Columns<'a, T>) -> Result<Columns<'a, T>> {
+///     rows.slice(..10.min(rows.length().capacity()))
+/// }
+/// table!(Point { x: f32, y: f32 });
+/// let (x, y) = (gpu.zeroed(50)?, gpu.zeroed(50)?);
+/// assert_eq!(first_rows(&Point::of(&x, &y)?)?.length().capacity(), 10);
+/// # Ok::<(), Error>(())
+/// ```
 pub trait Table: Element {
     /// Only that macro may implement it.
     #[doc(hidden)]
@@ -68,6 +80,17 @@ pub trait Table: Element {
 }
 
 /// A bit for each item, lowest bit of each byte first: Arrow's validity bitmaps and booleans.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let present = Compact::<u32>::new(&kernels, Keep::valid())?;
+/// let (values, validity, kept, count) = (gpu.upload(&[5, 6, 7])?, gpu.upload(&[0b1010])?, gpu.zeroed(3)?, gpu.zeroed(1)?);
+/// let kept = gpu.run(|rec| present.record(rec, Input::new(&values).validity(Bitmap::new(&validity, 1)), &kept, &count))?;
+/// assert_eq!(gpu.read(kept)?.wait()?, [5, 7]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Bitmap<'a> {
     bytes: Slice<'a, u8>,
@@ -92,6 +115,16 @@ impl<'a> Bitmap<'a> {
 }
 
 /// The columns of a [`table!`](crate::table!), as a [`Slice`] is of one buffer.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// table!(Sale { store: u8, cents: i32 });
+/// let (stores, cents) = (gpu.upload(&[1, 0, 1])?, gpu.upload(&[250, 40, 999])?);
+/// let later: Columns<Sale> = Sale::of(&stores, &cents)?.slice(1..)?;
+/// assert_eq!(later.length().capacity(), 2);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Columns<'a, T> {
     rows: Slice<'a, T>,
@@ -129,6 +162,10 @@ impl<'a, T: Table> Columns<'a, T> {
     }
 
     /// Some of the rows, as by [`Slice::slice`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if the range is reversed or goes past the capacity.
     pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<Self> {
         let bounds = (range.start_bound().cloned(), range.end_bound().cloned());
         let (rows, to_end) =
@@ -139,11 +176,19 @@ impl<'a, T: Table> Columns<'a, T> {
     }
 
     /// As many rows as the GPU has in `count`, as by [`Slice::counted`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`] unless `count` is one element, and [`Error::Misaligned`] unless it is on 4 bytes.
     pub fn counted(&self, count: impl Into<Slice<'a, u32>>) -> Result<Self> {
         self.with_length(Length::counted(count, self.rows.capacity())?)
     }
 
     /// The first rows, with this length, as by [`Slice::with_length`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if the capacity of `length` is more than its own.
     pub fn with_length(&self, length: impl Into<Length<'a>>) -> Result<Self> {
         let rows = self.rows.with_length(length)?;
         Ok(Self { rows, ..self.slice(..rows.capacity())? })

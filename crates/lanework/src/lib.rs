@@ -1,5 +1,6 @@
 #![cfg_attr(feature = "primitives", doc = include_str!("../README.md"))]
 #![cfg_attr(not(feature = "primitives"), doc = "Compute layers for wgpu. Each feature adds one.")]
+#![warn(clippy::missing_errors_doc)]
 
 // A browser cannot block.
 #[cfg(all(feature = "primitives", not(target_family = "wasm")))]

@@ -112,7 +112,7 @@ fn on_gpu(gpu: &Gpu, orders: &Orders, query: Query) -> Outcome<Answer> {
     let range = range.wait()?;
     Ok(Answer {
         ids: ids.wait()?,
-        total_cents: total.wait()?[0],
+        total_cents: total.one().wait()?,
         weight_range: [range[0], range[1]],
     })
 }

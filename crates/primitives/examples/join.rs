@@ -89,7 +89,7 @@ fn on_gpu(gpu: &Gpu, orders: &Table, offers: &Table) -> Outcome<(Vec<[u32; 2]>, 
         )?;
         Ok((rec.read(pairs.slice(..LIMIT)?)?, rec.read(&count)?))
     })?;
-    Ok((best.wait()?, count.wait()?[0]))
+    Ok((best.wait()?, count.one().wait()?))
 }
 
 fn on_cpu([ordered, quantities]: &Table, [offered, cents]: &Table) -> Vec<[u32; 2]> {

@@ -6,7 +6,9 @@ use lanework_recipes::by_key;
 
 use crate::authoring::check_room;
 use crate::fold::Scans;
-use crate::plumbing::{Reader, RunWriter, SegmentScans, compared_type, traffic, with_next};
+use crate::plumbing::{
+    Reader, RunWriter, SegmentScans, check_in_place, compared_type, traffic, with_next,
+};
 use crate::{Element, Fold, Input, KernelCache, Length, Prefix, Recorder, Result, Slice};
 
 /// Combines the values of each run of neighbouring keys with the same bytes.
@@ -17,6 +19,18 @@ use crate::{Element, Fold, Input, KernelCache, Length, Prefix, Recorder, Result,
 /// - **Aliasing:** the outputs are in other buffers than the inputs. `count` may be anywhere outside them.
 /// - **Size:** any buffer, up to 2^32 - 1 items.
 /// - **Scratch:** under 1% of the input, or at most 4,096 values.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let sum = ReduceByKey::new(&kernels, Operator::sum())?;
+/// let (days, sales) = (gpu.upload(&[3u32, 3, 8])?, gpu.upload(&[10u32, 5, 7])?);
+/// let (each_day, takings, count) = (gpu.zeroed(3)?, gpu.zeroed(3)?, gpu.zeroed(1)?);
+/// let (each_day, takings) = gpu.run(|rec| sum.record(rec, &days, &sales, &each_day, &takings, &count))?;
+/// assert_eq!((gpu.read(each_day)?.wait()?, gpu.read(takings)?.wait()?), (vec![3, 8], vec![15, 7]));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct ReduceByKey<K, In, Out = In> {
     reader: Reader,
@@ -26,6 +40,10 @@ pub struct ReduceByKey<K, In, Out = In> {
 
 impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
     /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
         let (key, fold) = (compared_type::<K>()?, fold.into().resolved?);
         let variant = |reach| by_key::reduce(kernels.tuning(), &key, &fold, reach);
@@ -39,6 +57,10 @@ impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
     /// `unique_keys` and `output` with `count` as their GPU length.
     ///
     /// An output that is too small gets as many runs as fit, and `count` exceeds its capacity.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,
@@ -80,6 +102,17 @@ impl<K: Element, In: Element, Out: Element> ReduceByKey<K, In, Out> {
 /// - **Aliasing:** `output` is in a buffer of its own, or starts at the same element as `input`.
 /// - **Size:** any buffer, up to 2^32 - 1 items.
 /// - **Scratch:** under 1% of the input, or at most 4,096 values.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let so_far = ScanByKey::new(&kernels, Operator::sum())?;
+/// let (days, sales) = (gpu.upload(&[3u32, 3, 8])?, gpu.upload(&[10u32, 5, 7])?);
+/// gpu.run(|rec| so_far.record(rec, &days, &sales, &sales, Prefix::Inclusive))?;
+/// assert_eq!(gpu.read(&sales)?.wait()?, [10, 15, 7]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct ScanByKey<K, In, Out = In> {
     scans: SegmentScans,
@@ -88,12 +121,21 @@ pub struct ScanByKey<K, In, Out = In> {
 
 impl<K: Element, In: Element, Out: Element> ScanByKey<K, In, Out> {
     /// Compiles a scan by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
         Self::compile(kernels, fold.into().plain()?)
     }
 
     /// Compiles a sum of non-negative floats that never falls within a run, as
     /// [`Scan::monotonic`](crate::Scan::monotonic) does.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`](crate::Error::Invalid) for any operator but a sum of floats. Otherwise [those of building a
+    /// primitive](crate#errors).
     pub fn monotonic(kernels: &KernelCache, sum: impl Into<Fold<In, Out>>) -> Result<Self> {
         Self::compile(kernels, sum.into().monotonic()?)
     }
@@ -106,6 +148,10 @@ impl<K: Element, In: Element, Out: Element> ScanByKey<K, In, Out> {
 
     /// Scans `input` by `keys`, which has the same capacity; the shorter GPU length counts. Returns
     /// `output` with the GPU length of the keys, or else of the input.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,
@@ -117,6 +163,7 @@ impl<K: Element, In: Element, Out: Element> ScanByKey<K, In, Out> {
         let (keys, input) = (keys.into(), self.scans.reader.accept(input.into())?);
         let length = keyed_length(keys, input.slice)?;
         let output = check_room("output", output.into(), length.capacity())?;
+        check_in_place(input.slice, output)?;
         (input.extras()?.reads("keys", keys))
             .maps(("input", input.slice), ("output", output))
             .check(rec.gpu())?;

@@ -42,6 +42,10 @@ pub struct Compact<In, Out = In> {
 
 impl<T: Element> Compact<T> {
     /// Compiles a compaction that writes the kept items.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache, keep: Keep) -> Result<Self> {
         Self::deferred(kernels, keep, Written::Item)?.compiled()
     }
@@ -49,6 +53,10 @@ impl<T: Element> Compact<T> {
 
 impl<T: Element> Compact<T, u32> {
     /// Compiles a compaction that writes the indices of the kept items, for [`Gather`](crate::Gather).
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn indices(kernels: &KernelCache, keep: Keep) -> Result<Self> {
         Self::deferred(kernels, keep, Written::Index)?.compiled()
     }
@@ -123,6 +131,10 @@ impl Selected<'_> {
 impl<In: Element, Out: Element> Compact<In, Out> {
     /// Compiles a compaction that writes what `map` makes of each kept item, and of no other. `keep` sees the item
     /// itself. Their declarations are one module, so they share `Params` and buffers.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn mapped(kernels: &KernelCache, keep: Keep, map: Map<In, Out>) -> Result<Self> {
         let written = Written::Mapped(element_type::<Out>()?, map.source);
         Self::deferred(kernels, keep, written)?.compiled()
@@ -162,6 +174,10 @@ impl<In: Element, Out: Element> Compact<In, Out> {
     ///
     /// If `output` is too small it gets as many as fit, and `count` exceeds its capacity. Give a
     /// full-sized output if the count goes straight to a draw.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,
@@ -252,6 +268,10 @@ impl<In: Element, Out: Element> Compact<In, Out> {
 
 impl<In: Element, Out: Table> Compact<In, Out> {
     /// As [`record`](Self::record), for a map that gives the row of a [`table!`](crate::table!).
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record_columns<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,

@@ -26,6 +26,17 @@ struct ExpandParams {
 parameters!(ExpandParams { first, capacity });
 
 /// Where an [`Expand`] writes. A slice or a buffer converts into one that wants no sources.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let emit = Expand::<u32, u32>::new(&kernels, Map::wgsl("item"), "rank")?;
+/// let (counts, ranks, sources, count) = (gpu.upload(&[2, 0, 1])?, gpu.zeroed(3)?, gpu.zeroed(3)?, gpu.zeroed(1)?);
+/// gpu.run(|rec| emit.record(rec, &counts, Expanded::new(&ranks).sources(&sources), &count))?;
+/// assert_eq!((gpu.read(&ranks)?.wait()?, gpu.read(&sources)?.wait()?), (vec![0, 1, 0], vec![0, 0, 2]));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Expanded<'a, T> {
@@ -83,6 +94,10 @@ impl<In: Element, Out: Element> Expand<In, Out> {
     /// is `fn expand(item: In, index: u32, rank: u32) -> Out`.
     ///
     /// Each takes what it declares of the input's parameters and buffers. To share helpers, give one text for both.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(
         kernels: &KernelCache,
         counts: Map<In, u32>,
@@ -111,6 +126,10 @@ impl<In: Element, Out: Element> Expand<In, Out> {
     ///
     /// An output that is too small gets as many as fit, and `count` exceeds its capacity. More than a `u32` can
     /// count are `u32::MAX`.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,
@@ -204,6 +223,10 @@ impl<In: Element, Out: Element> Expand<In, Out> {
 
 impl<In: Element, Out: Table> Expand<In, Out> {
     /// The same into the columns of a [`table!`](crate::table!).
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record_columns<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,

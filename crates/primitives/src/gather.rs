@@ -13,6 +13,17 @@ use crate::{Columns, KernelCache, Length, Recorder, Result, Slice, Table};
 /// An index at or past the input's length gives an element of zero bytes. Elements are any `Pod` of
 /// up to 256 bytes. `output` is in a buffer of its own. Past one binding, the indices are read again for
 /// each half of one that `input` has.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let gather = Gather::new(&kernels)?;
+/// let (values, indices, output) = (gpu.upload(&[10u32, 20, 30])?, gpu.upload(&[2, 0])?, gpu.zeroed(2)?);
+/// gpu.run(|rec| gather.record(rec, &values, &indices, &output))?;
+/// assert_eq!(gpu.read(&output)?.wait()?, [30, 10]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Gather<T> {
     mover: Mover,
@@ -21,11 +32,19 @@ pub struct Gather<T> {
 
 impl<T: Pod> Gather<T> {
     /// Compiles a gather.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         Ok(Self { mover: Mover::new::<T>(kernels, Route::Gather)?, element: PhantomData })
     }
 
     /// Gathers an element for each index, and returns the part of `output` that is as long as `indices`.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,
@@ -47,6 +66,17 @@ impl<T: Pod> Gather<T> {
 /// one of the values, and an element of any other size may get a mix of them; which, may differ from
 /// run to run. Elements are any `Pod` of up to 256 bytes. `output` is in a buffer of its own. Past one
 /// binding, the input is read again for each half of one that `output` has.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let scatter = Scatter::new(&kernels)?;
+/// let (values, indices, output) = (gpu.upload(&[10u32, 20])?, gpu.upload(&[2, 0])?, gpu.zeroed(3)?);
+/// gpu.run(|rec| scatter.record(rec, &values, &indices, &output))?;
+/// assert_eq!(gpu.read(&output)?.wait()?, [20, 0, 10]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Scatter<T> {
     mover: Mover,
@@ -55,11 +85,19 @@ pub struct Scatter<T> {
 
 impl<T: Pod> Scatter<T> {
     /// Compiles a scatter.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         Ok(Self { mover: Mover::new::<T>(kernels, Route::Scatter)?, element: PhantomData })
     }
 
     /// Scatters `input` by `indices`, which has the same capacity. The shorter GPU length counts.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,

@@ -22,6 +22,17 @@ struct Params {
 parameters!(Params { words, counted_word, times, per, per_dimension });
 
 /// What [`IndirectArguments`] makes of a length. Every first vertex, index and instance is 0.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let indirect = IndirectArguments::new(&kernels)?;
+/// let (count, dispatch) = (gpu.upload(&[1000])?, gpu.buffer().usage(wgpu::BufferUsages::INDIRECT).zeroed(3)?);
+/// gpu.run(|rec| indirect.record(rec, Length::counted(&count, 4096)?, &dispatch, Launch::workgroups(256)))?;
+/// assert_eq!(gpu.read(&dispatch)?.wait()?, [4, 1, 1]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Launch {
@@ -84,12 +95,20 @@ pub struct IndirectArguments(Kernel);
 
 impl IndirectArguments {
     /// Compiles it.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         compile(kernels, &indirect::variant(kernels.tuning()), "write_arguments").map(Self)
     }
 
     /// Writes what `launch` makes of `length` at the start of `arguments`, and returns those words. They may be
     /// in the buffer that has the length's count, but not over it. A capacity that is too large for `launch` is refused.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] for workgroups of no items. Otherwise [those of recording a primitive](crate#errors).
     pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,

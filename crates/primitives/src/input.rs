@@ -16,6 +16,20 @@ use crate::{
 /// a table's [`Columns`] converts into one that needs nothing.
 ///
 /// The items are borrowed for `'a`, as a result with their length is. The rest is borrowed for `'b`, the call.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let weighted = Transform::<f32, f32>::new(&kernels, Map::wgsl("
+///     struct Params { bias: f32 }
+///     @group(1) @binding(0) var<storage> weights: array<f32>;
+///     fn map(item: f32, index: u32) -> f32 { return item * weights[index] + params().bias; }"))?;
+/// let (values, weights) = (gpu.upload(&[1.0, 2.0])?, gpu.upload(&[10.0f32, 20.0])?);
+/// gpu.run(|rec| weighted.record(rec, Input::new(&values).column("weights", &weights).params(&0.5f32), &values))?;
+/// assert_eq!(gpu.read(&values)?.wait()?, [10.5, 40.5]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Input<'a, 'b, T> {
@@ -202,6 +216,10 @@ where
     /// gpu.run(|rec| histogram.record(rec, Input::texels(&gpu, &view, [64, 48])?, &counts, Bins::starting_at(0)))?;
     /// # Ok(()) }
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if `size` is more than the texture's.
     pub fn texels(gpu: &'a Gpu, view: &'b wgpu::TextureView, size: [u32; 2]) -> Result<Self> {
         let ([width, height], texture) = (size, view.texture());
         if width > texture.width() || height > texture.height() {

@@ -13,6 +13,16 @@ struct Sequence {
 parameters!(Sequence { first, step });
 
 /// Counts up through a slice, or through its counted part.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let (iota, ids) = (Iota::new(&kernels)?, gpu.zeroed(3)?);
+/// gpu.run(|rec| iota.record(rec, &ids, 10))?;
+/// assert_eq!(gpu.read(&ids)?.wait()?, [10, 11, 12]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Iota {
     kernel: Kernel,
@@ -21,12 +31,20 @@ pub struct Iota {
 
 impl Iota {
     /// Compiles it.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         let variant = lanework_recipes::iota::variant(kernels.tuning());
         Ok(Self { kernel: compile(kernels, &variant, "iota")?, tile: variant.shape.tile() })
     }
 
     /// Writes `first`, `first + 1` and so on to `output`, wrapping.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,

@@ -5,6 +5,17 @@ use crate::{Error, Fragment, Result};
 
 /// Which items a [`Compact`](crate::Compact) or a [`Partition`](crate::Partition) keeps, or a
 /// [fold](crate::Fold::only) or a [histogram](crate::Histogram::of_kept) takes.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let distinct = Compact::<u32>::new(&kernels, Keep::unique())?;
+/// let (sorted, kept, count) = (gpu.upload(&[1, 1, 4, 4, 9])?, gpu.zeroed(5)?, gpu.zeroed(1)?);
+/// let kept = gpu.run(|rec| distinct.record(rec, &sorted, &kept, &count))?;
+/// assert_eq!(gpu.read(kept)?.wait()?, [1, 4, 9]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Keep(pub(crate) Selection);

@@ -5,6 +5,17 @@ use crate::{Element, Fold, Fragment, Operator, f16};
 /// WGSL that turns each item into another value as it is loaded, at no cost in memory traffic.
 ///
 /// It must have no side effects, since it may run more than once for an item.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let energy = Reduce::new(&kernels, Map::<[f32; 2], f32>::wgsl("dot(item, item)").then(Operator::sum()))?;
+/// let (velocities, total) = (gpu.upload(&[[3.0, 4.0], [1.0, 0.0]])?, gpu.zeroed(1)?);
+/// gpu.run(|rec| energy.record(rec, &velocities, &total))?;
+/// assert_eq!(gpu.read(&total)?.one().wait()?, 26.0);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Map<In, Out> {
@@ -36,6 +47,17 @@ impl<In: Element, Out: Element> Map<In, Out> {
 }
 
 /// A number that [`Map::widen`] converts exactly to a `Wide`.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let sum = Reduce::<u8, u32>::new(&kernels, Map::widen().then(Operator::sum()))?;
+/// let (bytes, total) = (gpu.upload(&[200, 200])?, gpu.zeroed(1)?);
+/// gpu.run(|rec| sum.record(rec, &bytes, &total))?;
+/// assert_eq!(gpu.read(&total)?.one().wait()?, 400);
+/// # Ok::<(), Error>(())
+/// ```
 pub trait Widen<Wide>: sealed::Widen<Wide> {}
 
 mod sealed {

@@ -9,6 +9,17 @@ use crate::{Compact, Element, Input, Keep, Kernel, KernelCache, Recorder, Result
 ///
 /// Aliasing, size and scratch are as for [`Compact`]. It reads the input twice, or if that
 /// is larger than a binding, up to four times.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let split = Partition::<i32>::new(&kernels, Keep::wgsl("item < 0"))?;
+/// let (values, output, count) = (gpu.upload(&[4, -1, -5])?, gpu.zeroed(3)?, gpu.zeroed(1)?);
+/// gpu.run(|rec| split.record(rec, &values, &output, &count))?;
+/// assert_eq!((gpu.read(&output)?.wait()?, gpu.read(&count)?.one().wait()?), (vec![-1, -5, 4], 2));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Partition<T>(Splitter<T>);
 
@@ -22,6 +33,10 @@ struct Splitter<T> {
 
 impl<T: Element> Partition<T> {
     /// Compiles a partition.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache, keep: Keep) -> Result<Self> {
         let compact = Compact::deferred(kernels, keep.clone(), compact::Written::Item)?;
         let variant = compact::partition(kernels.tuning(), &element_type::<T>()?, &keep.0);
@@ -33,6 +48,10 @@ impl<T: Element> Partition<T> {
     }
 
     /// Writes every item to `output`, and how many are kept to `count`. Returns the kept part.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,

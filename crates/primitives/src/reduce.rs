@@ -11,6 +11,17 @@ use crate::{
 /// - **Aliasing:** `output` may be anywhere, even within `input`.
 /// - **Size:** any buffer, up to 2^32 - 1 items.
 /// - **Scratch:** at most 1,024 values.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let greatest = Reduce::new(&kernels, Operator::argmax())?;
+/// let (values, found) = (gpu.upload(&[1.0f32, 8.0, 3.0])?, gpu.zeroed(1)?);
+/// gpu.run(|rec| greatest.record(rec, &values, &found))?;
+/// assert_eq!(gpu.read(&found)?.one().wait()?, Indexed::new(8.0, 1));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Reduce<In, Out = In> {
     reader: Reader,
@@ -24,6 +35,10 @@ pub struct Reduce<In, Out = In> {
 
 impl<In: Element, Out: Element> Reduce<In, Out> {
     /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
         let fold = fold.into().resolved?;
         let variant = lanework_recipes::reduce::variant(kernels.tuning(), &fold);
@@ -39,6 +54,10 @@ impl<In: Element, Out: Element> Reduce<In, Out> {
     }
 
     /// Writes the total of `input` to `output`, which has one element.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,

@@ -12,6 +12,17 @@ use crate::{Bindings, Element, KernelCache, Recorder, Result, Slice};
 /// - **Aliasing:** the outputs are in other buffers than `input`. `count` may be anywhere outside them.
 /// - **Size:** any buffer, up to 2^32 - 1 items.
 /// - **Scratch:** under 1% of the input, or at most 32 KiB.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let encode = RunLength::new(&kernels)?;
+/// let (input, values, lengths, count) = (gpu.upload(&[7u32, 7, 7, 2])?, gpu.zeroed(4)?, gpu.zeroed(4)?, gpu.zeroed(1)?);
+/// let (values, lengths) = gpu.run(|rec| encode.record(rec, &input, &values, &lengths, &count))?;
+/// assert_eq!((gpu.read(values)?.wait()?, gpu.read(lengths)?.wait()?), (vec![7, 2], vec![3, 1]));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct RunLength<T> {
     writer: RunWriter,
@@ -20,6 +31,10 @@ pub struct RunLength<T> {
 
 impl<T: Element> RunLength<T> {
     /// Compiles a run-length encoder.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         let key = compared_type::<T>()?;
         let variant = |reach| lanework_recipes::run_length::variant(kernels.tuning(), &key, reach);
@@ -29,6 +44,10 @@ impl<T: Element> RunLength<T> {
     /// Encodes `input`, and returns `values` and `lengths` with `count` as their GPU length.
     ///
     /// An output that is too small gets as many runs as fit, and `count` exceeds its capacity.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,

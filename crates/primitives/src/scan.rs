@@ -5,12 +5,24 @@ use lanework_recipes::engine::Source;
 
 use crate::authoring::check_room;
 use crate::fold::Scans;
-use crate::plumbing::{ChunkParams, Ends, Reader, Relay, ScanEngines, Tallies, traffic};
+use crate::plumbing::{
+    ChunkParams, Ends, Reader, Relay, ScanEngines, Tallies, check_in_place, traffic,
+};
 use crate::{
     Argument, Element, Fold, Input, KernelCache, Lease, Recorder, Result, Slice, parameters,
 };
 
 /// Whether each result of a scan takes in its own item.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let (sum, values) = (Scan::new(&kernels, Operator::sum())?, gpu.upload(&[3u32, 1, 4])?);
+/// gpu.run(|rec| sum.record(rec, &values, &values, Prefix::Exclusive))?;
+/// assert_eq!(gpu.read(&values)?.wait()?, [0, 3, 4]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Prefix {
     /// `[1, 2, 3]` sums to `[1, 3, 6]`.
@@ -36,6 +48,17 @@ struct ScanParams {
 parameters!(ScanParams { inclusive, appends_total });
 
 /// What one call of a [`Scan`] does. A [`Prefix`] converts into the plainest options.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let sum = Scan::new(&kernels, Operator::sum())?;
+/// let (lengths, offsets) = (gpu.upload(&[3u32, 1, 4])?, gpu.zeroed(4)?);
+/// gpu.run(|rec| sum.record(rec, &lengths, &offsets, ScanOptions::offsets().initial(100)))?;
+/// assert_eq!(gpu.read(&offsets)?.wait()?, [100, 103, 104, 108]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct ScanOptions<'a, T> {
@@ -123,6 +146,10 @@ pub struct Scan<In, Out = In> {
 
 impl<In: Element, Out: Element> Scan<In, Out> {
     /// Compiles a scan by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
         Self::compile(kernels, fold.into().plain()?, Source::Separate)
     }
@@ -144,6 +171,11 @@ impl<In: Element, Out: Element> Scan<In, Out> {
     /// assert!(sums.is_sorted() && chosen % 2 == 0, "a weight of zero is never chosen");
     /// # Ok::<(), Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`](crate::Error::Invalid) for any operator but a sum of floats. Otherwise [those of building a
+    /// primitive](crate#errors).
     pub fn monotonic(kernels: &KernelCache, sum: impl Into<Fold<In, Out>>) -> Result<Self> {
         Self::compile(kernels, sum.into().monotonic()?, Source::Separate)
     }
@@ -168,6 +200,10 @@ impl<In: Element, Out: Element> Scan<In, Out> {
 
     /// Scans `input` into `output`, and returns the part of `output` that is written: as long as
     /// `input`, or for [offsets](ScanOptions::offsets), one longer.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,
@@ -213,6 +249,7 @@ impl<In: Element, Out: Element> Scan<In, Out> {
         options: ScanOptions<'_, Out>,
     ) -> Result<()> {
         let (length, appended) = (input.slice.length(), usize::from(options.appends_total));
+        check_in_place(input.slice, output)?;
         let arguments = input.extras()?.maps(("input", input.slice), ("output", output));
         let arguments = arguments.check(rec.gpu())?;
         let chunks = self.reader.chunks(rec.gpu(), ("input", input), &[output.untyped()])?;

@@ -16,6 +16,18 @@ fn movers<T: Table>(kernels: &KernelCache, route: Route) -> Result<Vec<Mover>> {
 
 /// A [`Gather`](crate::Gather) of each column of a [`table!`](crate::table!), its bitmaps too. So an index out of range gives
 /// a null, as the unmatched rows of an outer join need.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// table!(Sale { store: u8, cents: i32 });
+/// let (gather, rows) = (GatherColumns::new(&kernels)?, gpu.upload(&[1])?);
+/// let (from, to) = ((gpu.upload(&[3, 7])?, gpu.upload(&[250, 40])?), (gpu.zeroed(1)?, gpu.zeroed(1)?));
+/// gpu.run(|rec| gather.record(rec, &Sale::of(&from.0, &from.1)?, &rows, &Sale::of(&to.0, &to.1)?))?;
+/// assert_eq!((gpu.read(&to.0)?.wait()?, gpu.read(&to.1)?.wait()?), (vec![7], vec![40]));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct GatherColumns<T> {
     movers: Vec<Mover>,
@@ -24,11 +36,19 @@ pub struct GatherColumns<T> {
 
 impl<T: Table> GatherColumns<T> {
     /// Compiles a gather.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         Ok(Self { movers: movers::<T>(kernels, Route::Gather)?, table: PhantomData })
     }
 
     /// Gathers a row for each index, and returns the part of `output` that is as long as `indices`.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,
@@ -51,6 +71,18 @@ impl<T: Table> GatherColumns<T> {
 
 /// A [`Scatter`](crate::Scatter) of each column of a [`table!`](crate::table!). Where indices repeat, a row may get a mix of
 /// theirs.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// table!(Sale { store: u8, cents: i32 });
+/// let (scatter, rows) = (ScatterColumns::new(&kernels)?, gpu.upload(&[1])?);
+/// let (from, to) = ((gpu.upload(&[7])?, gpu.upload(&[40])?), (gpu.zeroed(2)?, gpu.zeroed(2)?));
+/// gpu.run(|rec| scatter.record(rec, &Sale::of(&from.0, &from.1)?, &rows, &Sale::of(&to.0, &to.1)?))?;
+/// assert_eq!((gpu.read(&to.0)?.wait()?, gpu.read(&to.1)?.wait()?), (vec![0, 7], vec![0, 40]));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct ScatterColumns<T> {
     movers: Vec<Mover>,
@@ -59,11 +91,19 @@ pub struct ScatterColumns<T> {
 
 impl<T: Table> ScatterColumns<T> {
     /// Compiles a scatter.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         Ok(Self { movers: movers::<T>(kernels, Route::Scatter)?, table: PhantomData })
     }
 
     /// Scatters `input` by `indices`, which has the same capacity. The shorter GPU length counts.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,
@@ -99,6 +139,10 @@ pub struct CompactColumns<T> {
 
 impl<T: Table> CompactColumns<T> {
     /// Compiles a compaction.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache, keep: Keep) -> Result<Self> {
         Ok(Self {
             select: Compact::indices(kernels, keep)?,
@@ -108,6 +152,10 @@ impl<T: Table> CompactColumns<T> {
 
     /// Writes the rows that are kept to `output`, and how many there are to `count`. Returns `output` with that GPU
     /// length. If it is too small it gets as many as fit, and `count` exceeds its capacity.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,

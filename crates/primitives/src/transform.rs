@@ -4,7 +4,7 @@ use lanework_recipes::engine::Source;
 use lanework_recipes::transform;
 
 use crate::authoring::{ScalarType, check_room, element_type, is_in_place};
-use crate::plumbing::{Deferred, Mapper, Output, compared_type, traffic};
+use crate::plumbing::{Deferred, Mapper, Output, check_in_place, compared_type, traffic};
 use crate::{
     Columns, Element, Fragment, Input, KernelCache, Map, Number, Recorder, Result, Slice, Table,
 };
@@ -34,6 +34,10 @@ pub struct Transform<In, Out = In> {
 
 impl<In: Element, Out: Element> Transform<In, Out> {
     /// Compiles a transform.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache, map: Map<In, Out>) -> Result<Self> {
         let types = [&element_type::<In>()?, &element_type::<Out>()?];
         let apart = Mapper::of(kernels, types, &map.source)?;
@@ -48,6 +52,10 @@ impl<In: Element, Out: Element> Transform<In, Out> {
     }
 
     /// Maps `input` into `output`, and returns the part of that which is as long as `input`.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,
@@ -68,6 +76,7 @@ impl<In: Element, Out: Element> Transform<In, Out> {
     ) -> Result<()> {
         let input = self.apart.reader.accept(input)?;
         let (items, output) = (input.slice, output.first(input.slice.capacity())?);
+        check_in_place(items, output.slice)?;
         let arguments = input.extras()?.maps(("input", items), ("output", output.slice));
         arguments.writes_columns(&output.columns).check(rec.gpu())?;
         let in_place = self.in_place.as_ref().filter(|_| is_in_place(items, output.slice));
@@ -92,6 +101,10 @@ impl<In: Element, Out: Table> Transform<In, Out> {
     /// assert_eq!(gpu.read(&hours)?.wait()?, [1, 10]);
     /// # Ok::<(), Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record_columns<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,
@@ -126,6 +139,10 @@ pub struct AdjacentDifference<T> {
 
 impl<T: Number> AdjacentDifference<T> {
     /// Compiles a subtraction. Integers wrap.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         let difference = match compared_type::<T>()?.scalar() {
             Some(ScalarType::U64) => "u64_sub(item, previous)",
@@ -140,6 +157,10 @@ impl<T: Element> AdjacentDifference<T> {
     /// Compiles a difference of your own: either an expression in `item`, `previous` and `index`, or declarations
     /// among which is `fn difference(item: T, previous: T, index: u32) -> T`. See [`Map::wgsl`] for what else they
     /// may have.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn by(kernels: &KernelCache, difference: impl Into<Fragment>) -> Result<Self> {
         let item = compared_type::<T>()?;
         let variant = transform::adjacent(kernels.tuning(), &item, &difference.into());
@@ -147,6 +168,10 @@ impl<T: Element> AdjacentDifference<T> {
     }
 
     /// Writes the differences of `input` to `output`, and returns the part of that which is as long as `input`.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,

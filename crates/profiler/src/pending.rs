@@ -24,6 +24,20 @@ pub(crate) struct Ticks {
 /// for, or tried each frame.
 ///
 /// The passes of an encoder that was dropped or refused are in the profile, marked invalid.
+///
+/// ```
+/// # use lanework_profiler::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let profiler = Profiler::new(&gpu).unwrap_or_default();
+/// let mut pending = profiler.end_frame();
+/// let profile = loop {
+///     match pending.try_take()? {
+///         Some(profile) => break profile,
+///         None => std::thread::yield_now(), // Draw the next frame.
+///     }
+/// };
+/// # Ok::<(), Error>(())
+/// ```
 #[must_use = "the profile is dropped unless it is awaited, waited for or taken"]
 pub struct PendingProfile {
     waiting: VecDeque<Sampled>,
@@ -39,6 +53,10 @@ impl PendingProfile {
     }
 
     /// Blocks until the frame's work is done. Fails if some of it has not been submitted.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Read`] if the timestamps will never come, and [`Error::ForeignGpu`] if it observed a recorder of another device.
     pub fn wait(mut self) -> Result<Profile> {
         while let Some(Sampled { samples, ticks }) = self.waiting.pop_front() {
             self.accept(samples, ticks.map(|ticks| (ticks.readback.wait(), ticks.queries)));
@@ -47,6 +65,10 @@ impl PendingProfile {
     }
 
     /// The profile if it is here, and `None` if it is still on its way. Never blocks.
+    ///
+    /// # Errors
+    ///
+    /// As [`wait`](Self::wait) has, and once the profile has been taken.
     pub fn try_take(&mut self) -> Result<Option<Profile>> {
         self.advance(|readback| readback.try_take().transpose()).transpose()
     }

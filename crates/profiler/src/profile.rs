@@ -13,12 +13,31 @@ pub(crate) struct Sample {
 }
 
 /// The timed passes of one frame, within their scopes. `Display` gives a readable tree.
+///
+/// ```
+/// # use lanework_profiler::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let profiler = Profiler::new(&gpu).unwrap_or_default();
+/// let profile = profiler.end_frame().wait()?;
+/// println!("{:?} from first to last:\n{profile}", profile.elapsed());
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
     spans: Vec<Span>,
 }
 
 /// A pass, or a scope with the passes and scopes in it.
+///
+/// ```
+/// # use lanework_profiler::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let profiler = Profiler::new(&gpu).unwrap_or_default();
+/// for (depth, span) in profiler.end_frame().wait()?.walk() {
+///     println!("{}{}: {:?}", "  ".repeat(depth), span.label(), span.duration());
+/// }
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Span {
     label: String,

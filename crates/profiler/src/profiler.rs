@@ -9,11 +9,29 @@ use crate::{Error, Gpu, Observer, PendingProfile, Result, Scope};
 
 /// Times the passes of every [`Recorder`](crate::Recorder) that it observes. Clones are the same
 /// profiler. The default one is disabled: it costs nothing and gives empty profiles.
+///
+/// ```
+/// # use lanework_profiler::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// let profiler = Profiler::new(&gpu).unwrap_or_default();
+/// gpu.run(|rec| {
+///     rec.set_observer(&profiler);
+///     let timestamps = rec.timestamps("mine");
+///     let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes: timestamps.compute() };
+///     Ok(drop(rec.encoder().begin_compute_pass(&descriptor)))
+/// })?;
+/// assert_eq!(profiler.end_frame().wait()?.passes().count(), usize::from(profiler.is_enabled()));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Profiler(Option<Arc<Shared>>);
 
 impl Profiler {
     /// Fails if the device lacks `TIMESTAMP_QUERY`; `unwrap_or_default` then gives a disabled one.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unsupported`].
     pub fn new(gpu: &Gpu) -> Result<Self> {
         Ok(Self(Some(Arc::new(Shared::new(gpu)?))))
     }

@@ -44,6 +44,16 @@ impl OpenScopes {
 }
 
 /// An open [`Profiler::scope`](crate::Profiler::scope), which closes when this is dropped.
+///
+/// ```
+/// # use lanework_profiler::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let profiler = Profiler::new(&gpu).unwrap_or_default();
+/// let physics = profiler.scope("physics").with_bytes(1 << 20);
+/// // Record its passes.
+/// drop(physics);
+/// # Ok::<(), Error>(())
+/// ```
 #[must_use = "the scope closes when this is dropped; keep it in a `_scope` variable"]
 pub struct Scope(pub(crate) Option<(Arc<OpenScopes>, Arc<ScopeInfo>)>);
 

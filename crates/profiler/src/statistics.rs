@@ -8,6 +8,19 @@ use crate::report::{Unit, printable, rate};
 /// The times of every label over many frames. `Display` gives a table.
 ///
 /// It keeps each sample, 24 bytes apiece, so start a new one now and then in a long run.
+///
+/// ```
+/// # use lanework_profiler::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let profiler = Profiler::new(&gpu).unwrap_or_default();
+/// let mut statistics = Statistics::new();
+/// for _ in 0..10 {
+///     // Record a frame.
+///     statistics.add(&profiler.end_frame().wait()?);
+/// }
+/// println!("{statistics}");
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Statistics {
     samples: BTreeMap<String, Vec<Sample>>,
@@ -17,6 +30,15 @@ pub struct Statistics {
 type Sample = (u64, Option<u64>);
 
 /// The valid samples of one label. Percentiles are by nearest rank.
+///
+/// ```
+/// # use lanework_profiler::*;
+/// # let statistics = Statistics::new();
+/// for (label, Summary { median, p95, .. }) in statistics.summaries() {
+///     println!("{label}: {median:?}, and rarely over {p95:?}");
+/// }
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {

@@ -5,6 +5,10 @@ use serde_json::json;
 use crate::Profile;
 
 /// Writes frames as Chrome trace JSON, which Perfetto opens. Invalid spans are left out.
+///
+/// # Errors
+///
+/// Those of the writer.
 pub fn write_chrome_trace(writer: impl io::Write, frames: &[Profile]) -> io::Result<()> {
     let spans = || {
         frames

@@ -63,6 +63,13 @@ pub enum Origin {
 /// fn tally_to_words(tally: Tally) -> array<u32, TALLY_WORDS>;
 /// fn tally_from_words(words: array<u32, TALLY_WORDS>) -> Tally;
 /// ```
+///
+/// ```
+/// # use lanework_shaders::{authoring::*, *};
+/// fn linked(operation: &Operation, source: &str) -> Program {
+///     Program::new(source).with_module("operator", operation.module())
+/// }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Operation {
     kind: Kind,
@@ -71,6 +78,17 @@ pub struct Operation {
 }
 
 /// What joins each number of an [`Operation`]'s tallies, once their words are XORed with those of `empty()`.
+///
+/// ```
+/// # use lanework_shaders::{authoring::*, *};
+/// fn atomic_for(operation: &Operation) -> Option<&'static str> {
+///     match operation.arithmetic()? {
+///         Arithmetic::Or => Some("atomicOr"),
+///         Arithmetic::Xor => Some("atomicXor"),
+///         _ => None,
+///     }
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "named after what they do")]

@@ -33,9 +33,7 @@ impl Toolchain {
             let packages = format!("rust={CONDA_RUST} rust-std-{WASM}={CONDA_RUST}");
             install::from_conda(&packages, &prefix, &format!("Rust's {WASM} target"))?;
         }
-        let inherited = std::env::var_os("PATH").unwrap_or_default();
-        let folders = [prefix.join("bin")].into_iter().chain(std::env::split_paths(&inherited));
-        Ok(Self { path: Some(std::env::join_paths(folders)?) })
+        Ok(Self { path: Some(shell::path_with(prefix.join("bin"))?) })
     }
 
     /// Cargo, in the `web` workspace.

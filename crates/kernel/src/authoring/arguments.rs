@@ -10,6 +10,15 @@ use crate::{Bindings, Error, Gpu, Length, Result, Slice, wgpu};
 ///
 /// A kernel checks its own bindings, but in the names of its WGSL, and only for the dispatches that
 /// one size of input takes. This refuses the same calls at every size, in the caller's words.
+///
+/// ```
+/// # use lanework_kernel::{authoring::*, *};
+/// # let gpu = Gpu::new_blocking()?;
+/// let values = gpu.zeroed::<u32>(8)?;
+/// let in_one_buffer = Arguments::new().reads("input", values.slice(..4)?).writes("output", values.slice(4..)?);
+/// assert!(matches!(in_one_buffer.check(&gpu), Err(Error::Aliased { .. })));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Arguments<'a> {
     read: Vec<(&'a str, UntypedSlice<'a>)>,
@@ -84,6 +93,10 @@ impl<'a> Arguments<'a> {
 
     /// Checks that every slice is `gpu`'s, can be bound, and has under 2^32 elements. No output may share
     /// a buffer with an input, or overlap another output or a GPU length.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::ForeignGpu`], [`Error::MissingUsage`], [`Error::Limit`] or [`Error::Aliased`], with the name of the slice.
     pub fn check(self, gpu: &Gpu) -> Result<Self> {
         let counts = self.counts.iter().map(|count| ("count", *count));
         for (name, slice) in self.read.iter().chain(&self.written).copied().chain(counts) {
@@ -123,6 +136,10 @@ impl<'a> Arguments<'a> {
     }
 
     /// Checks that each slice fits one binding, for a primitive that takes no [`Chunks`](super::Chunks).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Limit`], with the name of the slice.
     pub fn check_fits_bindings(self, gpu: &Gpu) -> Result<Self> {
         self.read
             .iter()
@@ -132,6 +149,11 @@ impl<'a> Arguments<'a> {
     }
 
     /// Checks a result of one element. It may lie anywhere but within an output.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`] unless it is one element, [`Error::Aliased`] within an output, and [`Error::ForeignGpu`] or
+    /// [`Error::MissingUsage`].
     pub fn check_scalar(&self, gpu: &Gpu, name: &str, scalar: &UntypedSlice<'_>) -> Result<()> {
         scalar.check(gpu, name, wgpu::BufferUsages::STORAGE)?;
         scalar.check_capacity(name, 1)?;
@@ -171,6 +193,10 @@ pub fn is_in_place<In: Pod, Out: Pod>(input: Slice<'_, In>, output: Slice<'_, Ou
 }
 
 /// The first `needed` elements of an output, which must have that many.
+///
+/// # Errors
+///
+/// [`Error::Length`], about `name`.
 pub fn check_room<'a, T: Pod>(
     name: &str,
     output: Slice<'a, T>,
@@ -185,6 +211,10 @@ pub fn check_room<'a, T: Pod>(
 }
 
 /// A second input that goes element for element with one of `length`, without its own GPU length.
+///
+/// # Errors
+///
+/// [`Error::Length`] if the capacities differ, and [`Error::Invalid`] if it has a GPU length that is not `length`.
 pub fn check_companion<'a, T: Pod>(
     name: &str,
     slice: Slice<'a, T>,

@@ -11,6 +11,15 @@ const MOST_CHUNKS: u64 = 256;
 const MOST_ELEMENTS: u64 = 1 << 31;
 
 /// Equal ranges of an input that is larger than one storage binding, any two of which fit one together.
+///
+/// ```
+/// # use lanework_kernel::{authoring::*, *};
+/// # let gpu = Gpu::new_blocking()?;
+/// let input = gpu.zeroed::<u32>(1000)?;
+/// let chunks = Chunks::new(&gpu, "input", input.len(), &[input.as_slice().untyped()])?;
+/// assert_eq!((chunks.count(), chunks.range(0)), (1, 0..1000));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Chunks {
     len: usize,
@@ -20,6 +29,10 @@ pub struct Chunks {
 impl Chunks {
     /// Chunks of `len` elements that suit all of `slices`. There is just one if they fit as they are,
     /// and more than 256 are an error about the argument `name`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Limit`] for too many, or for an element that no chunk can hold.
     pub fn new(gpu: &Gpu, name: &str, len: usize, slices: &[UntypedSlice<'_>]) -> Result<Self> {
         if slices.iter().all(|slice| check_fits_binding(gpu, "", slice).is_ok()) {
             return Ok(Self { len, size: len.max(1) });
@@ -45,6 +58,10 @@ impl Chunks {
     }
 
     /// The same with no more than `most` elements in each, as when scratch for one must fit a binding.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Limit`] if that makes too many.
     pub fn at_most(self, name: &str, most: usize) -> Result<Self> {
         if self.size <= most {
             return Ok(self);

@@ -8,6 +8,15 @@ use super::UntypedSlice;
 use crate::{Bitmap, Error, Result, Slice};
 
 /// Elements of any size down to a bit, under the name that errors give them. It has no GPU length.
+///
+/// ```
+/// # use lanework_kernel::{authoring::*, *};
+/// # let gpu = Gpu::new_blocking()?;
+/// let validity = gpu.upload(&[0b101])?;
+/// let column = Column::of_bitmap("validity", Bitmap::new(&validity, 0), 3)?;
+/// assert_eq!((column.name(), column.element_bits()), ("validity", 1));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Column<'a> {
     name: &'a str,
@@ -23,6 +32,10 @@ impl<'a> Column<'a> {
     }
 
     /// One of the first `len` bits of a bitmap, which must have so many.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`] if it has fewer.
     pub fn of_bitmap(name: &'a str, bitmap: Bitmap<'a>, len: usize) -> Result<Self> {
         if bitmap.capacity() < len {
             return Err(Error::Length {
@@ -63,6 +76,10 @@ impl<'a> Column<'a> {
     }
 
     /// The words that hold it, and how many elements lie before its own in the first of them.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Misaligned`] if it does not start where its elements can be addressed.
     pub fn words(&self) -> Result<(Slice<'a, u32>, u32)> {
         let (bytes, alignment) = (self.slice.byte_range(), self.slice.element_size().clamp(1, 4));
         if !bytes.start.is_multiple_of(alignment) {

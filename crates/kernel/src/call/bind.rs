@@ -9,7 +9,7 @@ use crate::grid::Extent;
 use crate::interface::{Slot, SlotKind};
 use crate::pipeline::Pipeline;
 use crate::wgpu::BindingResource;
-use crate::{Bindings, Grid, Result, binding_error};
+use crate::{Bindings, Grid, Length, Result, binding_error};
 
 impl<'a> Call<'a> {
     pub(super) fn bind_all(&mut self, bindings: &Bindings<'a>, grid: Grid<'a>) -> Result<()> {
@@ -31,7 +31,20 @@ impl<'a> Call<'a> {
                 None => check_unused(pipeline, *key)?,
             }
         }
-        for (slot, value) in slots.iter().zip(given) {
+        // A kernel that stops at one slice's length stops at that of any other with the same count.
+        let measured =
+            |(slot, value): (&Slot, &Option<&Value<'a>>)| match slot.length.and(*value)? {
+                Value::Slice(slice) => Some(slice.length()),
+                Value::Length(length) => Some(*length),
+                _ => None,
+            };
+        let is_seen = |length: Length<'a>| {
+            let is_grid = matches!(grid.0, Extent::Over(over, _) if over == length);
+            (is_grid && pipeline.interface.grid_length.is_some())
+                || (length.count().is_some()
+                    && slots.iter().zip(&given).filter_map(measured).any(|seen| seen == length))
+        };
+        for (slot, &value) in slots.iter().zip(&given) {
             let name = slot.name.name.as_str();
             let is_shared = |key: &Key<'_>| match *key {
                 Key::Name { module: "", name: own } => {
@@ -49,17 +62,25 @@ impl<'a> Call<'a> {
                 (None, _) => return Err(binding_error(name, missing(slot))),
                 _ => return Err(binding_error(name, "it was given twice")),
             };
-            self.bind(slot, *value, grid)?;
+            self.bind(slot, *value, grid, &is_seen)?;
         }
         Ok(())
     }
 
-    fn bind(&mut self, slot: &'a Slot, value: Value<'a>, grid: Grid<'a>) -> Result<()> {
+    fn bind(
+        &mut self,
+        slot: &'a Slot,
+        value: Value<'a>,
+        grid: Grid<'a>,
+        is_seen: &impl Fn(Length<'a>) -> bool,
+    ) -> Result<()> {
         let name = slot.name.name.as_str();
         let (at, resource, is_written) = match (&slot.kind, value) {
-            (SlotKind::Buffer(at, buffer), Value::Slice(_) | Value::Raw(_) | Value::Absent) => {
-                (at, self.bind_buffer(slot, buffer, value, grid)?.resource(), buffer.is_written)
-            }
+            (SlotKind::Buffer(at, buffer), Value::Slice(_) | Value::Raw(_) | Value::Absent) => (
+                at,
+                self.bind_buffer(slot, buffer, value, grid, is_seen)?.resource(),
+                buffer.is_written,
+            ),
             (SlotKind::Texture(at, texture), Value::Texture(view)) => {
                 texture.check(name, view)?;
                 if texture.is_unfilterable(view, self.pipeline().gpu.features()) {
@@ -116,8 +137,9 @@ impl<'a> Call<'a> {
         buffer: &'a BufferSlot,
         value: Value<'a>,
         grid: Grid<'a>,
+        is_seen: &impl Fn(Length<'a>) -> bool,
     ) -> Result<Window<'a>> {
-        let (Pipeline { gpu, interface, .. }, name) = (self.pipeline(), slot.name.name.as_str());
+        let (gpu, name) = (&self.pipeline().gpu, slot.name.name.as_str());
         let slice = match value {
             Value::Slice(slice) => Some(slice),
             Value::Raw(raw) => Some(buffer.view(name, raw)?),
@@ -127,12 +149,13 @@ impl<'a> Call<'a> {
         let length = slice.map_or(0.into(), |slice| slice.length());
         self.set_length(name, slot.length, length)?;
 
-        let is_grid = matches!(grid.0, Extent::Over(over, _) if over == length);
-        let sees_length = slot.length.is_some() || (is_grid && interface.grid_length.is_some());
+        let sees_length = slot.length.is_some() || is_seen(length);
         if length.count().is_some() && !sees_length {
             return Err(binding_error(
                 name,
-                format!("its length is on the GPU; stop at `{name}_len()`"),
+                format!(
+                    "its length is on the GPU; stop at `{name}_len()`, or pass `slice.uncounted()` to mean all of it"
+                ),
             ));
         }
         let Some(slice) = slice.filter(|_| length.capacity() > 0) else {

@@ -8,6 +8,12 @@ use crate::authoring::ElementType;
 /// An element and where it was: the result of argmin and argmax.
 ///
 /// In WGSL it is a struct of `value: T` and `index: u32`.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// let greatest = Indexed::new(2.5f32, 7);
+/// assert_eq!((greatest.value(), greatest.index()), (2.5, Some(7)));
+/// ```
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed)]
 pub struct Indexed<T>

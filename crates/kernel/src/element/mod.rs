@@ -42,12 +42,29 @@ use crate::{Error, Fragment, Result};
 /// | `Complex<f32>`, `Complex<f64>` | a `vec2`, with the feature `num-complex` |
 /// | glam's `Vec2` to `IVec4`, `Quat`, `Mat4` | the same vector or matrix, with the feature `glam033` or `glam034` |
 /// | your struct | what `#[derive(Element)]` writes, with the feature `derive`, or your definition by [`element!`](crate::element!) |
+///
+/// ```
+/// # use lanework_kernel::{authoring::*, *};
+/// fn name_in_wgsl<T: Element>() -> Result<String> {
+///     Ok(element_type::<T>()?.name().into())
+/// }
+/// assert_eq!(name_in_wgsl::<[f32; 3]>()?, "vec3<f32>");
+/// # Ok::<(), Error>(())
+/// ```
 pub trait Element: Pod {
     /// The type in WGSL.
     fn wgsl_type() -> WgslType;
 }
 
 /// What an [`Element`] is in WGSL.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// # #[repr(C)] #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)] struct Particle { life: f32 }
+/// element!(Particle { life } = "struct Particle { life: f32 }");
+/// let source = Particle::wgsl_type().definition() + "@group(1) @binding(0) var<storage> particles: array<Particle>;";
+/// assert!(source.starts_with("struct Particle"));
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct WgslType(Kind);
@@ -65,6 +82,12 @@ enum Kind {
 }
 
 impl WgslType {
+    /// The WGSL of a struct and of those within it, to put before a map or a predicate that reads a buffer of them. It is empty for
+    /// a number.
+    pub fn definition(self) -> String {
+        format!("{}\n", Fragment::from(self).text()).trim_start().to_owned()
+    }
+
     /// The struct `name` in `definition`, whose members Rust has as `fields`.
     #[doc(hidden)]
     pub fn structure(name: &str, definition: impl Into<Fragment>, fields: Fields) -> Self {
@@ -93,6 +116,10 @@ impl WgslType {
 
 /// What `T` is in WGSL, for a primitive that is generic over its element. It is an
 /// [`Error::Layout`](crate::Error::Layout) if Rust and WGSL lay `T` out differently.
+///
+/// # Errors
+///
+/// That one, [`Error::Shader`] for a mistake in a struct's WGSL, and [`Error::Limit`] past 256 bytes.
 pub fn element_type<T: Element>() -> Result<ElementType> {
     let ty = match T::wgsl_type().0 {
         Kind::BuiltIn(ty) => ty,

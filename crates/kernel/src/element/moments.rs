@@ -8,6 +8,18 @@ use crate::authoring::ElementType;
 ///
 /// In WGSL it is a struct of `count: u32` and the floats `origin`, `offset` and `squares`. The mean is `origin + offset`,
 /// and the variance `squares / f32(count)`.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let summarise = Reduce::new(&kernels, Operator::moments())?;
+/// let (values, found) = (gpu.upload(&[1.0, 3.0])?, gpu.zeroed(1)?);
+/// gpu.run(|rec| summarise.record(rec, &values, &found))?;
+/// let found = gpu.read(&found)?.one().wait()?;
+/// assert_eq!((found.count(), found.mean(), found.variance()), (2, 2.0, 1.0));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Moments {

@@ -5,12 +5,36 @@ use super::{Element, Kind, WgslType};
 use crate::authoring::{ElementType, ScalarType};
 
 /// A scalar, or a vector of 2 to 4 32-bit scalars: what the built-in arithmetic operators take.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// fn bounds<T: Number>() -> [Operator<T>; 2] {
+///     [Operator::min(), Operator::max()]
+/// }
+/// let (of_integers, of_points) = (bounds::<i64>(), bounds::<[f32; 3]>());
+/// ```
 pub trait Number: Element + sealed::Sealed {}
 
 /// A [`Number`] made of integers: what the bitwise operators take.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// fn parity<T: Integer>() -> Operator<T> {
+///     Operator::xor()
+/// }
+/// let of_bytes = parity::<u8>();
+/// ```
 pub trait Integer: Number {}
 
 /// A [`Number`] that is not a vector: what argmin and argmax take.
+///
+/// ```
+/// # use lanework_kernel::*;
+/// fn winner<T: Scalar>() -> Operator<T, Indexed<T>> {
+///     Operator::argmax()
+/// }
+/// let of_floats = winner::<f32>();
+/// ```
 pub trait Scalar: Number {
     /// Which it is.
     const KIND: ScalarType;

@@ -7,6 +7,17 @@ use crate::{Error, Result};
 /// The results of two to eight operators that ran in one pass, back to back. Each is of whole words.
 ///
 /// WGSL sees a struct with the members `_0`, `_1` and so on.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let range = Reduce::new(&kernels, (Operator::min(), Operator::max()))?;
+/// let (values, found) = (gpu.upload(&[4i32, -1, 9])?, gpu.zeroed(1)?);
+/// gpu.run(|rec| range.record(rec, &values, &found))?;
+/// assert_eq!(gpu.read(&found)?.one().wait()?.get(), (-1, 9));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, packed)]
 pub struct Totals<A, B, C = (), D = (), E = (), F = (), G = (), H = ()>(A, B, C, D, E, F, G, H);

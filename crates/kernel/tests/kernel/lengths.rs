@@ -51,6 +51,29 @@ fn increment_counted(
 }
 
 #[test]
+fn two_slices_with_one_count_need_one_length() {
+    let copy = kernel(
+        "@group(0) @binding(0) var<storage> a: array<u32>;
+         @group(0) @binding(1) var<storage, read_write> b: array<u32>;
+         @compute @workgroup_size(64) fn main(at: Invocation) {
+             if thread_index(at) < a_len() { b[thread_index(at)] = a[thread_index(at)]; }
+         }",
+    );
+    let (sevens, other_count) = (gpu().upload(&[7u32; 200]).unwrap(), gpu().upload(&[2]).unwrap());
+    let (_, data) = resolving(|rec, data, count| {
+        let a = sevens.counted(count)?;
+        let refusal =
+            copy.record(rec, (a, data.counted(&other_count)?), Grid::over(a)).unwrap_err();
+        assert!(
+            refusal.to_string().contains("`b_len()`, or pass `slice.uncounted()`"),
+            "{refusal}"
+        );
+        copy.record(rec, (a, data.counted(count)?), Grid::over(a))
+    });
+    assert_eq!(data[..3], [7, 7, 0]);
+}
+
+#[test]
 fn calls_in_a_row_share_one_resolution() {
     let (resolved, data) =
         resolving(|rec, data, count| (0..5).try_for_each(|_| increment_counted(rec, data, count)));

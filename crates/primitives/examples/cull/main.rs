@@ -49,7 +49,7 @@ fn run() -> Outcome {
         queue.submit([encoder.finish()]);
 
         check("minimap", &map.wait()?, &expected_map(&spheres, &frustum))?;
-        println!("facing {degrees:3}°: drew {} of {} objects", count.wait()?[0], spheres.len());
+        println!("facing {degrees:3}°: drew {} of {} objects", count.one().wait()?, spheres.len());
     }
     println!("{gpu} agrees with the CPU");
     Ok(())

@@ -127,13 +127,13 @@ impl Counter {
             rec.read(&summary)
         })?;
 
-        let [lines, non_empty, longest, _] = summary.wait()?[0].map(u64::from);
+        let [lines, non_empty, longest, _] = summary.one().wait()?.map(u64::from);
         self.stats.add(Stats { lines, non_empty, longest });
         Ok(())
     }
 
     pub fn finish(self) -> Result<Stats> {
-        let tail = self.gpu.read(&self.column)?.wait()?[0] & MOST;
+        let tail = self.gpu.read(&self.column)?.one().wait()? & MOST;
         let stats = self.stats.with_tail(tail.into());
         if stats.longest >= u64::from(MOST) {
             let reason = format!("it has a line of {MOST} bytes or more, too long to measure");

@@ -5,6 +5,17 @@ use bytemuck::{Pod, Zeroable};
 use crate::{Error, Result, Scalar, parameters};
 
 /// What can be put in bins: an integer of up to 32 bits, or `f32`.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// fn histogram_of<K: BinKey>(kernels: &KernelCache) -> Result<Histogram<K>> {
+///     Histogram::new(kernels)
+/// }
+/// histogram_of::<u8>(&kernels)?;
+/// # Ok::<(), Error>(())
+/// ```
 pub trait BinKey: Scalar {}
 
 impl BinKey for u8 {}
@@ -16,6 +27,17 @@ impl BinKey for i32 {}
 impl BinKey for f32 {}
 
 /// Which key goes in which bin. There are as many bins as the output has elements.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let histogram = Histogram::new(&kernels)?;
+/// let (keys, counts) = (gpu.upload(&[0.1, 0.5, 0.9, 1.0])?, gpu.zeroed(2)?);
+/// gpu.run(|rec| histogram.record(rec, &keys, &counts, Bins::even(0.0..1.0)))?;
+/// assert_eq!(gpu.read(&counts)?.wait()?, [1, 2]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Bins<K> {

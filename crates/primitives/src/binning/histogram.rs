@@ -52,6 +52,10 @@ pub struct Histogram<In, K = In> {
 
 impl<K: BinKey> Histogram<K> {
     /// Compiles a histogram of the items themselves.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         Self::compile(kernels, Filter::All, None)
     }
@@ -59,12 +63,20 @@ impl<K: BinKey> Histogram<K> {
 
 impl<In: Element, K: BinKey> Histogram<In, K> {
     /// Compiles a histogram of the keys that `map` gives.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn mapped(kernels: &KernelCache, map: Map<In, K>) -> Result<Self> {
         Self::compile(kernels, Filter::All, Some(map.source))
     }
 
     /// The same for only the items that `keep` selects, by a predicate or by flags. `map` may be given the others too.
     /// Their declarations are one module.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn of_kept(kernels: &KernelCache, keep: Keep, map: Map<In, K>) -> Result<Self> {
         Self::compile(kernels, keep.filter()?, Some(map.source))
     }
@@ -92,6 +104,11 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
     }
 
     /// Overwrites `counts` with the histogram of `input`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`](crate::Error::Invalid) for bins whose range is empty or not finite. Otherwise [those of recording a
+    /// primitive](crate#errors).
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,
@@ -103,6 +120,12 @@ impl<In: Element, K: BinKey> Histogram<In, K> {
     }
 
     /// The same for bins of any widths.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`](crate::Error::Length) unless there is one edge more than there are bins, and
+    /// [`Error::Invalid`](crate::Error::Invalid) for edges with a GPU length. Otherwise [those of recording a
+    /// primitive](crate#errors).
     pub fn record_between<'a>(
         &self,
         rec: &mut Recorder<'_>,

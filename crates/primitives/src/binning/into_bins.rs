@@ -44,12 +44,20 @@ pub struct ReduceIntoBins<K, In, Out = In> {
 
 impl<K: BinKey, In: Element, Out: Element> ReduceIntoBins<K, In, Out> {
     /// Compiles a reduction whose keys are in a buffer, for [`record`](Self::record).
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
         Self::compile(kernels, None, fold.into())
     }
 
     /// Compiles one that takes the keys that `key` makes of the items, for [`record_mapped`](Self::record_mapped). That
     /// is a module of its own, as each of several operators is.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn mapped(
         kernels: &KernelCache,
         key: Map<In, K>,
@@ -79,6 +87,10 @@ impl<K: BinKey, In: Element, Out: Element> ReduceIntoBins<K, In, Out> {
     }
 
     /// Overwrites `output` with the total of each bin. `keys` has the capacity of `input`, and if both have a GPU length, the same.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if it was built by `mapped`, and as a [histogram](crate::Histogram::record) has.
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,
@@ -99,6 +111,10 @@ impl<K: BinKey, In: Element, Out: Element> ReduceIntoBins<K, In, Out> {
     }
 
     /// The same by the keys of its map.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if it was built by `new`, and as a [histogram](crate::Histogram::record) has.
     pub fn record_mapped<'a>(
         &self,
         rec: &mut Recorder<'_>,

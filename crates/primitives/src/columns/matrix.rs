@@ -1,6 +1,17 @@
 use crate::{Error, Result};
 
 /// How an input is laid out as the rows of a matrix. A row that a GPU length cuts short is left out.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let sum = ColumnReduce::new(&kernels, Operator::sum())?;
+/// let (padded, totals) = (gpu.upload(&[1u32, 2, 99, 3, 4, 99])?, gpu.zeroed(2)?);
+/// gpu.run(|rec| sum.record(rec, &padded, Matrix::of_width(2).pitch(3), &totals))?;
+/// assert_eq!(gpu.read(&totals)?.wait()?, [4, 6]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Matrix {

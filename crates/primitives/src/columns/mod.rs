@@ -9,7 +9,7 @@ use lanework_recipes::columns;
 use lanework_recipes::engine::Source;
 
 use crate::authoring::{check_room, is_in_place};
-use crate::plumbing::{Deferred, Reader, traffic};
+use crate::plumbing::{Deferred, Reader, check_in_place, traffic};
 use crate::{Element, Fold, Input, KernelCache, Prefix, Recorder, Result, Slice};
 use bands::Bands;
 pub use matrix::Matrix;
@@ -40,6 +40,10 @@ pub struct ColumnReduce<In, Out = In> {
 
 impl<In: Element, Out: Element> ColumnReduce<In, Out> {
     /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
         let fold = fold.into().resolved?;
         let variant = columns::variant(kernels.tuning(), &fold, Source::Separate);
@@ -48,6 +52,11 @@ impl<In: Element, Out: Element> ColumnReduce<In, Out> {
     }
 
     /// Writes the total of each column of `input` to `output`, and returns the part of that which is written.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`](crate::Error::Invalid) for a `matrix` that makes no shape. Otherwise [those of recording a
+    /// primitive](crate#errors).
     pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,
@@ -101,6 +110,10 @@ pub struct ColumnScan<In, Out = In> {
 
 impl<In: Element, Out: Element> ColumnScan<In, Out> {
     /// Compiles a scan by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
         let fold = fold.into().resolved?;
         let variant = |source| columns::variant(kernels.tuning(), &fold, source);
@@ -116,6 +129,11 @@ impl<In: Element, Out: Element> ColumnScan<In, Out> {
 
     /// Scans each column of `input` into the same places in `output`, whose padding is left as it was. Returns the
     /// part of `output` that is as long as `input`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`](crate::Error::Invalid) for a `matrix` that makes no shape. Otherwise [those of recording a
+    /// primitive](crate#errors).
     pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,
@@ -128,6 +146,7 @@ impl<In: Element, Out: Element> ColumnScan<In, Out> {
         let (items, length) = (input.slice, input.slice.length());
         let params = self.apart.cut(matrix, length.capacity())?.scanning(prefix);
         let output = check_room("output", output.into(), length.capacity())?;
+        check_in_place(items, output)?;
         let arguments = input.extras()?.maps(("input", items), ("output", output));
         arguments.check(rec.gpu())?.check_fits_bindings(rec.gpu())?;
         let bindings = input.bindings().bind("items", length);

@@ -79,6 +79,10 @@ impl Kernels {
 
 impl<K: RadixKey, V: Pod> Merge<K, V> {
     /// Compiles a merge of numbers, in the order that [`Sort`](crate::Sort) gives them.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         let value_size = value_size::<V>()?;
         let variant = |comparison: &_| merge::variant(kernels.tuning(), comparison, value_size);
@@ -88,6 +92,10 @@ impl<K: RadixKey, V: Pod> Merge<K, V> {
 
 impl<K: Element, V: Pod> Merge<K, V> {
     /// Compiles a merge by your own `less`, as [`MergeSort::new`](crate::MergeSort::new) takes it.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn by(kernels: &KernelCache, less: impl Into<Fragment>) -> Result<Self> {
         let value_size = value_size::<V>()?;
         let variant = |comparison: &_| merge::variant(kernels.tuning(), comparison, value_size);
@@ -105,6 +113,10 @@ impl<K: Pod, V: Pod> Merge<K, V> {
 
     /// Merges `left` and `right` into `merged`, which has room for the capacities of both. Returns the part
     /// of it that is written. What a comparison needs in this call goes with `left`.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,

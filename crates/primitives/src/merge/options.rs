@@ -4,6 +4,17 @@ use crate::Slice;
 use crate::sort::Order;
 
 /// What one call of a [`Merge`](crate::Merge) does. `V` is the type that moves with each key.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let merge = Merge::new(&kernels)?;
+/// let (left, right, merged, from) = (gpu.upload(&[9u32, 2])?, gpu.upload(&[5])?, gpu.zeroed(3)?, gpu.zeroed(3)?);
+/// gpu.run(|rec| merge.record(rec, &left, &right, &merged, MergeOptions::descending().indices(&from)))?;
+/// assert_eq!((gpu.read(&merged)?.wait()?, gpu.read(&from)?.wait()?), (vec![9, 5, 2], vec![0, 2, 1]));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct MergeOptions<'a, V = ()> {

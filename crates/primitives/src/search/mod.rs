@@ -37,6 +37,10 @@ pub struct Search<K> {
 
 impl<K: RadixKey> Search<K> {
     /// Compiles a search of numbers, in the order that [`Sort`](crate::Sort) gives them.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         let variant = |comparison: &_| search::variant(kernels.tuning(), comparison);
         let finder = Directed::of_numbers::<K>(kernels, variant, Finder::new::<K>)?;
@@ -46,6 +50,10 @@ impl<K: RadixKey> Search<K> {
 
 impl<K: Element> Search<K> {
     /// Compiles a search by your own `less`, as [`MergeSort::new`](crate::MergeSort::new) takes it.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn by(kernels: &KernelCache, less: impl Into<Fragment>) -> Result<Self> {
         let variant = |comparison: &_| search::variant(kernels.tuning(), comparison);
         let finder =
@@ -57,6 +65,10 @@ impl<K: Element> Search<K> {
 impl<K: Pod> Search<K> {
     /// Writes an index of `keys` for each needle, and returns the part of `output` that is as long as `needles`.
     /// What a comparison needs in this call goes with `keys`.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,

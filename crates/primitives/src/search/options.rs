@@ -2,6 +2,17 @@ use crate::sort::Order;
 use crate::{Segments, Slice};
 
 /// What one call of a [`Search`](crate::Search) finds. The keys are ascending unless you say otherwise.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let search = Search::new(&kernels)?;
+/// let (sorted, needle, first, end) = (gpu.upload(&[1u32, 4, 4, 9])?, gpu.upload(&[4])?, gpu.zeroed(1)?, gpu.zeroed(1)?);
+/// gpu.run(|rec| search.record(rec, &sorted, &needle, &first, SearchOptions::both_bounds(&end)))?;
+/// assert_eq!(gpu.read(&first)?.one().wait()?..gpu.read(&end)?.one().wait()?, 1..3);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct SearchOptions<'a> {

@@ -34,6 +34,10 @@ pub struct SegmentOffsets<In = u32> {
 
 impl SegmentOffsets {
     /// Compiles it for items that are their own cells.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         Self::mapped(kernels, Map::wgsl("item"))
     }
@@ -41,6 +45,10 @@ impl SegmentOffsets {
 
 impl<In: Element> SegmentOffsets<In> {
     /// Compiles it for items whose cells `cell` gives, such as the top bits of a key.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn mapped(kernels: &KernelCache, cell: Map<In, u32>) -> Result<Self> {
         let variant = search::cell_offsets(kernels.tuning(), &element_type::<In>()?, &cell.source);
         let find_offsets = compile(kernels, &variant, "find_offsets")?;
@@ -50,6 +58,10 @@ impl<In: Element> SegmentOffsets<In> {
 
     /// Sets `offsets[c]` to the number of items in cells before `c`, so n cells take n + 1. Returns `offsets`, of
     /// which only the counted part is written if it has a GPU length.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'i, 'a>(
         &self,
         rec: &mut Recorder<'_>,

@@ -53,6 +53,10 @@ pub struct SegmentedReduce<In, Out = In> {
 
 impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
     /// Compiles a reduction by an [`Operator`](crate::Operator), or by a [`Map`](crate::Map) and then one.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
         let fold = fold.into().resolved?;
         let segmented::Reduction { variant, step, narrow_rows } =
@@ -72,6 +76,10 @@ impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
     }
 
     /// Writes the total of each segment of `input` to `output`.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,

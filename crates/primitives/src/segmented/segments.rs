@@ -4,6 +4,17 @@ use crate::authoring::Arguments;
 use crate::{Error, Result, Slice, parameters};
 
 /// How an input is cut into segments. The speed of a fold does not depend on how their sizes vary.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let sum = SegmentedReduce::new(&kernels, Operator::sum())?;
+/// let (values, offsets, totals) = (gpu.upload(&[1u32, 2, 3, 4])?, gpu.upload(&[0, 3, 3, 4])?, gpu.zeroed(3)?);
+/// gpu.run(|rec| sum.record(rec, &values, Segments::offsets(&offsets), &totals))?;
+/// assert_eq!(gpu.read(&totals)?.wait()?, [6, 0, 4]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Segments<'a>(Cuts<'a>);

@@ -35,6 +35,10 @@ impl<K: Element, V: Pod> MergeSort<K, V> {
     ///
     /// It must be a strict weak order, as `<` is on floats only if none is NaN. Otherwise the output holds
     /// keys of the input, each with its own value, but some may be repeated and others missing.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache, less: impl Into<Fragment>) -> Result<Self> {
         let value_size = check_element_size(size_of::<V>())?;
         let merges = Directed::by_comparison::<K>(
@@ -47,6 +51,10 @@ impl<K: Element, V: Pod> MergeSort<K, V> {
 
     /// Sorts `keys` into `sorted_keys`, and returns the part of that which is as long as `keys`.
     /// [`SortOptions::bits`] and [`SortOptions::nan_last`] are refused.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,

@@ -52,6 +52,10 @@ pub struct Sort<K, V = ()> {
 
 impl<K: RadixKey, V: Pod> Sort<K, V> {
     /// Compiles a sort.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         Ok(Self {
             sorter: Sorter::new(kernels, K::key_type(), size_of::<V>())?,
@@ -60,6 +64,11 @@ impl<K: RadixKey, V: Pod> Sort<K, V> {
     }
 
     /// Sorts `keys` into `sorted_keys`, and returns the part of that which is as long as `keys`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`](crate::Error::Invalid) for bits that the key does not have. Otherwise [those of recording a
+    /// primitive](crate#errors).
     pub fn record<'a>(
         &self,
         rec: &mut Recorder<'_>,

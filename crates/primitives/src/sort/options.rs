@@ -8,6 +8,17 @@ use crate::{Error, Gpu, Result, Slice};
 
 /// What one call of a [`Sort`](crate::Sort), a [`SegmentedSort`](crate::SegmentedSort) or a
 /// [`MergeSort`](crate::MergeSort) does. `V` is the type that moves with each key.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let sort = Sort::new(&kernels)?;
+/// let (scores, ids) = (gpu.upload(&[0.5f32, 0.9, 0.1])?, gpu.upload(&[10u32, 11, 12])?);
+/// gpu.run(|rec| sort.record(rec, &scores, &scores, SortOptions::descending().values(&ids, &ids)))?;
+/// assert_eq!(gpu.read(&ids)?.wait()?, [11, 10, 12]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct SortOptions<'a, V = ()> {

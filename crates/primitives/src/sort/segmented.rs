@@ -42,6 +42,10 @@ pub struct SegmentedSort<K, V = ()> {
 
 impl<K: RadixKey, V: Pod> SegmentedSort<K, V> {
     /// Compiles a sort.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         let sorter = SegmentSorter::new(kernels, K::key_type(), size_of::<V>())?;
         let variant = sorter.long.variant().clone();
@@ -52,6 +56,11 @@ impl<K: RadixKey, V: Pod> SegmentedSort<K, V> {
 
     /// Sorts each segment of `keys` into the same place in `sorted_keys`, and returns the part of that
     /// which is as long as `keys`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`](crate::Error::Invalid) for bits that the key does not have. Otherwise [those of recording a
+    /// primitive](crate#errors).
     pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,

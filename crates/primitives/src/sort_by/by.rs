@@ -9,6 +9,18 @@ use crate::sort::Order;
 use crate::{Element, Fragment, Map, RadixKey, Result, SortKey};
 
 /// One key of a [`SortBy`](crate::SortBy) on items of type `T`. It is ascending unless you say otherwise.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// // Even numbers first, and then the greatest.
+/// let sort = SortBy::new(&kernels, [By::map(Map::<u32, u32>::wgsl("item % 2u")).bits(0..1), By::item().descending()])?;
+/// let values = gpu.upload(&[1, 2, 3, 4])?;
+/// gpu.run(|rec| sort.record(rec, &values, &values))?;
+/// assert_eq!(gpu.read(&values)?.wait()?, [4, 2, 3, 1]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct By<T> {

@@ -16,6 +16,17 @@ use by::Source;
 use stage::{Moves, Reorder, Stage, typed, with_bits};
 
 /// Where a [`SortBy`] writes. A slice or a buffer converts into one that wants no keys.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let sort = SortBy::new(&kernels, [By::map(Map::<i32, u32>::wgsl("u32(abs(item))"))])?;
+/// let (values, sorted, sizes) = (gpu.upload(&[-3, 2])?, gpu.zeroed(2)?, gpu.zeroed::<u32>(2)?);
+/// gpu.run(|rec| sort.record(rec, &values, Sorted::new(&sorted).keys(&sizes)))?;
+/// assert_eq!((gpu.read(&sorted)?.wait()?, gpu.read(&sizes)?.wait()?), (vec![2, -3], vec![2, 3]));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Sorted<'a, T> {
@@ -75,6 +86,10 @@ enum Finish {
 
 impl<T: Pod> SortBy<T> {
     /// Compiles a sort that writes the items. By several keys, they have 1 or 2 bytes, or a multiple of 4.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] for no keys, or for items of another size. Otherwise [those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache, keys: impl IntoIterator<Item = By<T>>) -> Result<Self> {
         let (keys, size) = (Vec::from_iter(keys), check_element_size(size_of::<T>())?);
         if size == 0 || (keys.len() > 1 && size > 2 && !size.is_multiple_of(4)) {
@@ -93,6 +108,10 @@ impl<T: Pod> SortBy<T> {
 
 impl<T: Pod> SortBy<T, u32> {
     /// Compiles a sort that writes where each item came from, for a [`Gather`](crate::Gather) of any column.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] for no keys. Otherwise [those of building a primitive](crate#errors).
     pub fn indices(kernels: &KernelCache, keys: impl IntoIterator<Item = By<T>>) -> Result<Self> {
         Self::compile(kernels, Vec::from_iter(keys), size_of::<u32>(), Finish::Indices)
     }
@@ -115,6 +134,10 @@ impl<T: Pod, Out: Pod> SortBy<T, Out> {
 
     /// Sorts `input`, and returns the part of `output` that is as long. Each map takes what it declares of
     /// the input's parameters and buffers.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,

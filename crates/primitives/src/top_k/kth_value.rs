@@ -12,6 +12,17 @@ use crate::{Error, Input, KernelCache, RadixKey, Recorder, Result, Segments, Sli
 const MOST_RANKS: u64 = 1024;
 
 /// Which keys a [`KthValue`] finds. Rank 0 is the first in sorted order.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let select = KthValue::new(&kernels)?;
+/// let (values, found) = (gpu.upload(&[40u32, 10, 30, 20])?, gpu.zeroed(2)?);
+/// gpu.run(|rec| select.record(rec, &values, Ranks::at(&[0, 2]).descending(), &found))?;
+/// assert_eq!(gpu.read(&found)?.wait()?, [40, 20]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Ranks<'a> {
@@ -95,6 +106,10 @@ pub struct KthValue<K> {
 
 impl<K: RadixKey> KthValue<K> {
     /// Compiles it.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         Ok(Self {
             selector: Selector::new(kernels, K::key_type(), Wanted::Ranks)?,
@@ -104,6 +119,10 @@ impl<K: RadixKey> KthValue<K> {
 
     /// Writes the key of each of `ranks` to `output`, and returns the part of that which has them. With segments,
     /// that is all their places, and those past a GPU length of the ranks are padded.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,

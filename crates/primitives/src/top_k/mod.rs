@@ -14,6 +14,17 @@ pub use kth_value::{KthValue, Ranks};
 use selector::{Places, Query};
 
 /// What one call of a [`TopK`] finds.
+///
+/// ```
+/// # use lanework_primitives::*;
+/// # let gpu = Gpu::new_blocking()?;
+/// # let kernels = KernelCache::new(&gpu);
+/// let top = TopK::new(&kernels)?;
+/// let (distances, nearest, which) = (gpu.upload(&[0.7f32, 0.1, 0.4])?, gpu.zeroed(2)?, gpu.zeroed(2)?);
+/// gpu.run(|rec| top.record(rec, &distances, 2, &nearest, TopOptions::smallest().indices(&which)))?;
+/// assert_eq!(gpu.read(&which)?.wait()?, [1, 2]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct TopOptions<'a> {
@@ -96,6 +107,10 @@ pub struct TopK<K> {
 
 impl<K: RadixKey> TopK<K> {
     /// Compiles it.
+    ///
+    /// # Errors
+    ///
+    /// [Those of building a primitive](crate#errors).
     pub fn new(kernels: &KernelCache) -> Result<Self> {
         Ok(Self {
             grouping: Grouping::new(kernels, K::key_type())?,
@@ -107,6 +122,10 @@ impl<K: RadixKey> TopK<K> {
 
     /// Writes the best `k` keys of `input` to `output`. With segments, it returns all their places. Otherwise
     /// it returns as many as the lesser of `k` and the input's length; or if both are on the GPU, `k`.
+    ///
+    /// # Errors
+    ///
+    /// [Those of recording a primitive](crate#errors).
     pub fn record<'a, 'b>(
         &self,
         rec: &mut Recorder<'_>,

@@ -56,3 +56,15 @@ fn both_go_on_from_chunk_to_chunk() {
     let in_place = gpu.rehearse(|rec| changed.record(rec, &input, &input)).unwrap_err();
     assert!(matches!(in_place, Error::Aliased { .. }), "{in_place}");
 }
+
+#[test]
+fn halves_and_integers_share_no_place() {
+    let gpu = gpu();
+    let built = Transform::new(&KernelCache::new(gpu), Map::<u16, f16>::wgsl("f16(item)"));
+    let Some(convert) = if_supported(built, wgpu::Features::SHADER_F16) else { return };
+    let (shorts, halves) = (gpu.upload(&[3u16, 4]).unwrap(), gpu.zeroed(2).unwrap());
+    let refusal = gpu.rehearse(|rec| convert.record(rec, &shorts, shorts.as_slice().cast()?));
+    assert!(matches!(refusal, Err(Error::Aliased { .. })), "{refusal:?}");
+    gpu.run(|rec| convert.record(rec, &shorts, &halves)).unwrap();
+    assert_eq!(gpu.read(&halves).unwrap().wait().unwrap(), [3.0, 4.0].map(f16::from_f32));
+}
