@@ -26,14 +26,16 @@ pub fn run() -> Result<()> {
     for version in ["wgpu31", "wgpu30"] {
         for (name, others) in COMBINATIONS {
             let features = [version].into_iter().chain(others.iter().copied());
+            // Cargo would take `lanework/` for the dependency of that crate's tests on itself.
+            let prefix = if name == "lanework" { String::new() } else { format!("{name}/") };
             let features =
-                features.map(|feature| format!("{name}/{feature}")).collect::<Vec<_>>().join(",");
+                features.map(|feature| format!("{prefix}{feature}")).collect::<Vec<_>>().join(",");
             // With no features of its own, the kernel crate only keeps wgpu's dependencies as they were built.
             let packages = format!("-p {name} -p lanework-kernel --no-default-features");
             shell::build_strictly(&mut user_cargo(&format!(
                 "build --quiet --locked {packages} --features {features}"
             )))?;
-            println!("{features}: ok");
+            println!("{name} with {features}: ok");
         }
     }
     // The refusal comes before anything needs wgpu, so there is no call to build it.

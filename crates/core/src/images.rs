@@ -11,6 +11,11 @@ use crate::{Error, Gpu, Result, wgpu};
 /// A pixel that has a texture format. None has three channels, so convert by `to_rgba8` or its kin.
 ///
 /// Bytes are read as floats from 0 to 1, with no sRGB decoding, and 16-bit channels as integers.
+///
+/// ```
+/// # use lanework_core::*;
+/// assert_eq!(image::Rgba::<u8>::FORMAT, wgpu::TextureFormat::Rgba8Unorm);
+/// ```
 pub trait TexturePixel: Pixel<Subpixel: Pod> + sealed::Sealed {
     /// That format.
     const FORMAT: TextureFormat;

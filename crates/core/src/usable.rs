@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::untyped::UntypedSlice;
 use crate::{Error, Gpu, Result, wgpu};
 
-impl UntypedSlice<'_> {
+impl<'a> UntypedSlice<'a> {
     /// Checks that the buffer belongs to `gpu`, as far as can be known, and has `usage`.
     ///
     /// # Errors

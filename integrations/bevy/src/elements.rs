@@ -55,3 +55,28 @@ impl<T: Pod> Elements<T> for RawBufferVec<T> {
         Slice::from_raw(written.ok_or_else(unwritten)?, 0, self.len())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bevy::render::render_resource::BufferUsages;
+    use bevy::render::renderer::{RenderDevice, RenderQueue};
+    use lanework::Gpu;
+
+    use super::*;
+
+    #[test]
+    fn a_vector_has_its_length_and_not_its_capacity() {
+        let gpu = Gpu::new_blocking().unwrap();
+        let (device, queue) =
+            (RenderDevice::from(gpu.device().clone()), RenderQueue::new(gpu.queue().clone()));
+        let mut values = RawBufferVec::new(BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        values.extend([1u32, 2, 3]);
+        assert!(matches!(values.elements(), Err(Error::Invalid { .. })));
+
+        values.reserve(5, &device);
+        values.write_buffer(&device, &queue);
+        assert_eq!(gpu.read(values.elements().unwrap()).unwrap().wait().unwrap(), [1, 2, 3]);
+        let pairs = Elements::<[u32; 2]>::elements(values.buffer().unwrap());
+        assert!(pairs.unwrap_err().to_string().contains("it is 20 bytes, and an element is 8"));
+    }
+}
