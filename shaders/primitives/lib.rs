@@ -56,7 +56,7 @@ pub use variant::{Shape, THREADS, Variant};
 /// The WGSL of every primitive.
 pub static SHADERS: Package = lanework_shaders::include_package!("shaders/primitives":
     "by_key/reduce_by_key", "by_key/scan_by_key",
-    "columns/bands", "columns/columns",
+    "columns/bands", "columns/columns", "columns/panels",
     "compact/compact", "compact/packed", "compact/partition", "compact/selection",
     "engine/blocks", "engine/collective", "engine/count", "engine/emit", "engine/filter", "engine/input", "engine/items",
     "engine/keys", "engine/mapped", "engine/operand", "engine/output", "engine/quads", "engine/results", "engine/resume",

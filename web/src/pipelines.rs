@@ -56,8 +56,7 @@ pub fn expand(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     Ok(Box::new(move |rec| expand.record(rec, &input, &output, &count).map(drop)))
 }
 
-pub fn columns(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
-    const WIDTH: usize = 7;
+pub fn columns<const WIDTH: usize>(kernels: &KernelCache, data: &mut Data) -> Result<Commands> {
     let (reduce, scan) =
         (ColumnReduce::new(kernels, Operator::sum())?, ColumnScan::new(kernels, Operator::sum())?);
     let mut items = data.random();

@@ -10,6 +10,7 @@ pub const CASES: &[Kind] = &[
     case("segmented", "column_sum_4096", |k, d| sums(k, d, 4096)).against("reduce").at_least(4096),
     case("segmented", "column_sum_3", |k, d| sums(k, d, 3)).against("reduce"),
     case("segmented", "column_scan_4096", |k, d| scans(k, d, 4096)).against("scan").at_least(4096),
+    case("segmented", "column_scan_1920", |k, d| scans(k, d, 1920)).against("scan").at_least(1920),
     case("segmented", "column_scan_3", |k, d| scans(k, d, 3)).against("scan"),
 ];
 

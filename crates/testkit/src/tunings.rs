@@ -31,6 +31,7 @@ pub fn shrink(tuning: &mut Tuning) {
         tuning.set(&items, 3);
     }
     tuning.set(&expand::ITEMS, 3).set(&columns::ITEMS, 3).set(&columns::STRIPS, 500);
+    tuning.set(&columns::PANEL_COLUMNS, 4).set(&columns::PANEL_BANDS, 3).set(&columns::PANELS, 5);
     tuning.set(&search::ITEMS, 2).set(&search::CACHED_BYTES, 400).set(&search::MANY_NEEDLES, 100);
     tuning.set(&top_k::BLOCK_TILES, 4).set(&top_k::GROUP_ROUNDS, 2);
     // Every device with subgroups then sweeps, and half its threads look after no digit.

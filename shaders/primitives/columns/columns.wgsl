@@ -4,7 +4,7 @@
 import lanework::lib::grid::{Invocation, Workgroup, thread_index, workgroup_index};
 import linker::output_len;
 import operator::{Tally, empty, join};
-import package::columns::bands::{Strip, matrix, place_of, strip_at, strip_count, tallies_from, tally_at};
+import package::columns::bands::{Strip, matrix, strip_at, strip_count, tallies_from, tally_at, write_result};
 import package::engine::collective::workgroup_scan;
 import package::engine::{output::write_output, results::output};
 import package::engine::span_totals::{set_span_total, span_total};
@@ -12,6 +12,10 @@ import workgroup::{THREADS, Thread, thread_rank};
 
 // The rows that a thread loads at a time.
 @hook const ITEMS: u32;
+
+// Whether wide matrices have an entry point of their own.
+@hook const HAS_PANELS: bool;
+@if(HAS_PANELS) import package::columns::panels::scan_panels;
 
 // What fills the hooks that this file does not.
 import operator::{
@@ -87,14 +91,6 @@ fn join_bands(group: Workgroup, thread: Thread) {
     }
 }
 
-fn write_result(strip: Strip, row: u32, before: Tally, after: Tally) {
-    var result = before;
-    if matrix().inclusive != 0u {
-        result = after;
-    }
-    write_output(place_of(strip, row), result);
-}
-
 // A thread for each strip.
 @compute @workgroup_size(THREADS)
 fn scan_bands(at: Invocation) {
@@ -115,14 +111,14 @@ fn scan_bands(at: Invocation) {
         /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
             rows = join(rows, tallies[k]);
             let after = join(above, rows);
-            write_result(strip, row + k, before, after);
+            write_result(strip.column, row + k, before, after);
             before = after;
         }
         above = before;
     }
     for (; ITEMS > 1u && row < strip.end; row++) {
         let after = join(above, tally_at(strip, row));
-        write_result(strip, row, above, after);
+        write_result(strip.column, row, above, after);
         above = after;
     }
 }

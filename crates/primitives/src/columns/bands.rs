@@ -1,11 +1,12 @@
 //! The dispatches of columns/columns.wgsl.
 
 use bytemuck::{Pod, Zeroable};
-use lanework_recipes::{Variant, columns};
+use lanework_recipes::Variant;
+use lanework_recipes::columns::{self, Panel};
 
 use super::Matrix;
 use crate::authoring::{Tuning, UntypedSlice};
-use crate::plumbing::compile;
+use crate::plumbing::{Deferred, compile};
 use crate::{
     Argument, Bindings, Grid, Kernel, KernelCache, Lease, Prefix, Recorder, Result, Slice, Tiling,
     parameters,
@@ -42,6 +43,7 @@ pub(super) struct Bands {
     total_bands: Kernel,
     join_bands: Kernel,
     scan_bands: Option<Kernel>,
+    scan_panels: Option<(Panel, Deferred<Kernel>)>,
     variant: Variant,
     tuning: Tuning,
 }
@@ -52,14 +54,20 @@ impl Bands {
             total_bands: compile(kernels, variant, "total_bands")?,
             join_bands: compile(kernels, variant, "join_bands")?,
             scan_bands: None,
+            scan_panels: None,
             variant: variant.clone(),
             tuning: kernels.tuning().clone(),
         })
     }
 
-    pub fn for_scans(kernels: &KernelCache, variant: &Variant) -> Result<Self> {
+    pub fn for_scans(
+        kernels: &KernelCache,
+        variant: &Variant,
+        panel: Option<Panel>,
+    ) -> Result<Self> {
         let scan_bands = Some(compile(kernels, variant, "scan_bands")?);
-        Ok(Self { scan_bands, ..Self::new(kernels, variant)? })
+        let scan_panels = panel.map(|it| (it, Deferred::entry(kernels, variant, "scan_panels")));
+        Ok(Self { scan_bands, scan_panels, ..Self::new(kernels, variant)? })
     }
 
     /// Cuts a `matrix` of so many `items` into bands.
@@ -98,9 +106,16 @@ impl Bands {
         params: ColumnParams,
         output: UntypedSlice<'_>,
     ) -> Result<()> {
+        let bindings = bindings.bind("column_params", Argument::checked_params(&params));
+        if let Some((panel, scan_panels)) = &self.scan_panels
+            && params.bands > 1
+            && panel.suits(&self.tuning, params.width)
+        {
+            let panels = Grid::tiled(params.width as usize, Tiling::of(panel.columns));
+            return scan_panels.get()?.record(rec, bindings.bind("output", output), panels);
+        }
         let (totals, strips) = (self.totals(rec, params)?, Grid::over(params.strips()));
-        let bindings = (bindings.bind("span_totals", &totals))
-            .bind("column_params", Argument::checked_params(&params));
+        let bindings = bindings.bind("span_totals", &totals);
         let with_output = bindings.clone().bind("output", output);
         if params.bands > 1 {
             self.total_bands.record(rec, with_output.clone(), strips)?;

@@ -5,7 +5,7 @@ mod matrix;
 
 use std::marker::PhantomData;
 
-use lanework_recipes::columns;
+use lanework_recipes::columns::{self, Panel};
 use lanework_recipes::engine::Source;
 
 use crate::authoring::{check_room, is_in_place};
@@ -117,13 +117,13 @@ impl<In: Element, Out: Element> ColumnScan<In, Out> {
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
         let fold = fold.into().resolved?;
         let variant = |source| columns::variant(kernels.tuning(), &fold, source);
-        let separate = variant(Source::Separate);
-        let (apart, reader) = (
-            Bands::for_scans(kernels, &separate)?,
-            Reader::new(kernels, &separate, fold.flagging())?,
-        );
+        let (separate, panel) = (variant(Source::Separate), Panel::of(kernels.tuning(), &fold));
+        let build =
+            move |kernels: &KernelCache, variant: &_| Bands::for_scans(kernels, variant, panel);
+        let (apart, reader) =
+            (build(kernels, &separate)?, Reader::new(kernels, &separate, fold.flagging())?);
         let in_place = (size_of::<In>() == size_of::<Out>())
-            .then(|| Deferred::new(kernels, variant(Source::InPlace), Bands::for_scans));
+            .then(|| Deferred::new(kernels, variant(Source::InPlace), build));
         Ok(Self { reader, apart, in_place, types: PhantomData })
     }
 

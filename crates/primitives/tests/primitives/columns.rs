@@ -3,9 +3,20 @@ use lanework_primitives::*;
 
 use crate::support::*;
 
-/// Widths and rows: with one band, a few, and more than a workgroup has threads.
-const SHAPES: [(usize, usize); 9] =
-    [(1, 0), (3, 1), (1, 900), (2, 401), (5, 97), (33, 25), (130, 7), (300, 3), (7, 64)];
+/// Widths and rows: with one band, a few, and more than a workgroup has threads; and wide enough for panels.
+const SHAPES: [(usize, usize); 11] = [
+    (1, 0),
+    (3, 1),
+    (1, 900),
+    (2, 401),
+    (5, 97),
+    (33, 25),
+    (130, 7),
+    (300, 3),
+    (7, 64),
+    (11, 61),
+    (1030, 300),
+];
 
 #[test]
 fn an_operator_that_does_not_commute_goes_down_each_column() {
