@@ -12,6 +12,7 @@ mod features;
 mod install;
 mod lint;
 mod matrix;
+mod media;
 mod microsoft;
 mod programs;
 mod scoreboard;
