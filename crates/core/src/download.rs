@@ -1,17 +1,25 @@
 //! Reading into the caller's own memory, as fast as the bus allows.
 
+use std::collections::VecDeque;
 use std::panic::resume_unwind;
 use std::sync::Mutex;
+use std::sync::mpsc::TrySendError::{Disconnected, Full};
+use std::sync::mpsc::{SyncSender, sync_channel};
 
 use bytemuck::Pod;
 
 use crate::internal::lock;
 use crate::{Error, Gpu, Readback, Result, Slice, version, wgpu};
 
-/// With a read's header it just fits a staging buffer, of which the pool keeps two for every thread.
-const PIECE_BYTES: usize = (16 << 20) - 256;
+/// With a read's header it just fits a staging buffer. Smaller pieces cost more in submits than they gain in the cache.
+const PIECE_BYTES: usize = (8 << 20) - 256;
+/// Enough to keep the bus busy while the thread that submits them is held up.
+const PIECES_ON_THEIR_WAY: usize = 8;
 /// One thread copies out of staging memory at a fraction of the bus's rate.
 const MOST_THREADS: usize = 8;
+
+/// A read that has arrived, and where it goes.
+type Piece<'a, T> = (Readback<T>, &'a mut [T]);
 
 impl Gpu {
     /// Reads `input`, or its counted part, into the start of `data`, and returns how many elements that is. It blocks.
@@ -44,42 +52,50 @@ impl Gpu {
             len,
             needed,
         })?;
-        let pieces = Mutex::new(data.chunks_mut(each).enumerate());
-        let submit_next = || {
-            let next = lock(&pieces).next();
-            next.map(|(at, part)| {
-                self.submit_read(input.slice(at * each..at * each + part.len())?)
-                    .map(|read| (read, part))
-            })
-            .transpose()
-        };
-        // Each thread has its next piece on the way while it copies one.
-        let work = || -> Result<usize> {
-            let (mut next, mut read) = (submit_next()?, 0);
-            while let Some(((readback, submission), part)) = next {
-                next = submit_next()?;
-                read += readback.wait_into(submission, part)?;
-            }
-            Ok(read)
-        };
         // On OpenGL, threads take turns at the device.
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = if self.info().backend == wgpu::Backend::Gl {
-            1
+        let helpers = if self.info().backend == wgpu::Backend::Gl {
+            0
         } else {
-            cores.min(MOST_THREADS).min(needed.div_ceil(each))
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            cores.min(MOST_THREADS).min(needed.div_ceil(each)).saturating_sub(1)
+        };
+        let (hand_over, handed) = sync_channel::<Piece<'_, T>>(helpers.div_ceil(2));
+        let handed = Mutex::new(handed);
+        let copy_handed = || -> Result<usize> {
+            let pieces = std::iter::from_fn(|| lock(&handed).recv().ok());
+            pieces.map(|(readback, part)| readback.wait_into(part)).sum()
         };
         std::thread::scope(|scope| {
-            let others = Vec::from_iter(
-                (1..threads).flat_map(|_| std::thread::Builder::new().spawn_scoped(scope, work)),
-            );
-            let own = work();
-            others
-                .into_iter()
-                .map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)))
-                .chain([own])
-                .sum()
+            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, copy_handed);
+            let helpers = Vec::from_iter((0..helpers).flat_map(spawn));
+            let own = [self.fetch(input, data.chunks_mut(each), hand_over), copy_handed()];
+            let joined = helpers.into_iter().map(|thread| thread.join());
+            joined.map(|read| read.unwrap_or_else(|panic| resume_unwind(panic))).chain(own).sum()
         })
+    }
+
+    /// Submits and awaits a read for each of `parts`. One thread does all of that, since a thread that waits for the device
+    /// holds up any that submits. It copies only the pieces that nobody is ready for, and returns how many elements those had.
+    fn fetch<'a, T: Pod>(
+        &self,
+        input: Slice<'_, T>,
+        mut parts: impl Iterator<Item = &'a mut [T]>,
+        hand_over: SyncSender<Piece<'a, T>>,
+    ) -> Result<usize> {
+        let (mut coming, mut asked, mut read) = (VecDeque::new(), 0, 0);
+        loop {
+            for part in parts.by_ref().take(PIECES_ON_THEIR_WAY - coming.len()) {
+                let range = asked..asked + part.len();
+                asked = range.end;
+                coming.push_back((self.submit_read(input.slice(range)?)?, part));
+            }
+            let Some(((readback, submission), part)) = coming.pop_front() else { return Ok(read) };
+            if let Err(Full((readback, part)) | Disconnected((readback, part))) =
+                hand_over.try_send((readback.arrived(submission)?, part))
+            {
+                read += readback.wait_into(part)?;
+            }
+        }
     }
 
     fn submit_read<T: Pod>(

@@ -122,14 +122,16 @@ impl<T: Pod> Readback<T> {
         self.take(outcome)
     }
 
-    /// Blocks until `submission`, which has this read, is done. Returns how many elements it has put in `data`.
+    /// Blocks until `submission`, which has this read, is done.
     #[cfg(not(target_family = "wasm"))]
-    pub(crate) fn wait_into(
-        mut self,
-        submission: Option<wgpu::SubmissionIndex>,
-        data: &mut [T],
-    ) -> Result<usize> {
-        let outcome = self.block(submission)?;
+    pub(crate) fn arrived(mut self, submission: Option<wgpu::SubmissionIndex>) -> Result<Self> {
+        self.block(submission).map(|_| self)
+    }
+
+    /// [`wait`](Self::wait), into `data`. Returns how many elements it has put there.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn wait_into(mut self, data: &mut [T]) -> Result<usize> {
+        let outcome = self.block(None)?;
         self.take_with(outcome, |views, len| {
             views.copy_to(bytemuck::cast_slice_mut(&mut data[..len]));
             len

@@ -7,7 +7,7 @@ use crate::gpu;
 
 #[test]
 fn a_download_of_several_pieces_from_an_odd_place() {
-    let (gpu, mut bytes) = (gpu(), vec![0u8; 50 << 20]);
+    let (gpu, mut bytes) = (gpu(), vec![0u8; 90 << 20]);
     fastrand::Rng::with_seed(1).fill(&mut bytes);
     let (buffer, count) = (gpu.upload(&bytes).unwrap(), gpu.upload(&[20 << 20]).unwrap());
     let mut data = vec![7; bytes.len()];
@@ -15,7 +15,7 @@ fn a_download_of_several_pieces_from_an_odd_place() {
         gpu.read_into(buffer.slice(3..).unwrap().counted(&count).unwrap(), &mut data),
         Ok(20 << 20)
     );
-    assert!(data[..20 << 20] == bytes[3..][..20 << 20] && data[20 << 20..] == vec![7; 30 << 20]);
+    assert!(data[..20 << 20] == bytes[3..][..20 << 20] && data[20 << 20..] == vec![7; 70 << 20]);
     assert_eq!(gpu.read_into(&buffer, &mut data), Ok(bytes.len()));
     assert!(data == bytes);
     assert_eq!(gpu.read_into(buffer.slice(..0).unwrap(), &mut []), Ok(0));
