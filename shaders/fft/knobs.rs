@@ -8,7 +8,7 @@ const fn points(name: &'static str, value: u32) -> Knob {
 }
 
 /// The points that a workgroup takes of short rows.
-pub const ROW_TILE: Knob = points("fft_row_tile", 2048).on(Cpu, 256).at_most_for_slow_compiler(512);
+pub const ROW_TILE: Knob = points("fft_row_tile", 1024).on(Cpu, 256).at_most_for_slow_compiler(512);
 /// The same of columns.
 pub const COLUMN_TILE: Knob =
     points("fft_column_tile", 4096).on(Cpu, 512).at_most_for_slow_compiler(1024);
@@ -24,12 +24,15 @@ pub const HELD: Knob =
 /// The largest butterfly that is not a prime.
 pub const RADIX: Knob =
     Knob::new("fft_radix", 16, |n| (2..=32).contains(&n)).on(Cpu, 8).at_most_for_slow_compiler(8);
+/// From this length on, a row of `f32` that is only transformed gets twice [`HELD`] and [`RADIX`]. Few such tiles are resident,
+/// so each must have more loads under way.
+pub const LONG_ROW: Knob = Knob::new("fft_long_row", u32::MAX, |_| true).on(Nvidia, 4096);
 /// The largest prime that has a butterfly. A length with any larger goes by a chirp.
 pub const PRIME: Knob =
     Knob::new("fft_prime", 31, |n| (5..=31).contains(&n)).on(Cpu, 13).at_most_for_slow_compiler(7);
-/// Transforms go through all their passes together, as many as have this much scratch.
-pub const SCRATCH_KIB: Knob = Knob::new("fft_scratch_kib", 256 << 10, |n| n > 0);
+/// Transforms go through all their passes together, as many as have this much scratch in all.
+pub const SCRATCH_KIB: Knob = Knob::new("fft_scratch_kib", 512 << 10, |n| n > 0);
 
 /// Every one.
-pub const ALL: [Knob; 8] =
-    [ROW_TILE, COLUMN_TILE, LARGEST_TILE, LEAST_COLUMNS, HELD, RADIX, PRIME, SCRATCH_KIB];
+pub const ALL: [Knob; 9] =
+    [ROW_TILE, COLUMN_TILE, LARGEST_TILE, LEAST_COLUMNS, HELD, RADIX, LONG_ROW, PRIME, SCRATCH_KIB];

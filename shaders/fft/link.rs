@@ -23,19 +23,25 @@ fn viewing(path: &str, View { rows, len, columns }: View) -> Program {
     with_constants(file(path), [("ROWS", rows), ("LEN", len), ("COLUMNS", columns)])
 }
 
+/// How a pass goes through its buffers.
+pub(crate) struct Course {
+    pub is_in_place: bool,
+    pub is_backwards: bool,
+}
+
 /// A pass's program, with the lines that a workgroup takes and what it binds as `roots`.
 pub(crate) fn link(
     room: Room<'_>,
     problem: &Problem,
     pass: &Pass,
-    is_in_place: bool,
+    Course { is_in_place, is_backwards }: Course,
 ) -> (Program, u32, Vec<Root>) {
     let Pass { view, points, done, middle, .. } = *pass;
     let stored_apart = if middle.is_some() { 1 } else { done };
     // A line of one point is as good as its neighbours side by side.
     let [loads_across, stores_across] =
         [view.len / points, stored_apart].map(|apart| apart * view.columns > 1 || points == 1);
-    let tile = Tile::new(room, points, [loads_across, stores_across]);
+    let tile = Tile::new(room, points, [loads_across, stores_across], pass.is_plain());
     let mut linker = Linker { problem, view, tile, table: Table::new(room.tuning.binding_bytes) };
 
     let radices = linker.tile.radices.clone();
@@ -44,6 +50,7 @@ pub(crate) fn link(
         [("LEN", view.len), ("COLUMNS", view.columns), ("DONE", done)],
     )
     .with_flag("IS_ROUND_TRIP", middle.is_some())
+    .with_flag("IS_BACKWARDS", is_backwards)
     .with_flag("UNTANGLES", pass.untangles)
     .with_module("loads", linker.chain(&pass.from, 0))
     .with_module("stores", linker.chain(&pass.to, 1))

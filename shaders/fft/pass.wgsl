@@ -18,6 +18,8 @@ import tile::{Held, LINES, POINTS, Spot, THREADS, cells};
 @hook const IS_ROUND_TRIP: bool;
 // Whether each line is pairs of reals, whose own spectrum it stores.
 @hook const UNTANGLES: bool;
+// Every other pass is, so that it begins with what the last has left in the cache.
+@hook const IS_BACKWARDS: bool;
 
 const APART = LEN / POINTS;
 const STORED_APART = select(DONE, 1u, IS_ROUND_TRIP);
@@ -147,10 +149,10 @@ fn store_lines(tile: u32, rank: u32, results: Held, is_whole: bool) {
 
 @compute @workgroup_size(THREADS)
 fn fft_pass(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
-    let tile = workgroup_index(group);
-    if tile * LINES >= grid_len() {
+    if workgroup_index(group) * LINES >= grid_len() {
         return;
     }
+    let tile = select(workgroup_index(group), (grid_len() - 1u) / LINES - workgroup_index(group), IS_BACKWARDS);
     let loaded = with_twiddles(tile, rank, load_tile(tile, rank));
     let results = finished(tile, rank, forth::transformed(rank, loaded));
     store_tile(tile, rank, results);

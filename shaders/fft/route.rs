@@ -77,6 +77,11 @@ impl Pass {
         Self { view, points, done, middle: None, untangles: false, from, to, even_half: None }
     }
 
+    /// Whether it does nothing but its part of a transform.
+    pub fn is_plain(&self) -> bool {
+        self.from.links.is_empty() && self.to.links.is_empty() && self.middle.is_none()
+    }
+
     /// Whether each line is stored where it was loaded.
     pub fn stays_in_place(&self) -> bool {
         let done = if self.middle.is_some() { 1 } else { self.done };
@@ -143,7 +148,21 @@ pub(crate) fn passes(room: Room<'_>, problem: &Problem, ends_with_a_copy: bool) 
             Leg::Copy => route.passes.push(Pass::new(taken, (1, 1), from, to)),
         }
     }
+    if !ends_with_a_copy && route.passes.iter().all(Pass::is_plain) {
+        lead_with_a_move(&mut route.passes);
+    }
     route.passes
+}
+
+/// Passes along different axes commute. The first pass leaves the input anyway, so one that cannot work in place costs no
+/// further scratch there.
+fn lead_with_a_move(passes: &mut [Pass]) {
+    let Some(at) = passes.iter().position(|pass| !pass.stays_in_place()) else { return };
+    let values = Vec::from_iter(passes.iter().map(|pass| (pass.from.value, pass.to.value)));
+    passes[..=at].rotate_right(1);
+    for (pass, values) in passes.iter_mut().zip(values) {
+        (pass.from.value, pass.to.value) = values;
+    }
 }
 
 struct Route<'a> {

@@ -4,7 +4,7 @@ use lanework_shaders::Program;
 use lanework_shaders::authoring::Tuning;
 
 use crate::chirp::Chirp;
-use crate::link::link;
+use crate::link::{Course, link};
 use crate::route::{Link, Pass, passes};
 use crate::tile::Room;
 use crate::{Problem, Root};
@@ -80,12 +80,13 @@ impl<'a> Schedule<'a> {
     /// In order.
     pub fn steps(&self) -> impl Iterator<Item = Step> {
         let room = Room { tuning: self.tuning, precision: self.problem.precision };
-        self.passes.iter().map(move |pass| {
+        self.passes.iter().enumerate().map(move |(at, pass)| {
             let [from, to] = [&pass.from, &pass.to]
                 .map(|end| end.value.map_or(Buffer::Callers, |it| Buffer::Scratch(self.homes[it])));
             let is_in_place =
                 from == to && (from != Buffer::Callers || self.placement == Placement::InPlace);
-            let (program, lines_at_once, roots) = link(room, self.problem, pass, is_in_place);
+            let course = Course { is_in_place, is_backwards: at % 2 == 1 };
+            let (program, lines_at_once, roots) = link(room, self.problem, pass, course);
             let chirp =
                 pass.from.links.iter().chain(&pass.middle).chain(&pass.to.links).find_map(|link| {
                     match *link {
@@ -148,6 +149,7 @@ mod tests {
             ([1, 1, 1 << 20], filter(), false, (3, 2)),
             ([1, 1, 1 << 23], Direction::Forward, false, (3, 2)),
             ([1, 1, 65_537], Direction::Forward, false, (6, 3)),
+            ([1, 4096, 4096], Direction::Forward, false, (3, 1)),
             ([1, 1080, 1920], Direction::Forward, false, (2, 1)),
             ([1, 1080, 1920], filter(), true, (3, 1)),
             ([256; 3], Direction::Forward, false, (3, 1)),

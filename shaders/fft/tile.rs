@@ -3,7 +3,7 @@
 use lanework_shaders::authoring::{ScalarType, Tuning};
 
 use crate::factors::radices;
-use crate::knobs::{COLUMN_TILE, HELD, LARGEST_TILE, LEAST_COLUMNS, RADIX, ROW_TILE};
+use crate::knobs::{COLUMN_TILE, HELD, LARGEST_TILE, LEAST_COLUMNS, LONG_ROW, RADIX, ROW_TILE};
 
 /// The threads that run in step, and the banks of workgroup memory.
 const LANES: u32 = 32;
@@ -17,10 +17,10 @@ pub(crate) struct Room<'a> {
 
 impl Room<'_> {
     fn largest_tile(self) -> u32 {
-        (4 * self.tuning.get(&LARGEST_TILE)).min(self.tuning.workgroup_bytes)
-            / self.precision.size()
-            / LANES
-            * LANES
+        let bytes = (4 * self.tuning.get(&LARGEST_TILE)).min(self.tuning.workgroup_bytes);
+        // A line's twiddles must fit a binding, and so must its chirp.
+        let bytes = u64::from(bytes).min(self.tuning.binding_bytes / 8) as u32;
+        (bytes / self.precision.size() / LANES).max(1) * LANES
     }
 
     /// The longest line that one pass takes, if lines lie side by side or if not.
@@ -58,7 +58,12 @@ pub(crate) type Layout = [u32; 3];
 
 impl Tile {
     /// The cheapest for lines of so many `points`, which lie side by side or not where they are loaded and stored.
-    pub fn new(room: Room<'_>, points: u32, [loads_across, stores_across]: [bool; 2]) -> Self {
+    pub fn new(
+        room: Room<'_>,
+        points: u32,
+        [loads_across, stores_across]: [bool; 2],
+        is_plain: bool,
+    ) -> Self {
         let (tuning, most_lines) = (room.tuning, (room.largest_tile() / points).max(1));
         let lines = if loads_across || stores_across {
             let wanted = (room.scaled(tuning.get(&COLUMN_TILE)) / points).max(room.least_columns());
@@ -69,11 +74,16 @@ impl Tile {
             let most = (2 * room.scaled(tuning.get(&ROW_TILE)) / points).clamp(1, most_lines);
             [wanted, wanted + 1, wanted + 2].map(|lines| lines.min(most)).into()
         };
+        let is_long_row = is_plain
+            && room.precision == ScalarType::F32
+            && points >= tuning.get(&LONG_ROW)
+            && !tuning.has_slow_compiler;
+        let [held, radix] = [HELD, RADIX].map(|knob| tuning.get(&knob) << u32::from(is_long_row));
         // With one stage, a thread would store all of its line, far from its neighbours'.
         let least_stages = if stores_across || points < 8 { 1 } else { 2 };
         let ways = (least_stages..=points.ilog2())
             .chain([1])
-            .map(|stages| radices(points, stages, tuning.get(&RADIX)));
+            .map(|stages| radices(points, stages, radix.min(32)));
         let ways = { ways }.find(|ways| !ways.is_empty()).unwrap_or(vec![vec![1]]);
         let threads = (1..=tuning.most_threads.div_ceil(LANES).max(1))
             .map(|warps| (warps * LANES).min(tuning.most_threads).max(1));
@@ -90,7 +100,7 @@ impl Tile {
                 radices: radices.clone(),
             })
         });
-        let held = f64::from(room.scaled(tuning.get(&HELD)));
+        let held = f64::from(room.scaled(held));
         tiles
             .min_by(|a, b| a.cost(held).total_cmp(&b.cost(held)))
             .expect("there is a way and a size")

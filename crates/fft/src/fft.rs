@@ -26,8 +26,8 @@ use crate::{Error, KernelCache, Plan, Recorder, Result, Signals, Slice, wgpu};
 /// - **Aliasing:** `output` is in another buffer, or starts at the same byte as the input. A separate input is left as it was.
 /// - **Size:** a batch is any buffer, up to 2^32 - 1 elements. One transform fits one binding, and so does its scratch.
 ///   A binding starts at a multiple of up to 256 bytes, so a transform that starts elsewhere needs that much to spare.
-/// - **Scratch:** none for a single pass. Otherwise one to four buffers of complex numbers, each for as many transforms as fit
-///   256 MiB, or for one. A side with a large prime counts up to a quarter longer there.
+/// - **Scratch:** none for a single pass. Otherwise one to four buffers of complex numbers, for as many transforms as fit
+///   512 MiB in all, or for one. A side with a large prime counts up to a quarter longer there.
 #[derive(Clone, Debug)]
 pub struct Fft<In, Out = In> {
     shared: Arc<Shared>,
@@ -153,14 +153,14 @@ impl<In: Pod, Out: Pod> Fft<In, Out> {
             (largest_binding(kernels), (problem.sizes(), problem.hops()));
         let callers = (u64::from(taken.max(hop)) * size_of::<In>() as u64)
             .max(u64::from(given) * size_of::<Out>() as u64);
-        let scratch = binding.min(u64::from(kernels.tuning().get(&SCRATCH_KIB)) << 10);
+        let by_scratch = (u64::from(kernels.tuning().get(&SCRATCH_KIB)) << 10)
+            .checked_div(passes.scratch_bytes().sum());
         // A binding may have to start well before its slice.
         let by_callers = if fit { u64::MAX } else { binding.min(1 << 31) / 2 / callers };
         let by_indices =
             (1 << 31) / problem.sides.iter().map(|&side| u64::from(side)).product::<u64>() / 4;
-        let most = by_callers
-            .min(by_indices)
-            .min(scratch.checked_div(passes.scratch_bytes()).unwrap_or(u64::MAX));
+        let by_bindings = passes.scratch_bytes().map(|bytes| binding / bytes);
+        let most = by_bindings.chain(by_scratch).fold(by_callers.min(by_indices), u64::min);
         most.max(1) as usize
     }
 }

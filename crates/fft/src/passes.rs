@@ -106,11 +106,9 @@ impl Passes {
         self.each.iter().any(|pass| pass.kernel.takes(USERS_MODULE, name))
     }
 
-    /// The bytes of the largest buffer of scratch, for one transform.
-    pub fn scratch_bytes(&self) -> u64 {
-        self.scratch
-            .iter()
-            .fold(0, |most, points| most.max(points * 2 * u64::from(self.precision.size())))
+    /// The bytes of each buffer of scratch, for one transform.
+    pub fn scratch_bytes(&self) -> impl Iterator<Item = u64> {
+        self.scratch.iter().map(|points| points * 2 * u64::from(self.precision.size()))
     }
 
     pub fn record(

@@ -131,7 +131,7 @@ fn a_sample_of_long_lengths() {
     let (rng, most) =
         (&mut Rng::with_seed(1), gpu().limits().max_storage_buffer_binding_size as usize / 16);
     let seeded = [11, 14, 17, 20].map(|bits| rng.usize(1 << (bits - 1)..1 << bits));
-    let lengths = [1 << 20, 1_048_573, 65_537, 3usize.pow(11), 1_000_000]
+    let lengths = [1 << 20, 1_048_573, 65_537, 3usize.pow(11), 1_000_000, 8192]
         .into_iter()
         .chain(seeded)
         .filter(|&len| len <= most);
@@ -150,6 +150,8 @@ fn shapes_with_odd_sides() {
     for (kind, sides) in KINDS.into_iter().zip([[75, 3], [23, 5], [90, 14], [19, 22]]) {
         check::<f32>(&small_tiles(&kernels()), kind, &sides);
     }
+    check::<f32>(&small_tiles(&kernels()), Kind::Inverse, &[20, 18, 3]);
+    check::<f32>(&kernels(), Kind::Forward, &[2160, 5]);
 }
 
 #[test]
@@ -161,6 +163,7 @@ fn the_tiles_of_real_gpus() {
         (DeviceClass::Gpu, Kind::RealForward, &[1080, 18]),
         (DeviceClass::Gpu, Kind::Forward, &[31 * 17]),
         (DeviceClass::Nvidia, Kind::Inverse, &[1 << 14]),
+        (DeviceClass::Nvidia, Kind::Forward, &[4096]),
     ] {
         check::<f32>(&tuned_as(class), kind, sides);
     }
