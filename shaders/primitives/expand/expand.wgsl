@@ -7,7 +7,7 @@ import lanework::workgroup::scan::scan as workgroup_scan;
 import linker::{count_start, expand_params, grid_len, items_len, sources_len, sources_start};
 import package::engine::input::{item_of, read_input};
 import package::engine::results::store_result;
-import package::merge::path::corner;
+import package::merge::path::stored_corner;
 import result::{Raw as RawResult, Type as Result, pack};
 import workgroup::{THREADS, Thread, thread_rank};
 
@@ -68,7 +68,7 @@ fn find_corners(at: Invocation) {
         new_corners[0] = steps;
     }
     if tile <= (steps + TILE - 1u) / TILE {
-        new_corners[1u + tile] = corner(vec3(0u, items_len(), steps), min(tile * TILE, steps), false);
+        new_corners[1u + tile] = stored_corner(vec3(0u, items_len(), steps), min(tile * TILE, steps), TILE);
     }
 }
 

@@ -36,23 +36,22 @@ fn is_backwards() -> bool {
     return false;
 }
 
-// Both sides are read, one of them from the cache, since loads behind a branch would not overlap.
 fn read_key(i: u32) -> Key {
-    let is_left = i < left_len();
-    let left = read_left_key(select(0u, i, is_left));
-    var key = read_other_key(select(i - left_len(), 0u, is_left));
-    if is_left {
-        key = left;
+    var key: Key;
+    if i < left_len() {
+        key = read_left_key(i);
+    } else {
+        key = read_other_key(i - left_len());
     }
     return key;
 }
 
 @if(HAS_VALUES) fn read_value(i: u32) -> Value {
-    let is_left = i < left_len();
-    let left = read_element(select(0u, i, is_left));
-    var value = other_values[other_values_start() + select(i - left_len(), 0u, is_left)];
-    if is_left {
-        value = left;
+    var value: Value;
+    if i < left_len() {
+        value = read_element(i);
+    } else {
+        value = other_values[other_values_start() + i - left_len()];
     }
     return value;
 }

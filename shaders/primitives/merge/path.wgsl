@@ -7,32 +7,47 @@
 // The places that a search of storage tries at once. Each step is a trip to memory.
 const PROBES = 3u;
 
-// The left side is `sides.x..sides.y`, and the right `sides.y..sides.z`. This gives the left's next place once `taken`
-// items are out. Callers pass a literal for `is_staged`.
-fn corner(sides: vec3<u32>, taken: u32, is_staged: bool) -> u32 {
+// The left side is `sides.x..sides.y`, and the right `sides.y..sides.z`. These are the least and the most that the left's next
+// place can be once `taken` items are out.
+fn corner_bounds(sides: vec3<u32>, taken: u32) -> vec2<u32> {
     let right_len = sides.z - sides.y;
-    var left = sides.x + max(taken, right_len) - right_len;
-    var most = min(sides.x + taken, sides.y);
-    // What is taken from one side is not taken from the other, so two places that meet have this sum.
-    let sum = sides.x + sides.y + taken - 1u;
-    if is_staged {
-        while left < most {
-            let probe = (left + most) / 2u;
-            let is_past = right_goes_first(probe, sum - probe, true);
-            most = select(most, probe, is_past);
-            left = select(probe + 1u, left, is_past);
+    return vec2(sides.x + max(taken, right_len) - right_len, min(sides.x + taken, sides.y));
+}
+
+// Whether the item at `left` is still to come. What is taken from one side is not taken from the other.
+fn is_past(sides: vec3<u32>, taken: u32, left: u32, is_staged: bool) -> bool {
+    return right_goes_first(left, sides.x + sides.y + taken - 1u - left, is_staged);
+}
+
+// The left's next place once `taken` items are out.
+fn staged_corner(sides: vec3<u32>, taken: u32) -> u32 {
+    var left = corner_bounds(sides, taken).x;
+    var most = corner_bounds(sides, taken).y;
+    while left < most {
+        let probe = (left + most) / 2u;
+        let is_too_far = is_past(sides, taken, probe, true);
+        most = select(most, probe, is_too_far);
+        left = select(probe + 1u, left, is_too_far);
+    }
+    return left;
+}
+
+// The same in storage, where `taken` is a multiple of `tile`. Long steps are whole tiles, so that all searches try the same few
+// places, which the cache holds.
+fn stored_corner(sides: vec3<u32>, taken: u32, tile: u32) -> u32 {
+    var left = corner_bounds(sides, taken).x;
+    var most = corner_bounds(sides, taken).y;
+    while left < most {
+        var step = (most - left + PROBES) / (PROBES + 1u);
+        if most - left > tile {
+            step = (step + tile - 1u) / tile * tile;
         }
-    } else {
-        while left < most {
-            let step = (most - left + PROBES) / (PROBES + 1u);
-            var passed = 0u;
-            /* @unroll */ for (var k = 0u; k < PROBES; k++) {
-                let probe = min(left + (k + 1u) * step, most) - 1u;
-                passed += u32(!right_goes_first(probe, sum - probe, false));
-            }
-            left = min(left + passed * step, most);
-            most = select(max(min(left + step, most), left + 1u) - 1u, most, passed == PROBES);
+        var passed = 0u;
+        /* @unroll */ for (var k = 0u; k < PROBES; k++) {
+            passed += u32(!is_past(sides, taken, min(left + (k + 1u) * step, most) - 1u, false));
         }
+        left = min(left + passed * step, most);
+        most = select(max(min(left + step, most), left + 1u) - 1u, most, passed == PROBES);
     }
     return left;
 }

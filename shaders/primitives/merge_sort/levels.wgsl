@@ -2,7 +2,7 @@
 // the next, no workgroup waits on a search.
 
 import lanework::lib::grid::{Invocation, Workgroup, thread_index, workgroup_index};
-import package::merge::path::corner;
+import package::merge::path::stored_corner;
 import package::merge_sort::stage::{Run, TILE, Tile, load_tile, merge_run, stage_result};
 import package::merge_sort::store::store_tile;
 import package::sort::threads::rank_of;
@@ -29,7 +29,7 @@ fn find_corners(at: Invocation) {
     if thread_index(at) < tile_count() {
         let first = thread_index(at) * TILE;
         let pair = pair_around(first);
-        new_corners[thread_index(at)] = corner(pair, first - pair.x, false);
+        new_corners[thread_index(at)] = stored_corner(pair, first - pair.x, TILE);
     }
 }
 

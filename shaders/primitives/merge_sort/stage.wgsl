@@ -1,7 +1,7 @@
 // A tile of keys in workgroup memory, and the merging of two sorted stretches of it. Each thread finds
 // where its own run of the result begins, and merges that alone.
 
-import package::merge::path::corner;
+import package::merge::path::staged_corner;
 import package::merge_sort::compare::{comparable, hold_key, precedes};
 import package::sort::keys::are_keys_in_place;
 import staged::{Type as Key, WORDS as KEY_WORDS, from_words as key_from_words, to_words as key_to_words};
@@ -129,7 +129,7 @@ fn either(if_not: Key, if_so: Key, condition: bool) -> Key {
 fn merge_run(rank: u32, own: Run, begin: u32, middle: u32, end: u32) -> Run {
     let first = rank * ITEMS;
     let taken = clamp(first, begin, end) - begin;
-    var left = corner(vec3(begin, middle, end), taken, true);
+    var left = staged_corner(vec3(begin, middle, end), taken);
 
     // A side that has run out is still compared, which costs less than a branch.
     let last = min(end, TILE) - 1u;
