@@ -19,10 +19,12 @@ pub const STRIPS: Knob = Knob::new("column_strips", 1 << 16, |n| (1..=1 << 20).c
 pub const PANEL_COLUMNS: Knob =
     Knob::new("panel_columns", 16, |n| n.is_power_of_two() && n <= 64).on(Nvidia, 32);
 /// The bands that a workgroup takes of its panel at a time.
-pub const PANEL_BANDS: Knob =
-    Knob::new("panel_bands", 16, |n| (1..=32).contains(&n)).on(Cpu, 4).at_most_for_slow_compiler(4);
+pub const PANEL_BANDS: Knob = Knob::new("panel_bands", 16, |n| (1..=32).contains(&n))
+    .on(Nvidia, 32)
+    .on(Cpu, 4)
+    .at_most_for_slow_compiler(4);
 /// Panels enough to keep the memory busy.
-pub const PANELS: Knob = Knob::new("column_panels", 64, |n| n > 0);
+pub const PANELS: Knob = Knob::new("column_panels", 64, |n| n > 0).on(Nvidia, 72);
 pub(crate) const KNOBS: [Knob; 5] = [ITEMS, STRIPS, PANEL_COLUMNS, PANEL_BANDS, PANELS];
 
 /// One workgroup joins all the bands of a column.

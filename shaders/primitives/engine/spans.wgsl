@@ -22,6 +22,10 @@ fn blocks_per_span() -> u32 {
 }
 
 fn span_count() -> u32 {
+    // A small input's time is all latency, so it is spared the division.
+    if block_count() <= SPANS {
+        return block_count();
+    }
     return (block_count() + blocks_per_span() - 1u) / blocks_per_span();
 }
 

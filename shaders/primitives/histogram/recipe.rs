@@ -17,7 +17,7 @@ pub const ITEMS: Knob = Knob::new("histogram_items", 16, |n| (1..=16).contains(&
 pub const MERGES_RUNS: Knob = Knob::new("merges_runs", 1, |n| n <= 1).on(DeviceClass::Nvidia, 0);
 /// The most times that the input is read, for a window of the bins each. Past that, they stay in storage.
 pub const WINDOWS: Knob =
-    Knob::new("histogram_windows", 4, |n| (1..=32).contains(&n)).on(DeviceClass::Nvidia, 14);
+    Knob::new("histogram_windows", 4, |n| (1..=16).contains(&n)).on(DeviceClass::Nvidia, 14);
 /// The most workgroups. Each ends by adding its bins to the result.
 pub const WORKGROUPS: Knob = Knob::new("histogram_workgroups", 2048, |n| (1..=4096).contains(&n))
     .on(DeviceClass::Nvidia, 1584);
@@ -90,7 +90,9 @@ pub fn variant(
         .with_flag("HAS_MAP", map.is_some());
     let prelude = "import item::Type as Item; import key::Type as Operand;";
     let hooks = with_users(hooks, filter.keep().into_iter().chain(binning.map()), [item], prelude);
-    let items = items_of_size(tuning.get(&ITEMS), item.size()).next_multiple_of(per_quad.max(1));
+    // Narrow items come many to a load, and a thread should have several loads under way.
+    let items = tuning.get(&ITEMS) << u32::from(per_quad > 4 && !tuning.has_slow_compiler);
+    let items = items_of_size(items, item.size()).next_multiple_of(per_quad.max(1));
     let mut shape = Shape::plain(tuning, items);
     (shape.rounds, shape.spans) = (TILES, spans(tuning).min(tuning.get(&WORKGROUPS)));
     let others =

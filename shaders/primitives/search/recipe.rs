@@ -16,7 +16,7 @@ pub const ITEMS: Knob =
     Knob::new("search_items", 4, |n| (1..=16).contains(&n)).on(Cpu, 2).at_most_for_slow_compiler(2);
 /// The bytes of keys that one sample stands for.
 pub const SAMPLE_BYTES: Knob =
-    Knob::new("search_sample_bytes", 64, |n| n.is_power_of_two() && n <= 4096);
+    Knob::new("search_sample_bytes", 256, |n| n.is_power_of_two() && n <= 4096);
 /// Keys of no more bytes stay in the cache, and are not sampled.
 pub const CACHED_BYTES: Knob = Knob::new("search_cached_bytes", 8 << 20, |_| true);
 /// Fewer needles are not worth a dispatch for corners.
