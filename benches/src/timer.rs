@@ -15,6 +15,8 @@ const BATCH: u32 = 10;
 const GPU_BATCH_TIME: Duration = Duration::from_millis(10);
 /// Wall time is sampled for about this long.
 const WALL_TIME: Duration = Duration::from_millis(100);
+/// More samples than this in that time means calls of under 100 µs.
+const MOSTLY_IDLE_SAMPLES: usize = 10;
 
 /// Times cases on one device.
 #[derive(Debug)]
@@ -29,8 +31,12 @@ impl Timer {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let busywork = (Iota::new(&KernelCache::new(gpu))?, gpu.zeroed(crate::largest_size(gpu))?);
         let timer = Self { gpu: gpu.clone(), profiler: Profiler::new(gpu)?, busywork };
-        timer.keeping_warm(|| std::thread::sleep(Duration::from_secs(1)))?;
+        timer.warm_up(Duration::from_secs(1))?;
         Ok(timer)
+    }
+
+    fn warm_up(&self, time: Duration) -> Result<()> {
+        self.keeping_warm(|| std::thread::sleep(time))
     }
 
     /// Keeps the card busy during host work between measurements. Left idle it lowers its clocks,
@@ -126,7 +132,12 @@ impl Timer {
             Ok(start.elapsed() / BATCH)
         };
         let samples = (WALL_TIME.div_duration_f64(batch()? * BATCH) as usize).clamp(3, 201);
-        Ok(median((0..samples).map(|_| batch()).collect::<Result<_>>()?))
+        let times = (0..samples).map(|_| batch()).collect::<Result<_>>()?;
+        // Short calls leave the card mostly idle, and after a dozen such cases it would lower its clocks.
+        if samples > MOSTLY_IDLE_SAMPLES {
+            self.warm_up(WALL_TIME)?;
+        }
+        Ok(median(times))
     }
 }
 

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
+use lanework_benches::cases::Kind;
 use lanework_benches::{Data, cases, largest_size};
 use lanework_primitives::{CodePath, Gpu, KernelCache};
 use lanework_recipes::engine::{SPINS, TWO_PASS_BYTES};
@@ -50,12 +51,23 @@ fn soak(gpu: &Gpu, operations: usize) -> Result<()> {
         cases::all(gpu).filter(|kind| kind.family != "fft" || kind.name == "fft_256").collect();
     let (mut rng, largest) = (fastrand::Rng::with_seed(1), largest_size(gpu) / 32);
 
-    // Pools reach their full size on the largest input.
+    // Pools reach their full size on the largest input. The first round is on threads, to compile, and so overfills them.
     let warming = Data::new(gpu, largest)?;
-    rigs.iter().try_for_each(|rig| {
+    let warm = |rig, kinds: &[Kind]| {
         kinds.iter().try_for_each(|kind| kind.checked(rig, &warming).map(drop))
+    };
+    std::thread::scope(|scope| {
+        let shares = rigs
+            .iter()
+            .flat_map(|rig| kinds.chunks(kinds.len().div_ceil(4)).map(move |share| (rig, share)));
+        let threads =
+            Vec::from_iter(shares.map(|(rig, share)| scope.spawn(move || warm(rig, share))));
+        threads.into_iter().try_for_each(|thread| thread.join().expect("a check panicked"))
     })?;
+    gpu.trim();
+    rigs.iter().try_for_each(|rig| warm(rig, &kinds))?;
     drop(warming);
+    println!("{} kinds of operation are right on {largest} items", kinds.len());
 
     let mut memory = Vec::new();
     for operation in 1..=operations {
