@@ -62,16 +62,23 @@ impl Fragment {
     }
 
     /// This fragment if it declares functions. Otherwise it is an expression, and the result is a
-    /// function of this `signature` that returns it. That lets your users write `item > 0.5`.
+    /// function of this `signature` that returns it. That lets your users write `item > 0.5`. Structs,
+    /// constants and variables may stand before the expression.
     #[must_use]
     pub fn or_function(&self, signature: &str) -> Self {
+        const DECLARATIONS: [&str; 5] = ["struct", "const", "alias", "var", "@"];
         let tokens = token::tokens(self.text());
         if token::position(&tokens, "fn").is_some() {
             return self.clone();
         }
         let end = tokens.iter().rfind(|token| token.text != ";").map_or(0, token::Token::end);
-        // On the first line, so that the expression keeps its line numbers.
-        Self::new(self.name(), &format!("{signature} {{ return {}; }}", &self.text()[..end]))
+        let declares = tokens.first().is_some_and(|first| DECLARATIONS.contains(&first.text));
+        let ends_one =
+            |token: &&token::Token<'_>| token.start < end && matches!(token.text, ";" | "}");
+        let start = tokens.iter().rfind(ends_one).filter(|_| declares).map_or(0, token::Token::end);
+        let (declarations, expression) = self.text()[..end].split_at(start);
+        // With no line of its own, so that the expression keeps its line numbers.
+        Self::new(self.name(), &format!("{declarations}{signature} {{ return {expression}; }}"))
     }
 
     /// All that decides what it links to.

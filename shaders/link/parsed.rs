@@ -80,6 +80,9 @@ fn diagnose(
     let causes = std::iter::successors(Some(error), |error| error.source());
     let mut message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
     let offset = spans.filter_map(naga::Span::to_range).next().map_or(0, |range| range.start);
+    if message.ends_with("identifier: `params`") {
+        message.push_str(". Declare `struct Params`, and read a field by `params().field`");
+    }
     if linked.is_users(offset) && !linked.wide_parameters.is_empty() {
         message = format!("{message}. {}", halves::HINT);
     }

@@ -16,6 +16,10 @@ use crate::{Error, Gpu, Result, wgpu};
 /// # use lanework_core::*;
 /// assert_eq!(image::Rgba::<u8>::FORMAT, wgpu::TextureFormat::Rgba8Unorm);
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "no texture format has pixels of `{Self}`",
+    note = "convert the image by `to_rgba8()` or `to_rgba32f()`"
+)]
 pub trait TexturePixel: Pixel<Subpixel: Pod> + sealed::Sealed {
     /// That format.
     const FORMAT: TextureFormat;

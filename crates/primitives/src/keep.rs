@@ -24,7 +24,7 @@ impl Keep {
     /// Those that a predicate accepts: either an expression in `item` and `index`, or declarations
     /// among which is `fn keep(item: T, index: u32) -> bool`.
     ///
-    /// Declarations may include `struct Params` and variables in `@group(1)`; see
+    /// `struct Params` and variables in `@group(1)` may stand before either; see
     /// [`Input`](crate::Input). The predicate runs more than once for each item, and must give the
     /// same answer each time.
     pub fn wgsl(source: impl Into<Fragment>) -> Self {

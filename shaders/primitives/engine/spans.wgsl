@@ -22,11 +22,12 @@ fn blocks_per_span() -> u32 {
 }
 
 fn span_count() -> u32 {
+    var spans = block_count();
     // A small input's time is all latency, so it is spared the division.
-    if block_count() <= SPANS {
-        return block_count();
+    if spans > SPANS {
+        spans = (spans + blocks_per_span() - 1u) / blocks_per_span();
     }
-    return (block_count() + blocks_per_span() - 1u) / blocks_per_span();
+    return spans;
 }
 
 fn span_at(index: u32) -> Span {

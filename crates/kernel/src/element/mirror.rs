@@ -9,6 +9,7 @@ use crate::authoring::{ElementType, ScalarType};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a field of a struct that WGSL sees",
     note = "use a number of 32 or 64 bits, an `f16`, an array of those, or a struct that derives `Element`",
+    note = "glam's types need lanework's feature for their version: `glam033` or `glam034`",
     note = "a field whose name begins with `_` is padding, and may have any type"
 )]
 pub trait Mirrored: Pod {

@@ -8,7 +8,7 @@ use std::ops::Deref;
 
 use crate::bytemuck::Pod;
 use crate::{
-    BinKey, Buffer, Compact, Edges, Element, Fold, Fragment, Gpu, Histogram, Index, Keep,
+    BinKey, Buffer, Compact, Edges, Element, Fold, Fragment, Gpu, Histogram, Index, Input, Keep,
     KernelCache, Number, Operator, Prefix, RadixKey, Recorder, Reduce, Result, Scan, Slice, Sort,
     SortOptions, TopK, TopOptions,
 };
@@ -141,11 +141,41 @@ impl Compute {
         items: D,
         predicate: impl Into<Fragment>,
     ) -> Result<D::Many<T>> {
-        let (compact, count) =
-            (Compact::new(&self.kernels, Keep::wgsl(predicate))?, self.zeroed(1)?);
+        self.kept(items, Keep::wgsl(predicate), None::<&u32>)
+    }
+
+    /// The same with the predicate's `struct Params`, as [`Input::params`] takes it. Other values compile nothing.
+    ///
+    /// ```
+    /// let (gpu, above) = (lanework::Compute::new()?, "struct Params { least: f32 } item > params().least");
+    /// assert_eq!(gpu.filter_with(&[1.0f32, 3.0], above, &2.0f32)?, [3.0]);
+    /// # Ok::<(), lanework::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Binding`](crate::Error::Binding) if `params` has not the size of that struct, and otherwise as
+    /// [`filter`](Self::filter) has.
+    pub fn filter_with<T: Element, D: Data<T>>(
+        &self,
+        items: D,
+        predicate: impl Into<Fragment>,
+        params: &impl Pod,
+    ) -> Result<D::Many<T>> {
+        self.kept(items, Keep::wgsl(predicate), Some(params))
+    }
+
+    fn kept<T: Element, D: Data<T>>(
+        &self,
+        items: D,
+        keep: Keep,
+        params: Option<&impl Pod>,
+    ) -> Result<D::Many<T>> {
+        let (compact, count) = (Compact::new(&self.kernels, keep)?, self.zeroed(1)?);
         let mut kept = items.on_gpu(self, |items| {
             self.filled(items.capacity(), |rec, kept| {
-                compact.record(rec, items, kept, &count).map(drop)
+                let input = params.into_iter().fold(Input::new(items), Input::params);
+                compact.record(rec, input, kept, &count).map(drop)
             })
         })?;
         kept.truncate(self.read(&count)?.one().wait()? as usize);

@@ -69,3 +69,30 @@ fn a_second_call_compiles_nothing() {
     let (first, compiled) = (jobs(), gpu.kernels().stats().misses);
     assert_eq!((jobs(), gpu.kernels().stats().misses), (first, compiled));
 }
+
+#[test]
+fn a_filter_takes_values_that_wgsl_cannot_spell() {
+    let (gpu, items) = (gpu(), [-1.0f32, 1e10, 1e30]);
+    let above = "struct Params { least: f32 } item > params().least";
+    assert_eq!(gpu.filter_with(&items, above, &1e20f32).unwrap(), [1e30]);
+    let compiled = gpu.kernels().stats().misses;
+    assert_eq!(gpu.filter_with(&items, above, &f32::MIN).unwrap(), items);
+    assert_eq!(gpu.kernels().stats().misses, compiled);
+    assert!(matches!(gpu.filter_with(&items, above, &[0.0f32; 9]), Err(Error::Binding { .. })));
+}
+
+#[test]
+fn declarations_may_stand_before_an_expression() {
+    let (gpu, items) = (gpu(), [1u32, 2, 3]);
+    for text in [
+        "const LEAST = 2u; item >= LEAST;",
+        "struct Pair { a: u32, b: u32 };\r\n// } ;\r\nitem > Pair(1u, 9u).a // }",
+    ] {
+        assert_eq!(gpu.filter(&items, text).unwrap(), [2, 3], "{text}");
+    }
+    let mistake = |text: &str| gpu.filter(&items, text).unwrap_err().to_string();
+    assert!(mistake("const LEAST = 2u;\n\nitem >= LAEST").contains(":3: "));
+    for text in ["item > params().least", "struct Params { least: u32 } item > params.least"] {
+        assert!(mistake(text).contains("`params().field`"), "{}", mistake(text));
+    }
+}
