@@ -4,7 +4,7 @@ use lanework_shaders::Program;
 use lanework_shaders::authoring::Tuning;
 
 use crate::chirp::Chirp;
-use crate::link::{Course, link};
+use crate::program::{Course, program_of};
 use crate::route::{Link, Pass, passes};
 use crate::tile::Room;
 use crate::{Problem, Root};
@@ -86,7 +86,7 @@ impl<'a> Schedule<'a> {
             let is_in_place =
                 from == to && (from != Buffer::Callers || self.placement == Placement::InPlace);
             let course = Course { is_in_place, is_backwards: at % 2 == 1 };
-            let (program, lines_at_once, roots) = link(room, self.problem, pass, course);
+            let (program, lines_at_once, roots) = program_of(room, self.problem, pass, course);
             let chirp =
                 pass.from.links.iter().chain(&pass.middle).chain(&pass.to.links).find_map(|link| {
                     match *link {

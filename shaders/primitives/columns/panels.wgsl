@@ -40,7 +40,12 @@ fn running_totals(band: Band, column: u32, first: u32, rows: u32) -> Tallies {
 }
 
 // What lies above a thread's band in this step, and what lies in all of the step.
-fn join_column(total: Tally, rank: u32, half: u32) -> array<Tally, 2> {
+struct Joined {
+    above: Tally,
+    whole: Tally,
+}
+
+fn join_column(total: Tally, rank: u32, half: u32) -> Joined {
     band_totals[half + rank] = total;
     workgroupBarrier();
     var above = empty();
@@ -51,7 +56,7 @@ fn join_column(total: Tally, rank: u32, half: u32) -> array<Tally, 2> {
         }
         whole = join(whole, band_totals[half + band * PANEL_COLUMNS + rank % PANEL_COLUMNS]);
     }
-    return array(above, whole);
+    return Joined(above, whole);
 }
 
 @compute @workgroup_size(THREADS)
@@ -72,7 +77,7 @@ fn scan_panels(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
         // A multiprocessor may have only this workgroup, so the next loads must be under way while it waits and stores.
         band = load_band(column, first + STEP, rows);
         let joined = join_column(running[ITEMS - 1u], rank, step % 2u * THREADS);
-        let above = join(earlier_steps, joined[0]);
+        let above = join(earlier_steps, joined.above);
         var before = above;
         /* @unroll */ for (var k = 0u; k < ITEMS; k++) {
             let after = join(above, running[k]);
@@ -81,7 +86,7 @@ fn scan_panels(group: Workgroup, @builtin(local_invocation_index) rank: u32) {
             }
             before = after;
         }
-        earlier_steps = join(earlier_steps, joined[1]);
+        earlier_steps = join(earlier_steps, joined.whole);
         first += STEP;
     }
 }

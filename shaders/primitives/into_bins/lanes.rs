@@ -15,7 +15,7 @@ const DIGITS: u32 = 10;
 #[derive(Clone, Copy)]
 enum Lane {
     /// With the function that takes it.
-    Word(&'static str),
+    Single(&'static str),
     WideSum,
     ExactSum,
 }
@@ -25,16 +25,16 @@ impl Lane {
     fn of(operation: &Operation, is_repeatable: bool) -> Option<(Self, u32)> {
         let (scalar, words) = (operation.operand().scalar()?, operation.tally().words());
         let lane = match (operation.arithmetic()?, scalar) {
-            (Arithmetic::Or, _) => Self::Word("or_word"),
-            (Arithmetic::Xor, _) => Self::Word("xor_word"),
+            (Arithmetic::Or, _) => Self::Single("or_word"),
+            (Arithmetic::Xor, _) => Self::Single("xor_word"),
             (Arithmetic::Add, ScalarType::U64 | ScalarType::I64) => {
                 return Some((Self::WideSum, 1));
             }
             _ if scalar.size() > 4 => return None,
-            (Arithmetic::Add, _) if !scalar.is_float() => Self::Word("add_word"),
+            (Arithmetic::Add, _) if !scalar.is_float() => Self::Single("add_word"),
             (Arithmetic::Add, _) if is_repeatable => Self::ExactSum,
-            (Arithmetic::Add, _) => Self::Word("add_rounding"),
-            (Arithmetic::UnsignedMax, _) => Self::Word("raise_word"),
+            (Arithmetic::Add, _) => Self::Single("add_rounding"),
+            (Arithmetic::UnsignedMax, _) => Self::Single("raise_word"),
             _ => return None,
         };
         Some((lane, words))
@@ -44,7 +44,7 @@ impl Lane {
     fn merges(self) -> Vec<(&'static str, u32)> {
         let digits = |count: u32| (0..count).rev().map(|above| ("add_to_digits", above));
         match self {
-            Self::Word(function) => vec![(function, 0)],
+            Self::Single(function) => vec![(function, 0)],
             Self::WideSum => digits(2).collect(),
             Self::ExactSum => digits(DIGITS).chain([("or_word", 0)]).collect(),
         }
@@ -83,7 +83,7 @@ impl Lanes {
         for lane in &self.0 {
             let (at, word) = (format!("at + {}u", cells.len()), format!("words[{}]", reads.len()));
             match lane {
-                Lane::Word(function) => {
+                Lane::Single(function) => {
                     adds += &format!("    if {word} != 0u {{ {function}({at}, {word}); }}\n");
                     reads.push(format!("cell_at({at})"));
                 }

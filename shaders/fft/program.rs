@@ -30,7 +30,7 @@ pub(crate) struct Course {
 }
 
 /// A pass's program, with the lines that a workgroup takes and what it binds as `roots`.
-pub(crate) fn link(
+pub(crate) fn program_of(
     room: Room<'_>,
     problem: &Problem,
     pass: &Pass,
@@ -63,7 +63,7 @@ pub(crate) fn link(
     );
     if let Some(middle) = middle {
         let reversed = Vec::from_iter(radices.into_iter().rev());
-        program = (program.with_module("middle", linker.link(middle)))
+        program = (program.with_module("middle", linker.module_of(middle)))
             .with_module("back", linker.stages(&reversed, [loads_across, stores_across]));
     }
     if pass.untangles {
@@ -176,7 +176,9 @@ impl Linker<'_> {
         } else {
             self.caller(end.view, side)
         };
-        end.links.iter().fold(buffer, |inner, &link| self.link(link).with_module("inner", inner))
+        end.links
+            .iter()
+            .fold(buffer, |inner, &link| self.module_of(link).with_module("inner", inner))
     }
 
     fn caller(&self, view: View, side: usize) -> Program {
@@ -203,7 +205,7 @@ impl Linker<'_> {
         .with_flag("HAS_STORE", side == 1 && problem.store.is_some())
     }
 
-    fn link(&mut self, link: Link) -> Program {
+    fn module_of(&mut self, link: Link) -> Program {
         match link {
             Link::Pairs => file("links/pairs"),
             Link::Hermitian { len } => file("links/hermitian").with_constant("LEN", len),
