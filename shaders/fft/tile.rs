@@ -17,7 +17,10 @@ pub(crate) struct Room<'a> {
 
 impl Room<'_> {
     fn largest_tile(self) -> u32 {
-        let bytes = (4 * self.tuning.get(&LARGEST_TILE)).min(self.tuning.workgroup_bytes);
+        // Threads that hold more than they should take many seconds to compile.
+        let points =
+            self.tuning.get(&LARGEST_TILE).min(self.tuning.most_threads * self.tuning.get(&HELD));
+        let bytes = (4 * points).min(self.tuning.workgroup_bytes);
         // A line's twiddles must fit a binding, and so must its chirp.
         let bytes = u64::from(bytes).min(self.tuning.binding_bytes / 8) as u32;
         (bytes / self.precision.size() / LANES).max(1) * LANES

@@ -123,8 +123,8 @@ fn largest_scan(gpu: &Gpu) -> Result<()> {
 }
 
 fn plan_ffts(gpu: &Gpu) -> Result<()> {
-    let shapes: [&[usize]; 7] =
-        [&[4096], &[1000], &[1009], &[1 << 20], &[1_048_573], &[1080, 1920], &[256; 3]];
+    let shapes: [&[usize]; 8] =
+        [&[4096], &[1000], &[1009], &[4093], &[1 << 20], &[1_048_573], &[1080, 1920], &[256; 3]];
     for sides in shapes {
         let time = timed(|| {
             Fft::new(&KernelCache::new(gpu), Plan::<Complex<f32>>::forward(sides))
