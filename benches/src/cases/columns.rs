@@ -22,6 +22,7 @@ fn running_sums(data: &Data, width: usize) -> Vec<u32> {
 }
 
 fn sums(kernels: &KernelCache, data: &Data, width: usize) -> Result<Case> {
+    let width = width.min(data.words.len());
     let (reduce, input) = (ColumnReduce::new(kernels, Operator::sum())?, data.buffer.clone());
     let (len, matrix) = (input.len() / width * width, Matrix::of_width(width as u32));
     Case::new(
@@ -34,6 +35,7 @@ fn sums(kernels: &KernelCache, data: &Data, width: usize) -> Result<Case> {
 }
 
 fn scans(kernels: &KernelCache, data: &Data, width: usize) -> Result<Case> {
+    let width = width.min(data.words.len());
     let (scan, input) = (ColumnScan::new(kernels, Operator::sum())?, data.buffer.clone());
     let (len, matrix) = (input.len() / width * width, Matrix::of_width(width as u32));
     Case::new(
