@@ -60,7 +60,7 @@ pub static SHADERS: Package = lanework_shaders::include_package!("shaders/primit
     "compact/compact", "compact/packed", "compact/partition", "compact/selection",
     "engine/blocks", "engine/collective", "engine/count", "engine/emit", "engine/filter", "engine/input", "engine/items",
     "engine/keys", "engine/mapped", "engine/operand", "engine/output", "engine/quads", "engine/results", "engine/resume",
-    "engine/segment_runs", "engine/segments",
+    "engine/segment_runs", "engine/segments", "engine/several",
     "engine/single_pass", "engine/span_totals", "engine/spans", "engine/stage", "engine/tiles",
     "engine/totals", "engine/tree", "engine/unique_keys", "engine/values",
     "expand/expand",

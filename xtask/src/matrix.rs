@@ -28,7 +28,7 @@ const WGPU_30: &str = "--no-default-features --features wgpu30,lanework-primitiv
 /// every primitive.
 const SAMPLE_ROWS: [&str; 3] =
     ["lavapipe, subgroups of 4", "OpenGL on llvmpipe", "validation layers"];
-const SAMPLE_TESTS: [&str; 14] = [
+const SAMPLE_TESTS: [&str; 15] = [
     "fused::a_filter_is_a_circular_convolution",
     "tables::every_column_moves_in_one_call",
     "by_key::run_lengths",
@@ -40,6 +40,7 @@ const SAMPLE_TESTS: [&str; 14] = [
     "scan::stalls_change_no_result",
     "scopes::scopes_nest_across_encoders_and_submits",
     "segmented::offsets_and_rows_keep_the_order",
+    "several::each_gives_what_it_would_alone",
     "sort::equal_keys_keep_their_order",
     "sort::a_bit_range_and_indices",
     "textures::one_kernel_stores_a_texture_and_the_next_samples_it",

@@ -1,4 +1,4 @@
-//! Generates the module `operator` for several operators at once. Its tally is the words of theirs, back to back.
+//! Generates the module `operator` for several operators at once. It begins with several.wgsl.
 
 use lanework_shaders::{Fragment, Program};
 
@@ -47,9 +47,6 @@ pub(super) fn module(parts: &[Fold]) -> Program {
     let stored = each(tally_words, &format!("#::result::raw_to_words(#::operator::store({a}))"));
     let text = format!(
         "const TALLY_WORDS = {tallies}u;
-alias Tally = array<u32, TALLY_WORDS>;
-fn tally_to_words(tally: Tally) -> Tally {{ return tally; }}
-fn tally_from_words(words: Tally) -> Tally {{ return words; }}
 fn empty() -> Tally {{\n{}\n}}
 fn skipped(place: u32) -> Tally {{\n{}\n}}
 fn tally_at(item: item::Type, index: u32, place: u32) -> Tally {{\n{}\n}}
@@ -64,7 +61,7 @@ fn load(raw: result::Raw) -> Tally {{\n    let a: array<u32, {values}> = result:
         tally_of(value_words, "#::operator::load(#::result::raw_from_words(a[..]))"),
     );
     parts.iter().enumerate().fold(
-        Program::new(Fragment::new("<several>", &text)),
+        file("engine/several").with(Fragment::new("<several>", &text)),
         |all, (at, part)| {
             all.with_module(
                 &format!("part{at}"),

@@ -25,6 +25,7 @@ fn an_operator_that_does_not_commute_goes_down_each_column() {
         let (scan, rng) =
             (ColumnScan::new(&kernels, Affine::operator()).unwrap(), &mut Rng::with_seed(seed));
         for (case, (width, rows)) in SHAPES.into_iter().chain(SHAPES).enumerate() {
+            let rows = rows.min(most_items::<Affine>() / (width + 2));
             let pitch = width + case / SHAPES.len() * usize::from(rows < 500) * rng.usize(1..3);
             let capacity = (rows * pitch).saturating_sub(rng.usize(..2) * (pitch - width));
             let len = if rng.u8(..3) == 0 { rng.usize(..=capacity) } else { capacity };

@@ -67,7 +67,7 @@ fn check<In: Element + Debug, Out: Element + Debug>(
 
 #[test]
 fn integer_sums_are_exact() {
-    check(all_rigs(), Operator::sum(), 70_000, random_vec, reference::sum);
+    check(all_rigs(), Operator::sum(), most_items::<u32>().min(70_000), random_vec, reference::sum);
     let of_any_size = |rng: &mut Rng, len| (0..len).map(|_| rng.i64(..) >> rng.u32(..64)).collect();
     check(small_rigs(), Operator::sum(), 5000, of_any_size, |bin| {
         bin.iter().copied().fold(0, i64::wrapping_add)

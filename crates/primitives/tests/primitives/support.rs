@@ -115,6 +115,14 @@ pub fn fold_lengths<T: Element>(
     )
 }
 
+/// What one binding and one grid surely take, wherever a slice is placed.
+pub fn most_items<T>() -> usize {
+    let limits = gpu().limits();
+    let threads =
+        (limits.max_compute_workgroups_per_dimension as usize).saturating_pow(3).saturating_mul(16);
+    threads.min((limits.max_storage_buffer_binding_size as usize - 4096) / size_of::<T>())
+}
+
 pub fn random<T: Pod>(rng: &mut Rng) -> T {
     let mut value = T::zeroed();
     rng.fill(bytemuck::bytes_of_mut(&mut value));
