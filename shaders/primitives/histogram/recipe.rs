@@ -17,7 +17,7 @@ pub const ITEMS: Knob = Knob::new("histogram_items", 16, |n| (1..=16).contains(&
 pub const MERGES_RUNS: Knob = Knob::new("merges_runs", 1, |n| n <= 1).on(DeviceClass::Nvidia, 0);
 /// The most times that the input is read, for a window of the bins each. Past that, they stay in storage.
 pub const WINDOWS: Knob =
-    Knob::new("histogram_windows", 4, |n| (1..=16).contains(&n)).on(DeviceClass::Nvidia, 14);
+    Knob::new("histogram_windows", 4, |n| (1..=32).contains(&n)).on(DeviceClass::Nvidia, 14);
 /// The most workgroups. Each ends by adding its bins to the result.
 pub const WORKGROUPS: Knob = Knob::new("histogram_workgroups", 2048, |n| (1..=4096).contains(&n))
     .on(DeviceClass::Nvidia, 1584);
