@@ -163,17 +163,33 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
-    /// The type to write in place of a library's alias. naga takes each alias for a type of its own:
-    /// in SPIR-V it does not convert between them, and in HLSL it defines their constructors twice.
+    /// The type to write in place of a library's alias, or a user's alias of an array. naga takes each alias for a type of
+    /// its own: in SPIR-V it does not convert between them, and in HLSL it defines their constructors twice.
     fn written_out(&self, id: Id) -> Option<Span> {
         let declaration = self.graph.declarations[id];
-        match declaration.item.form {
-            Form::Alias(ty)
-                if self.style == Style::Unrolled && !declaration.fragment.is_users() =>
-            {
-                ty
+        let Form::Alias(ty) = declaration.item.form else { return None };
+        let is_needed = || !declaration.fragment.is_users() || self.is_an_unhidden_array(id, 0);
+        ty.filter(|_| self.style == Style::Unrolled && is_needed())
+    }
+
+    /// Whether `id` is an alias of an array, and no function has a local called like one of WGSL's own names in that.
+    fn is_an_unhidden_array(&self, id: Id, depth: u32) -> bool {
+        let declaration = self.graph.declarations[id];
+        let is_a_local = |name: &str| {
+            let mut functions = self.reached.order.iter().map(|&id| self.graph.declarations[id]);
+            functions.any(|it| it.item.locals.iter().any(|&local| it.text(local) == name))
+        };
+        let meanings = &self.reached.meanings[&id];
+        let uses = declaration.item.uses.iter().zip(meanings);
+        let mut built_ins = uses.filter(|it| it.1.is_none()).map(|it| declaration.text(it.0.path));
+        match (&declaration.item.form, &meanings[..]) {
+            (Form::Alias(_), &[Some(Meaning::Declared(other))]) => {
+                depth < MOST_ALIASES && self.is_an_unhidden_array(other, depth + 1)
             }
-            _ => None,
+            (Form::Alias(_), [None, ..]) => {
+                built_ins.clone().next() == Some("array") && !built_ins.any(is_a_local)
+            }
+            _ => false,
         }
     }
 

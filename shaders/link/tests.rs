@@ -193,6 +193,24 @@ fn an_entry_point_takes_each_builtin_directly_and_once() {
 }
 
 #[test]
+fn a_users_alias_of_an_array_is_written_out_unless_a_local_would_hide_it() {
+    let with_local = |name: &str| {
+        linked(format!(
+            "const N = 2; alias Row = array<u32, N>; alias Same = Row; alias Word = u32;
+            fn f(row: Same) -> Word {{ let {name} = 1u; let copy: Row = row; return copy[{name}]; }}"
+        ))
+    };
+    assert!(with_local("at").contains("fn f(row: array<u32, N>) -> Word"), "{}", with_local("at"));
+    assert!(!with_local("N").contains("Row"), "{}", with_local("N"));
+    assert!(with_local("array").contains("fn f(row: Same) -> Word"), "{}", with_local("array"));
+    assert_refused(
+        file("a.wgsl", "alias Row = array<Row, 2>;\nfn f(row: Row) {}"),
+        "a.wgsl:1",
+        "itself",
+    );
+}
+
+#[test]
 fn limits_are_on_chains_and_not_on_lists() {
     let table = format!("const TABLE = array({});", "-1.5 * 2.0, ".repeat(10_000));
     let tests = format!("fn f() {{ {} }}", "if true { } else { } ".repeat(2000));
