@@ -9,14 +9,15 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use bytemuck::Pod;
 
 use crate::internal::lock;
+use crate::readback::HEADER_BYTES;
 use crate::{Error, Gpu, Readback, Result, Slice, version, wgpu};
 
-/// With a read's header it just fits a staging buffer. Smaller pieces cost more in submits than they gain in the cache.
-const PIECE_BYTES: usize = (8 << 20) - 256;
+/// With a read's header it just fits a staging buffer. Larger pieces leave the cache, and smaller ones cost more in submits.
+const PIECE_BYTES: usize = (4 << 20) - HEADER_BYTES as usize;
 /// Enough to keep the bus busy while the thread that submits them is held up.
-const PIECES_ON_THEIR_WAY: usize = 8;
+const PIECES_ON_THEIR_WAY: usize = 4;
 /// One thread copies out of staging memory at a fraction of the bus's rate.
-const MOST_THREADS: usize = 8;
+const MOST_THREADS: usize = 16;
 
 /// A read that has arrived, and where it goes.
 type Piece<'a, T> = (Readback<T>, &'a mut [T]);

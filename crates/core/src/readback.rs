@@ -13,8 +13,8 @@ use crate::scaling::Scaling;
 use crate::staging::StagingPool;
 use crate::{Error, Gpu, ReadError, Recorder, Result, Slice, wgpu};
 
-/// The first staging buffer starts with the read's serial number, then the GPU count.
-const HEADER_BYTES: u64 = 16;
+/// The first staging buffer starts with the read's serial number, then the GPU count. The data then starts on a line of the cache.
+pub(crate) const HEADER_BYTES: u64 = 256;
 const COUNT_AT: usize = 8;
 
 /// Data on its way from the GPU: `.await` it on any executor, [`wait`](Self::wait) for it, or

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use lanework_benches::{Data, Timer, cases, largest_size, median};
-use lanework_primitives::{Gpu, Grid, KernelCache, Profiler, wgpu};
+use lanework_primitives::{Buffer, Gpu, Grid, KernelCache, Profiler, wgpu};
 
 fn main() -> Result<()> {
     let gpu = Gpu::new_blocking()?;
@@ -129,13 +129,7 @@ fn transfers(gpu: &Gpu) -> Result<()> {
     report("upload", race(5, || timed(ours), || timed(by_hand))?);
 
     let by_hand = || {
-        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let staging = gpu.device().create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size,
-            usage,
-            mapped_at_creation: false,
-        });
+        let staging = staging_buffer(gpu, size);
         let mut encoder = gpu.device().create_command_encoder(&Default::default());
         encoder.copy_buffer_to_buffer(buffer.raw(), 0, &staging, 0, size);
         encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., |_| {});
@@ -144,11 +138,45 @@ fn transfers(gpu: &Gpu) -> Result<()> {
         Ok(bytemuck::cast_slice::<u8, u32>(&staging.get_mapped_range(..)?).to_vec())
     };
     report("download", race(5, || timed(|| Ok(gpu.read(&buffer)?.wait()?)), || timed(by_hand))?);
-    let mut own = vec![1; words.len()];
-    let into_own = || timed(|| Ok(gpu.read_into(&buffer, &mut own)?));
-    report("download into a slice", race(5, into_own, || timed(by_hand))?);
+    download_into_a_slice(gpu, &words, &buffer)
+}
+
+/// Beside the two copies that wgpu makes of it, each alone.
+fn download_into_a_slice(gpu: &Gpu, words: &[u32], buffer: &Buffer<u32>) -> Result<()> {
+    let (size, mut own) = (size_of_val(words) as u64, vec![1; words.len()]);
+    let report = |what: &str, work: &mut dyn FnMut() -> Result<()>| -> Result<()> {
+        let times = (0..11).map(|_| timed(&mut *work)).collect::<Result<_>>()?;
+        println!("{what}: {:.2} GB/s", size as f64 / median(times).as_nanos() as f64);
+        Ok(())
+    };
+    report("download into a slice", &mut || Ok(gpu.read_into(buffer, &mut own).map(drop)?))?;
     anyhow::ensure!(own == words, "the download is wrong");
-    Ok(())
+
+    let staging = staging_buffer(gpu, size);
+    report("the card's copy to staging memory alone", &mut || {
+        let mut encoder = gpu.device().create_command_encoder(&Default::default());
+        encoder.copy_buffer_to_buffer(buffer.raw(), 0, &staging, 0, size);
+        gpu.queue().submit([encoder.finish()]);
+        idle(gpu)
+    })?;
+    let each = words.len().div_ceil(std::thread::available_parallelism()?.get());
+    report("the host's copy alone, on every core", &mut || {
+        std::thread::scope(|scope| {
+            for (to, from) in own.chunks_mut(each).zip(words.chunks(each)) {
+                scope.spawn(|| to.copy_from_slice(from));
+            }
+        });
+        Ok(())
+    })
+}
+
+fn staging_buffer(gpu: &Gpu, size: u64) -> wgpu::Buffer {
+    gpu.device().create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size,
+        usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    })
 }
 
 fn profiling(gpu: &Gpu) -> Result<()> {
