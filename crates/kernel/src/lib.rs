@@ -23,6 +23,7 @@ mod once_map;
 mod operator;
 mod parameters;
 mod pipeline;
+mod side_by_side;
 mod table;
 mod texture_slot;
 mod unfiltered;

@@ -1,4 +1,4 @@
-//! Building while the caller goes on.
+//! Building on other threads.
 
 use std::sync::mpsc;
 
@@ -18,6 +18,17 @@ fn a_build_never_holds_up_its_caller() {
     go_on.send(()).unwrap();
     assert_eq!(applied_to_one(&pollster::block_on(&mut building).unwrap()), 42);
     assert_refused!(building.try_take(), Error::Invalid { .. });
+}
+
+#[test]
+fn kernels_that_are_compiled_together_keep_their_order_and_give_the_first_mistake() {
+    let adding = |n| (on_one_word(&format!("x += {n}u;")), "main");
+    let kernels = KERNELS.kernels((0..11).map(adding)).unwrap();
+    assert_eq!(Vec::from_iter(kernels.iter().map(applied_to_one)), Vec::from_iter(1..12));
+
+    let mistaken = ["x = 1u;", "x = earlier;", "x = later;"].map(|it| (on_one_word(it), "main"));
+    let error = KERNELS.kernels(mistaken).unwrap_err().to_string();
+    assert!(error.contains("earlier"), "{error}");
 }
 
 #[test]
