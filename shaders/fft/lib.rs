@@ -25,6 +25,6 @@ pub const USERS_MODULE: &str = "user";
 /// The WGSL of the FFT.
 pub static SHADERS: Package = lanework_shaders::include_package!("shaders/fft":
     "complex", "memory", "pass", "place", "plain", "reals", "roots", "stage", "tile",
-    "links/caller", "links/chirp", "links/filter", "links/hermitian", "links/indices", "links/pairs", "links/scratch",
-    "links/tangle",
+    "links/caller", "links/chirp", "links/filter", "links/halves", "links/hermitian", "links/indices", "links/pairs",
+    "links/scratch", "links/tangle",
 );

@@ -12,10 +12,16 @@ import result::{IS_PACKED, PER_CELL, SharedCell, Type as Result, pack};
 struct BatchParams {
     // The transforms of the call that come before those that are bound.
     earlier: u32,
+    zero: u32,
 }
 
 fn earlier_transforms() -> u32 {
     return batch_params().earlier;
+}
+
+// No compiler can tell that it is.
+fn hidden_zero() -> u32 {
+    return batch_params().zero;
 }
 
 // The caller's.

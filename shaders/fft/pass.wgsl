@@ -24,6 +24,8 @@ import tile::{Held, LINES, POINTS, Spot, THREADS, cells};
 const APART = LEN / POINTS;
 const STORED_APART = select(DONE, 1u, IS_ROUND_TRIP);
 
+// A driver inlines every call before it simplifies any, so places are worked out once for each butterfly, and not for each point.
+
 // The place of a line's first point. The grid is over lines, and a tile repeats the last if it has to.
 fn line_at(tile: u32, line: u32) -> Place {
     let own = min(tile * LINES + line, grid_len() - 1u);
@@ -43,8 +45,11 @@ fn stored_at(tile: u32, spot: Spot) -> Place {
 
 fn load_tile(tile: u32, rank: u32) -> Held {
     var held: Held;
-    /* @unroll */ for (var k = 0u; k < forth::TURNS * forth::RADIX; k++) {
-        held[k] = loads::read(loaded_at(tile, forth::taken(rank, k)));
+    /* @unroll */ for (var turn = 0u; turn < forth::TURNS; turn++) {
+        let first = loaded_at(tile, forth::butterfly_at(rank, turn));
+        /* @unroll */ for (var t = 0u; t < forth::RADIX; t++) {
+            held[turn * forth::RADIX + t] = loads::read(at_point(first, first.point + t * forth::APART * APART));
+        }
     }
     return held;
 }
@@ -74,8 +79,8 @@ fn load_tile(tile: u32, rank: u32) -> Held {
     return own;
 }
 
-@if(!IS_ROUND_TRIP) import forth::{LAST_RADIX, LAST_TURNS, ends_idle, last_spot};
-@if(IS_ROUND_TRIP) import back::{LAST_RADIX, LAST_TURNS, ends_idle, last_spot};
+@if(!IS_ROUND_TRIP) import forth::{LAST_APART, LAST_RADIX, LAST_TURNS, ends_idle, last_butterfly_at};
+@if(IS_ROUND_TRIP) import back::{LAST_APART, LAST_RADIX, LAST_TURNS, ends_idle, last_butterfly_at};
 
 @if(!IS_ROUND_TRIP && !UNTANGLES) fn finished(tile: u32, rank: u32, held: Held) -> Held {
     return held;
@@ -84,33 +89,43 @@ fn load_tile(tile: u32, rank: u32) -> Held {
 // `back` has the same radices in reverse, so each thread already holds the points of its first butterflies.
 @if(IS_ROUND_TRIP) fn finished(tile: u32, rank: u32, held: Held) -> Held {
     var own: Held;
-    /* @unroll */ for (var k = 0u; k < back::TURNS * back::RADIX; k++) {
-        own[k] = middle::changed(loaded_at(tile, back::taken(rank, k)), held[k]);
+    /* @unroll */ for (var turn = 0u; turn < back::TURNS; turn++) {
+        let first = loaded_at(tile, back::butterfly_at(rank, turn));
+        /* @unroll */ for (var t = 0u; t < back::RADIX; t++) {
+            let k = turn * back::RADIX + t;
+            own[k] = middle::changed(at_point(first, first.point + t * back::APART * APART), held[k]);
+        }
     }
     return back::transformed(rank, own);
 }
 
 @if(UNTANGLES) fn finished(tile: u32, rank: u32, held: Held) -> Held {
+    var spots: array<Spot, LAST_TURNS * LAST_RADIX>;
+    /* @unroll */ for (var turn = 0u; turn < LAST_TURNS; turn++) {
+        let first = last_butterfly_at(rank, turn);
+        /* @unroll */ for (var t = 0u; t < LAST_RADIX; t++) {
+            spots[turn * LAST_RADIX + t] = Spot(first.line, first.point + t * LAST_APART);
+        }
+    }
     var mirrored: Held;
     /* @unroll */ for (var part = 0u; part < 2u; part++) {
         workgroupBarrier();
         /* @unroll */ for (var k = 0u; k < LAST_TURNS * LAST_RADIX; k++) {
-            let spot = last_spot(rank, k);
-            cells[spot.line * POINTS + spot.point] = held[k][part];
+            cells[spots[k].line * POINTS + spots[k].point] = held[k][part];
         }
         workgroupBarrier();
         /* @unroll */ for (var k = 0u; k < LAST_TURNS * LAST_RADIX; k++) {
-            let spot = last_spot(rank, k);
+            let spot = spots[k];
             mirrored[k][part] = cells[spot.line * POINTS + select(POINTS - spot.point, 0u, spot.point == 0u)];
         }
     }
     var own: Held;
     /* @unroll */ for (var k = 0u; k < LAST_TURNS * LAST_RADIX; k++) {
-        own[k] = untangled(held[k], mirrored[k], unity::power(last_spot(rank, k).point));
+        own[k] = untangled(held[k], mirrored[k], unity::power(spots[k].point));
     }
     // The spectrum has one bin more than there are pairs.
     /* @unroll */ for (var turn = 0u; turn < LAST_TURNS; turn++) {
-        let spot = last_spot(rank, turn * LAST_RADIX);
+        let spot = spots[turn * LAST_RADIX];
         let pair = held[turn * LAST_RADIX];
         if (spot.point == 0u) & is_stored(tile, rank, turn) {
             stores::write(at_point(line_at(tile, spot.line), POINTS), Complex(pair.x - pair.y, 0.0));
@@ -120,15 +135,15 @@ fn load_tile(tile: u32, rank: u32) -> Held {
 }
 
 fn is_stored(tile: u32, rank: u32, turn: u32) -> bool {
-    return !ends_idle(rank, turn) & (tile * LINES + last_spot(rank, turn * LAST_RADIX).line < grid_len());
+    return !ends_idle(rank, turn) & (tile * LINES + last_butterfly_at(rank, turn).line < grid_len());
 }
 
 fn store_lines(tile: u32, rank: u32, results: Held, is_whole: bool) {
     /* @unroll */ for (var turn = 0u; turn < LAST_TURNS; turn++) {
         if select(is_stored(tile, rank, turn), !ends_idle(rank, turn), is_whole) {
+            let first = stored_at(tile, last_butterfly_at(rank, turn));
             /* @unroll */ for (var t = 0u; t < LAST_RADIX; t++) {
-                let k = turn * LAST_RADIX + t;
-                stores::write(stored_at(tile, last_spot(rank, k)), results[k]);
+                stores::write(at_point(first, first.point + t * LAST_APART * STORED_APART), results[turn * LAST_RADIX + t]);
             }
         }
     }

@@ -208,6 +208,7 @@ impl Linker<'_> {
     fn module_of(&mut self, link: Link) -> Program {
         match link {
             Link::Pairs => file("links/pairs"),
+            Link::Halves { height } => file("links/halves").with_constant("HEIGHT", height),
             Link::Hermitian { len } => file("links/hermitian").with_constant("LEN", len),
             Link::Filter(view) => viewing("links/filter", view),
             Link::Tangle { pairs, tangles } => (file("links/tangle").with_constant("PAIRS", pairs))

@@ -36,6 +36,7 @@ impl View {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Link {
     Pairs,
+    Halves { height: u32 },
     Hermitian { len: u32 },
     Tangle { pairs: u32, tangles: bool },
     Chirp { chirp: Chirp, is_odd_half: bool },
@@ -116,13 +117,17 @@ pub(crate) fn passes(room: Room<'_>, problem: &Problem, ends_with_a_copy: bool) 
     );
     let (mut legs, filtered) = match (&problem.direction, back[0]) {
         (Direction::Forward, _) => (forth, None),
-        (Direction::Inverse, _) => (back, None),
+        (Direction::Inverse, _) => (if problem.is_real { back } else { forth }, None),
         (Direction::Filter(_), Leg::Complex(axis)) if route.primes(sides[axis]).is_some() => {
             ([&forth[..forth.len() - 1], &[Leg::RoundTrip(axis)], &back[1..]].concat(), None)
         }
         (Direction::Filter(_), _) => ([&forth[..], &back].concat(), Some(forth.len() - 1)),
     };
     legs.extend(ends_with_a_copy.then_some(Leg::Copy));
+
+    let columns = View::along(bins, 1);
+    let halves = (legs.starts_with(&[last, Leg::Complex(1)]) && route.fits_in_halves(columns))
+        .then_some(Link::Halves { height: columns.len });
 
     let mut value = None;
     for (at, &leg) in legs.iter().enumerate() {
@@ -132,7 +137,7 @@ pub(crate) fn passes(room: Room<'_>, problem: &Problem, ends_with_a_copy: bool) 
             Leg::ToReals => [bins, sides].map(|it| View::along(it, 2)),
             Leg::Copy => [View::along(problem.ends()[1], 2); 2],
         };
-        let from = End { value, view: taken, links: Vec::new() };
+        let from = End { value, view: taken, links: Vec::from_iter(halves.filter(|_| at == 0)) };
         let mut to = if at + 1 == legs.len() {
             End { value: None, view: given, links: Vec::new() }
         } else {
@@ -141,6 +146,9 @@ pub(crate) fn passes(room: Room<'_>, problem: &Problem, ends_with_a_copy: bool) 
         to.links.extend((filtered == Some(at)).then_some(Link::Filter(given)));
         value = to.value;
         match leg {
+            Leg::Complex(_) if at == 1 && halves.is_some() => {
+                route.chain(taken, &[(taken.len / 2, 2)], from, to);
+            }
             Leg::Complex(_) => route.complex(taken, from, to),
             Leg::RoundTrip(_) => route.round_trip(taken, from, Link::Filter(taken), to),
             Leg::FromReals => route.real_forward(taken, from, to),
@@ -183,6 +191,14 @@ impl Route<'_> {
 
     fn fits_one_pass(&self, view: View) -> bool {
         view.len <= self.room.longest_line(view.columns > 1)
+    }
+
+    /// Whether links/halves.wgsl would save it a pass.
+    fn fits_in_halves(&self, view: View) -> bool {
+        view.len.is_multiple_of(2)
+            && self.primes(view.len).is_some()
+            && !self.fits_one_pass(view)
+            && self.fits_one_pass(view.of_len(view.len / 2))
     }
 
     /// The points of each pass, for a length with no large prime.

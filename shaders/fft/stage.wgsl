@@ -2,7 +2,7 @@
 // results to the module `next`, which is the stage after.
 
 import complex::{Complex, complex_mul};
-import memory::roots;
+import memory::{hidden_zero, roots};
 import tile::{Held, LINES, POINTS, Spot, THREADS, cells};
 
 @hook const RADIX: u32;
@@ -32,22 +32,16 @@ fn is_idle(rank: u32, turn: u32) -> bool {
     return (turn + 1u) * THREADS > LINES * APART && rank + turn * THREADS >= LINES * APART;
 }
 
-// The first point of a thread's butterfly. An idle thread repeats the tile's last.
+// The first point of a thread's butterfly. The rest follow `APART` apart. An idle thread repeats the tile's last.
 fn butterfly_at(rank: u32, turn: u32) -> Spot {
     let own = select(rank + turn * THREADS, LINES * APART - 1u, is_idle(rank, turn));
     return Spot(select(own / APART, own % LINES, IS_ACROSS), select(own % APART, own / LINES, IS_ACROSS));
 }
 
-// Where a thread's point `k` comes from.
-fn taken(rank: u32, k: u32) -> Spot {
-    let first = butterfly_at(rank, k / RADIX);
-    return Spot(first.line, first.point + k % RADIX * APART);
-}
-
-// Where it goes.
-fn given(rank: u32, k: u32) -> Spot {
-    let first = butterfly_at(rank, k / RADIX);
-    return Spot(first.line, first.point / DONE * DONE * RADIX + first.point % DONE + k % RADIX * DONE);
+// Where its first result goes. The rest follow `DONE` apart.
+fn results_at(rank: u32, turn: u32) -> Spot {
+    let first = butterfly_at(rank, turn);
+    return Spot(first.line, first.point / DONE * DONE * RADIX + first.point % DONE);
 }
 
 // Multiplies point t by `first` and the tth power of a root, whose 2^nth are `powers`. Callers pass a literal for `has_first`.
@@ -97,8 +91,18 @@ fn through_butterflies(rank: u32, held: Held) -> Held {
 }
 
 fn cell_of(spot: Spot) -> u32 {
-    let at = spot.line * LINE_STEP + spot.point * POINT_STEP;
-    return at ^ select((at >> SWIZZLE) % 32u, 0u, SWIZZLE == 0u);
+    return spot.line * LINE_STEP + spot.point * POINT_STEP;
+}
+
+fn swizzled(cell: u32) -> u32 {
+    return cell ^ ((cell >> SWIZZLE) & select(31u, 0u, SWIZZLE == 0u));
+}
+
+// A barrier that ends the driver's block of straight code. Its time to compile one grows far faster than the block.
+fn barrier_between_blocks() {
+    for (var n = 0u; n <= hidden_zero(); n++) {
+        workgroupBarrier();
+    }
 }
 
 // This stage and all after it. Every thread must call it.
@@ -107,12 +111,22 @@ fn cell_of(spot: Spot) -> u32 {
     var own: Held;
     /* @unroll */ for (var part = 0u; part < 2u; part++) {
         workgroupBarrier();
-        /* @unroll */ for (var k = 0u; k < TURNS * RADIX; k++) {
-            cells[cell_of(given(rank, k))] = results[k][part];
+        /* @unroll */ for (var turn = 0u; turn < TURNS; turn++) {
+            let first = cell_of(results_at(rank, turn));
+            /* @unroll */ for (var t = 0u; t < RADIX; t++) {
+                cells[swizzled(first + t * DONE * POINT_STEP)] = results[turn * RADIX + t][part];
+            }
         }
-        workgroupBarrier();
-        /* @unroll */ for (var k = 0u; k < next::TURNS * next::RADIX; k++) {
-            own[k][part] = cells[cell_of(next::taken(rank, k))];
+        if part == 0u {
+            barrier_between_blocks();
+        } else {
+            workgroupBarrier();
+        }
+        /* @unroll */ for (var turn = 0u; turn < next::TURNS; turn++) {
+            let first = cell_of(next::butterfly_at(rank, turn));
+            /* @unroll */ for (var t = 0u; t < next::RADIX; t++) {
+                own[turn * next::RADIX + t][part] = cells[swizzled(first + t * next::APART * POINT_STEP)];
+            }
         }
     }
     return next::transformed(rank, own);
@@ -123,8 +137,9 @@ fn cell_of(spot: Spot) -> u32 {
 }
 
 // How the last stage leaves its points.
-@if(!IS_LAST) import next::{LAST_RADIX, LAST_TURNS, ends_idle, last_spot};
+@if(!IS_LAST) import next::{LAST_APART, LAST_RADIX, LAST_TURNS, ends_idle, last_butterfly_at};
+@if(IS_LAST) const LAST_APART = APART;
 @if(IS_LAST) const LAST_RADIX = RADIX;
 @if(IS_LAST) const LAST_TURNS = TURNS;
 @if(IS_LAST) fn ends_idle(rank: u32, turn: u32) -> bool { return is_idle(rank, turn); }
-@if(IS_LAST) fn last_spot(rank: u32, k: u32) -> Spot { return taken(rank, k); }
+@if(IS_LAST) fn last_butterfly_at(rank: u32, turn: u32) -> Spot { return butterfly_at(rank, turn); }

@@ -1,6 +1,7 @@
 use lanework_shaders::Program;
 use lanework_shaders::authoring::{ElementType, ScalarType, Tuning};
 
+use crate::tile::Room;
 use crate::{Direction, Placement, Problem, Schedule};
 
 /// A pass of every kind on one device, each under a name that begins with `fft`, for the validator and the compilers' checks.
@@ -18,8 +19,10 @@ pub fn survey(tuning: &Tuning, index: ElementType) -> Vec<(String, Program)> {
         hop: Some(10),
         ..real([1, 1, 60], Direction::Forward)
     };
+    let tall = 2 * Room { tuning, precision: ScalarType::F32 }.longest_line(true);
     let problems = [
         ("4096", complex([1, 1, 4096], Direction::Forward), Placement::Apart),
+        ("tall columns", real([1, tall, 6], Direction::Forward), Placement::Apart),
         ("a prime", complex([1, 1, 37], Direction::Inverse), Placement::InPlace),
         ("a long prime", complex([1, 1, 8191], Direction::Forward), Placement::Apart),
         ("a filter of odd reals", real([3, 5, 7], filter()), Placement::Apart),

@@ -9,7 +9,6 @@ mod plan;
 mod quick;
 mod signals;
 mod tables;
-mod threads;
 
 pub use lanework_kernel::*;
 #[doc(no_inline)]

@@ -7,7 +7,6 @@ use lanework_fft_recipes::{Buffer, Placement, Problem, Schedule, Step, USERS_MOD
 
 use crate::authoring::{ScalarType, UntypedSlice};
 use crate::tables::{ChirpTables, Scratch, Table};
-use crate::threads::beside;
 use crate::{
     Argument, Bindings, Entry, Error, Gpu, Grid, Kernel, KernelCache, Length, Recorder, Result,
     Tiling, parameters,
@@ -20,9 +19,10 @@ const MEMORY: &str = "memory";
 #[repr(C)]
 struct BatchParams {
     earlier: u32,
+    zero: u32,
 }
 
-parameters!(BatchParams { earlier });
+parameters!(BatchParams { earlier, zero });
 
 #[derive(Clone, Debug)]
 pub(crate) struct Passes {
@@ -76,17 +76,12 @@ impl Passes {
         wanted.retain(|chirp| chirps.iter().all(|known| known.of != *chirp));
         wanted.sort_unstable_by_key(|chirp| (chirp.len, chirp.is_halved));
         wanted.dedup();
-        let compile = |step: &Step| {
-            kernels.kernel(&step.program, Entry::new("fft_pass").zero_workgroup_memory(false))
-        };
-        let (compiled, made) = beside(gpu, &steps, compile, || {
-            wanted
-                .iter()
-                .map(|&chirp| ChirpTables::new(kernels, precision, chirp))
-                .collect::<Result<Vec<_>>>()
-        });
-        let compiled = compiled.into_iter().collect::<Result<Vec<_>>>()?;
-        chirps.extend(made?);
+        let entry = Entry::new("fft_pass").zero_workgroup_memory(false);
+        let programs = steps.iter().map(|step| (&step.program, entry.clone()));
+        let tables = wanted.into_iter().map(|chirp| ChirpTables::new(kernels, precision, chirp));
+        let (compiled, made) = kernels
+            .side_by_side(|| kernels.kernels(programs), || tables.collect::<Result<Vec<_>>>())?;
+        chirps.extend(made);
         let each = steps
             .into_iter()
             .zip(compiled)
@@ -121,7 +116,7 @@ impl Passes {
             Scratch::new(rec, self.precision, points as usize * piece.transforms.len())
         };
         let scratch = self.scratch.iter().map(scratch).collect::<Result<Vec<_>>>()?;
-        let params = BatchParams { earlier: piece.transforms.start as u32 };
+        let params = BatchParams { earlier: piece.transforms.start as u32, zero: 0 };
         let shared = [
             ("input", piece.input.into()),
             ("output", piece.output.into()),

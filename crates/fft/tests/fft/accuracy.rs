@@ -155,6 +155,20 @@ fn shapes_with_odd_sides() {
 }
 
 #[test]
+fn columns_that_the_rows_pass_begins() {
+    // Small tiles take columns of up to 16.
+    for (kind, sides) in [
+        (Kind::Forward, &[32, 5][..]),
+        (Kind::Inverse, &[3, 18, 70]),
+        (Kind::RealForward, &[30, 6]),
+        (Kind::RealForward, &[20, 1]),
+        (Kind::RealForward, &[24, 37]),
+    ] {
+        check::<f32>(&small_tiles(&kernels()), kind, sides);
+    }
+}
+
+#[test]
 fn the_tiles_of_real_gpus() {
     for (class, kind, sides) in [
         (DeviceClass::Gpu, Kind::Forward, &[4096][..]),
