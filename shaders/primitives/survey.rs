@@ -17,7 +17,10 @@ pub struct Survey<'a> {
 
 impl Survey<'_> {
     pub(crate) fn add(&mut self, name: impl Into<String>, variant: Variant) {
-        self.programs.push((name.into(), variant.program));
+        let name = name.into();
+        let two_passes =
+            variant.two_passes.map(|it| (format!("{name}, in two passes"), it.program));
+        self.programs.extend([(name, variant.program)].into_iter().chain(two_passes));
     }
 
     /// Adds a variant for the first operation, where the size of the element changes nothing new.

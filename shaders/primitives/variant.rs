@@ -26,6 +26,8 @@ pub struct Variant {
     pub shape: Shape,
     /// Set if the program has the entry point `single_pass`.
     pub single_pass: Option<SinglePass>,
+    /// Beside a single pass, the variant that has `total_spans` and `emit_spans`.
+    pub two_passes: Option<Box<Variant>>,
     /// Whether it also binds its input as `quads`.
     pub has_quads: bool,
     /// If it binds `relayed`, the words of that for each chunk.
@@ -43,7 +45,15 @@ impl Variant {
             .with_all(shape.workgroup.program())
             .with_unrolling(shape.unrolling);
         let reading = Reading::default();
-        Self { program, shape, single_pass: None, has_quads: false, relayed_words: None, reading }
+        Self {
+            program,
+            shape,
+            single_pass: None,
+            two_passes: None,
+            has_quads: false,
+            relayed_words: None,
+            reading,
+        }
     }
 }
 
@@ -75,6 +85,10 @@ impl Shape {
     /// The same, for a kernel that has no collective.
     pub(crate) fn without_subgroups(self) -> Self {
         Self { workgroup: self.workgroup.without_subgroups(), ..self }
+    }
+
+    pub(crate) fn with_rounds(self, rounds: u32) -> Self {
+        Self { rounds, ..self }
     }
 
     /// One tile a workgroup, with the collectives that suit a carry of this size.

@@ -2,7 +2,7 @@ use lanework_recipes::compact;
 
 use crate::authoring::{check_room, element_type};
 use crate::compact::{Job, packed_output};
-use crate::plumbing::{Ends, Spans, compile};
+use crate::plumbing::{Ends, Spans};
 use crate::{Compact, Element, Input, Keep, Kernel, KernelCache, Recorder, Result, Slice};
 
 /// Puts the items that a [`Keep`] selects first and the others after them, each in their order.
@@ -40,11 +40,8 @@ impl<T: Element> Partition<T> {
     pub fn new(kernels: &KernelCache, keep: Keep) -> Result<Self> {
         let compact = Compact::deferred(kernels, keep.clone(), compact::Written::Item)?;
         let variant = compact::partition(kernels.tuning(), &element_type::<T>()?, &keep.0);
-        Ok(Self(Splitter {
-            spans: Spans::new(kernels, &variant)?,
-            split_spans: compile(kernels, &variant, "split_spans")?,
-            compact,
-        }))
+        let (spans, split_spans) = Spans::new(kernels, &variant, "split_spans")?;
+        Ok(Self(Splitter { spans, split_spans, compact }))
     }
 
     /// Writes every item to `output`, and how many are kept to `count`. Returns the kept part.

@@ -1,6 +1,6 @@
 use std::marker::PhantomData;
 
-use crate::plumbing::{ChunkParams, Ends, Quads, Reader, Relay, Spans, Tallies, compile, traffic};
+use crate::plumbing::{ChunkParams, Ends, Quads, Reader, Relay, Spans, Tallies, traffic};
 use crate::{
     Argument, Element, Fold, Grid, Input, Kernel, KernelCache, Recorder, Result, Slice, Tiling,
 };
@@ -10,7 +10,7 @@ use crate::{
 /// - **Order:** kept, unless the operator commutes. An empty input gives the identity.
 /// - **Aliasing:** `output` may be anywhere, even within `input`.
 /// - **Size:** any buffer, up to 2^32 - 1 items.
-/// - **Scratch:** at most 1,024 values.
+/// - **Scratch:** at most 1,024 values, or 32 KiB.
 ///
 /// ```
 /// # use lanework_primitives::*;
@@ -42,10 +42,11 @@ impl<In: Element, Out: Element> Reduce<In, Out> {
     pub fn new(kernels: &KernelCache, fold: impl Into<Fold<In, Out>>) -> Result<Self> {
         let fold = fold.into().resolved?;
         let variant = lanework_recipes::reduce::variant(kernels.tuning(), &fold);
+        let (spans, finish) = Spans::new(kernels, &variant, "finish_reduce")?;
         Ok(Self {
             reader: Reader::new(kernels, &variant, fold.flagging())?,
-            spans: Spans::new(kernels, &variant)?,
-            finish: compile(kernels, &variant, "finish_reduce")?,
+            spans,
+            finish,
             has_quads: variant.has_quads,
             relayed_words: variant.relayed_words,
             relay: Relay::new(kernels)?,

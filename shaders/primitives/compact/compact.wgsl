@@ -3,11 +3,10 @@
 // Where a chunk's output lands is known only on the GPU. If the output is larger than one binding, the
 // chunk is dispatched once for each window of it, and all but one of those dispatches do nothing.
 
-// The entry points.
-import package::engine::{emit::emit_spans, spans::total_spans};
-// False where it would be slower than two passes.
-@hook const HAS_SINGLE_PASS: bool;
-@if(HAS_SINGLE_PASS) import package::engine::single_pass::single_pass;
+// The entry points. Each way has a shape of its own, and so a program.
+@hook const IS_SINGLE_PASS: bool;
+@if(IS_SINGLE_PASS) import package::engine::single_pass::single_pass;
+@if(!IS_SINGLE_PASS) import package::engine::{emit::emit_spans, spans::total_spans};
 
 // What fills those of the engine's hooks that this file does not.
 import package::compact::selection::{Loaded, Run, carry_of, load_run, read_item, run_of};

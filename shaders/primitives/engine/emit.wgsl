@@ -1,4 +1,4 @@
-// The second pass over the spans. For an input of one block it is the only pass.
+// The second pass over the spans. For an input of one span it is the only pass.
 
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import lanework::workgroup::carry::Carry;

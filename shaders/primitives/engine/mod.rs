@@ -17,6 +17,9 @@ pub use tuning::*;
 
 use crate::Variant;
 
+/// As in spans.wgsl.
+pub const LONE_BLOCKS: u32 = 2;
+
 /// Where a scan reads from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -82,26 +85,31 @@ pub(crate) fn emitting(
     let shape = demand.shape(tuning, is_suited);
     let (tree_bytes, block_bytes) = (shape.carry_words * 8 + 4, shape.block() * demand.loaded);
     let pays = is_suited && tree_bytes * 104 <= block_bytes.max(4096);
-    let hooks = (hooks.with_all(demand.carry.hooks(tuning, shape)))
-        .with_flag("IN_PLACE", source == Source::InPlace)
-        .with_flag("HAS_SINGLE_PASS", pays);
+    let shaped = |shape, is_single_pass| {
+        (hooks.clone().with_all(demand.carry.hooks(tuning, shape)))
+            .with_flag("IN_PLACE", source == Source::InPlace)
+            .with_flag("IS_SINGLE_PASS", is_single_pass)
+    };
     if !pays {
-        return Variant::new(path, hooks, shape);
+        return Variant::new(path, shaped(shape, false), shape);
     }
     let pass = SinglePass {
         stalled_blocks: tuning.get(&STALLED_BLOCKS),
         may_leave_blocks: source == Source::InPlace,
-        most_cached_blocks: (tuning.get(&TWO_PASS_BYTES) / block_bytes).max(1),
+        most_cached_blocks: tuning.get(&TWO_PASS_BYTES).div_ceil(block_bytes).max(1),
         workgroups: tuning.get(&PASS_WORKGROUPS),
         turns: tuning.get(&TURNS),
         // One thread for each sibling on each of the four levels.
         fan: (shape.threads() / 4).min(32),
         carry_words: shape.carry_words,
     };
-    let hooks = (hooks.with_constant("FAN_BITS", pass.fan.ilog2()))
+    let hooks = (shaped(shape, true).with_constant("FAN_BITS", pass.fan.ilog2()))
         .with_constant("TURNS", pass.turns)
         .with_constant("SPINS", tuning.get(&SPINS));
-    Variant { single_pass: Some(pass), ..Variant::new(path, hooks, shape) }
+    // What stays in the cache is little, so blocks of one tile share it out more evenly.
+    let cached = shape.with_rounds(1);
+    let two_passes = Some(Box::new(Variant::new(path, shaped(cached, false), cached)));
+    Variant { single_pass: Some(pass), two_passes, ..Variant::new(path, hooks, shape) }
 }
 
 /// The `PER_QUAD` of quads.wgsl. Quads take a binding, so the user's own storage comes first.

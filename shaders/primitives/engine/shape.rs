@@ -121,9 +121,7 @@ impl Demand {
                 (threads, items, rounds.min(tuning.get(&ROUNDS) + u32::from(has_single_pass)))
             }
         };
-        let mut shape = self.carry.fitted(tuning, (threads, items), items * self.staged);
-        shape.rounds = rounds;
-        shape
+        self.carry.fitted(tuning, (threads, items), items * self.staged).with_rounds(rounds)
     }
 }
 

@@ -12,17 +12,20 @@ import workgroup::{THREADS, Thread, thread_rank};
 // The carry of the items from `first`, where a block begins, to `end`.
 @hook fn total_of(thread: Thread, first: u32, end: u32) -> Carry;
 
+// So few blocks are one span, which saves a dispatch.
+const LONE_BLOCKS = 2u;
+
 struct Span {
     first: u32,
     end: u32,
 }
 
 fn blocks_per_span() -> u32 {
-    return (block_count() + SPANS - 1u) / SPANS;
+    return select((block_count() + SPANS - 1u) / SPANS, LONE_BLOCKS, block_count() <= LONE_BLOCKS);
 }
 
 fn span_count() -> u32 {
-    var spans = block_count();
+    var spans = select(block_count(), 1u, block_count() <= LONE_BLOCKS);
     // A small input's time is all latency, so it is spared the division.
     if spans > SPANS {
         spans = (spans + blocks_per_span() - 1u) / blocks_per_span();

@@ -19,8 +19,13 @@ const SHARE = ITEMS * ROUNDS;
 const STRIDE = select(1u, THREADS, IN_ANY_ORDER);
 
 fn total_of_items(thread: Thread, first: u32, end: u32) -> Tally {
+    return total_of_blocks_apart(thread, first, end, BLOCK);
+}
+
+// The same of only the blocks that begin at `first` and every `step` items after it.
+fn total_of_blocks_apart(thread: Thread, first: u32, end: u32, step: u32) -> Tally {
     var total = empty();
-    for (var block = first; block < end; block += BLOCK) {
+    for (var block = first; block < end; block += step) {
         var share: Tally;
         if SHARE > 1u && block + BLOCK <= end {
             share = join_whole_block(thread, block);

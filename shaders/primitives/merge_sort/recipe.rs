@@ -4,7 +4,7 @@ mod comparison;
 
 use lanework_shaders::Program;
 use lanework_shaders::authoring::DeviceClass::Cpu;
-use lanework_shaders::authoring::{Knob, Tuning};
+use lanework_shaders::authoring::{Knob, Tuning, Unrolling};
 
 pub use comparison::Comparison;
 
@@ -52,7 +52,11 @@ pub(crate) fn on_levels(
 
 /// [`by_comparison`] for numbers. Segments have only the first two.
 pub fn of_numbers(tuning: &Tuning, sorting: Sorting) -> Variant {
-    on_tiles(tuning, ("merge_sort/merge_sort", payload(sorting.value_size, 4)), sorting)
+    // A lone tile's long runs would take twice as long to compile with their rounds unrolled, for no gain.
+    let is_rolled = !sorting.is_segmented && !tuning.has_slow_compiler;
+    let unrolling = if is_rolled { Unrolling::Needed } else { Unrolling::All };
+    let own = payload(sorting.value_size, 4).with_unrolling(unrolling);
+    on_tiles(tuning, ("merge_sort/merge_sort", own), sorting)
 }
 
 /// A file that sorts tiles of numbers by tile.wgsl.

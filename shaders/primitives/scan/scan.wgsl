@@ -1,10 +1,9 @@
 // Gives each item the combination of all those before it.
 
-// The entry points.
-import package::engine::{emit::emit_spans, spans::total_spans};
-// False where it would be slower than two passes.
-@hook const HAS_SINGLE_PASS: bool;
-@if(HAS_SINGLE_PASS) import package::engine::single_pass::single_pass;
+// The entry points. Each way has a shape of its own, and so a program.
+@hook const IS_SINGLE_PASS: bool;
+@if(IS_SINGLE_PASS) import package::engine::single_pass::single_pass;
+@if(!IS_SINGLE_PASS) import package::engine::{emit::emit_spans, spans::total_spans};
 
 // What fills those of the engine's hooks that this file does not.
 import operator::{

@@ -22,6 +22,8 @@ import package::engine::count::{CARRY_WORDS, Carry, carry_from_words, carry_join
 
 // Whether there are registers enough to load the values while the teams are placed.
 @hook const LOADS_EARLY: bool;
+// See verify.wgsl.
+@hook const IS_BARE: bool;
 
 fn own_payloads(stripe: Stripe, is_whole: bool) -> Payloads {
     if is_whole {
@@ -73,7 +75,8 @@ fn sweep(group: Workgroup, thread: Thread) {
         payloads = own_payloads(stripe, len == TILE);
     }
     let tags = take_tags(rank);
-    if len == TILE {
+    // Only bare keys are moved faster by a second copy of this, for whole tiles.
+    if IS_BARE & (len == TILE) {
         store_tile(rank, sort_tile(thread, own_keys, ranks, tags, first_bit, TILE), payloads, TILE, true);
     } else {
         store_tile(rank, sort_tile(thread, own_keys, ranks, tags, first_bit, len), payloads, len, false);

@@ -52,6 +52,7 @@ pub(crate) fn column_of_bits(bits: u32, binding: u32, access: Access) -> Program
 }
 
 /// What a variant binds that is no column.
+#[derive(Clone)]
 pub(crate) struct Others<'a> {
     /// The most storage buffers of an entry point, without `input` and the user's.
     pub bindings: u32,
@@ -69,6 +70,8 @@ impl Variant {
         item: &ElementType,
         others: Others<'_>,
     ) -> Self {
+        self.two_passes =
+            self.two_passes.map(|it| Box::new(it.reading(tuning, item, others.clone())));
         let (inputs, outputs) =
             (item.columns().len(), others.result.map_or(0, |it| it.columns().len()));
         if inputs + outputs == 0 {

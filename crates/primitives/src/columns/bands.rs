@@ -6,7 +6,7 @@ use lanework_recipes::columns::{self, Panel};
 
 use super::Matrix;
 use crate::authoring::{Tuning, UntypedSlice};
-use crate::plumbing::{Deferred, compile};
+use crate::plumbing::{Deferred, compile, compile_each};
 use crate::{
     Argument, Bindings, Grid, Kernel, KernelCache, Lease, Prefix, Recorder, Result, Slice, Tiling,
     parameters,
@@ -50,9 +50,11 @@ pub(super) struct Bands {
 
 impl Bands {
     pub fn new(kernels: &KernelCache, variant: &Variant) -> Result<Self> {
+        let [total_bands, join_bands] =
+            compile_each(kernels, variant, ["total_bands", "join_bands"])?;
         Ok(Self {
-            total_bands: compile(kernels, variant, "total_bands")?,
-            join_bands: compile(kernels, variant, "join_bands")?,
+            total_bands,
+            join_bands,
             scan_bands: None,
             scan_panels: None,
             variant: variant.clone(),

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use lanework_recipes::{Variant, merge};
 
 use crate::authoring::{Arguments, check_companion, check_room};
-use crate::plumbing::{Deferred, Relay, check_element_size, compile};
+use crate::plumbing::{Deferred, Relay, check_element_size, compile_each};
 use crate::sort::{Directed, Job, Pairs, in_words, renamed};
 use crate::{
     Bindings, Element, Error, Fragment, Grid, Input, Kernel, KernelCache, Length, RadixKey,
@@ -50,10 +50,12 @@ struct Kernels {
 
 impl Kernels {
     fn new(kernels: &KernelCache, variant: &Variant) -> Result<Self> {
+        let [find_corners, merge_tiles] =
+            compile_each(kernels, variant, ["find_corners", "merge_tiles"])?;
         Ok(Self {
             add_lengths: Deferred::entry(kernels, variant, "add_lengths"),
-            find_corners: compile(kernels, variant, "find_corners")?,
-            merge_tiles: compile(kernels, variant, "merge_tiles")?,
+            find_corners,
+            merge_tiles,
             tile: variant.shape.tile(),
         })
     }

@@ -1,10 +1,10 @@
 //! Driving the kernels of the engine.
 
 use bytemuck::{Pod, Zeroable};
-use lanework_recipes::engine::{SinglePass, Source};
+use lanework_recipes::engine::{LONE_BLOCKS, SinglePass, Source};
 use lanework_recipes::{Shape, Variant};
 
-use super::{Deferred, compile};
+use super::{Deferred, compile, compile_each};
 use crate::authoring::is_in_place;
 use crate::{
     Argument, Bindings, Grid, Iota, Kernel, KernelCache, Lease, Length, Recorder, Result, Slice,
@@ -19,13 +19,10 @@ pub(crate) struct Spans {
 }
 
 impl Spans {
-    pub fn new(kernels: &KernelCache, variant: &Variant) -> Result<Self> {
-        let total_spans = compile(kernels, variant, "total_spans")?;
-        Ok(Self { total_spans, shape: variant.shape })
-    }
-
-    fn blocks(&self, length: Length<'_>) -> u32 {
-        length.capacity().div_ceil(self.shape.block() as usize) as u32
+    /// With the kernel of the `second` pass.
+    pub fn new(kernels: &KernelCache, variant: &Variant, second: &str) -> Result<(Self, Kernel)> {
+        let [total_spans, second] = compile_each(kernels, variant, ["total_spans", second])?;
+        Ok((Self { total_spans, shape: variant.shape }, second))
     }
 
     /// A workgroup for each span, and one to spare, which finishes an input that turns out to be empty.
@@ -40,7 +37,7 @@ impl Spans {
         bindings: &Bindings<'_>,
         length: Length<'_>,
     ) -> Result<Lease<u32>> {
-        let spans = self.blocks(length).clamp(1, self.shape.spans);
+        let spans = blocks(self.shape, length).clamp(1, self.shape.spans);
         let totals = rec.scratch((spans * self.shape.carry_words) as usize)?;
         let bindings = bindings.clone().bind("span_totals", &totals);
         self.total_spans.record(rec, bindings, self.grid(length))?;
@@ -54,9 +51,13 @@ impl Spans {
         bindings: &Bindings<'_>,
         length: Length<'_>,
     ) -> Result<Option<Lease<u32>>> {
-        let are_several = self.blocks(length).min(self.shape.spans) > 1;
+        let are_several = blocks(self.shape, length) > LONE_BLOCKS && self.shape.spans > 1;
         are_several.then(|| self.record(rec, bindings, length)).transpose()
     }
+}
+
+fn blocks(shape: Shape, length: Length<'_>) -> u32 {
+    length.capacity().div_ceil(shape.block() as usize) as u32
 }
 
 /// Emits every tile of an input: in one dispatch if it is small, in a single pass if it is large and
@@ -84,11 +85,9 @@ impl Engine {
             Ok((compile(kernels, variant, "single_pass")?, Iota::new(kernels)?))
         };
         let deferred = |pass| (pass, Deferred::new(kernels, variant.clone(), build));
-        Ok(Self {
-            spans: Spans::new(kernels, variant)?,
-            emit_spans: compile(kernels, variant, "emit_spans")?,
-            single_pass: variant.single_pass.map(deferred),
-        })
+        let two_passes = variant.two_passes.as_deref().unwrap_or(variant);
+        let (spans, emit_spans) = Spans::new(kernels, two_passes, "emit_spans")?;
+        Ok(Self { spans, emit_spans, single_pass: variant.single_pass.map(deferred) })
     }
 
     pub fn record(
@@ -103,7 +102,8 @@ impl Engine {
                 && u64::from(words) * 4 <= limits.max_storage_buffer_binding_size
         };
         if let Some((pass, kernels)) = &self.single_pass
-            && let Some((workgroups, words)) = pass.plan(self.spans.blocks(length)).filter(fits)
+            && let Some((workgroups, words)) =
+                pass.plan(blocks(kernels.variant().shape, length)).filter(fits)
         {
             let ((single_pass, iota), tree) = (kernels.get()?, rec.scratch::<u32>(words as usize)?);
             iota.clear(rec, tree.as_slice())?;

@@ -51,7 +51,17 @@ pub(crate) use from_slices;
 
 /// One entry point of a variant. All of ours write workgroup memory before they read it.
 pub(crate) fn compile(kernels: &KernelCache, variant: &Variant, entry: &str) -> Result<Kernel> {
-    kernels.kernel(&variant.program, Entry::new(entry).zero_workgroup_memory(false))
+    compile_each(kernels, variant, [entry]).map(|[kernel]| kernel)
+}
+
+/// Several, side by side.
+pub(crate) fn compile_each<const N: usize>(
+    kernels: &KernelCache,
+    variant: &Variant,
+    entries: [&str; N],
+) -> Result<[Kernel; N]> {
+    let wanted = entries.map(|it| (&variant.program, Entry::new(it).zero_workgroup_memory(false)));
+    Ok(kernels.kernels(wanted)?.try_into().expect("there is a kernel for each entry"))
 }
 
 /// The type of items that are compared with each other, which takes their bytes.

@@ -5,7 +5,7 @@ use lanework_recipes::segmented::{self, NARROW_WIDTH};
 
 use super::picker::Picker;
 use crate::authoring::check_room;
-use crate::plumbing::{Deferred, Quads, Reader, compile, traffic};
+use crate::plumbing::{Deferred, Quads, Reader, compile_each, traffic};
 use crate::{
     Argument, Bindings, Element, Fold, Grid, Input, Kernel, KernelCache, Recorder, Result,
     Segments, Slice, Tiling, parameters,
@@ -62,12 +62,17 @@ impl<In: Element, Out: Element> SegmentedReduce<In, Out> {
         let segmented::Reduction { variant, step, narrow_rows } =
             segmented::reduce(kernels.tuning(), &fold);
         let widest = kernels.tuning().get(&NARROW_WIDTH);
+        let [find_corners, reduce_segments, reduce_rows, join_spans] = compile_each(
+            kernels,
+            &variant,
+            ["find_corners", "reduce_segments", "reduce_rows", "join_spans"],
+        )?;
         Ok(Self {
             reader: Reader::new(kernels, &variant, fold.flagging())?,
-            find_corners: compile(kernels, &variant, "find_corners")?,
-            reduce_segments: compile(kernels, &variant, "reduce_segments")?,
-            reduce_rows: compile(kernels, &variant, "reduce_rows")?,
-            join_spans: compile(kernels, &variant, "join_spans")?,
+            find_corners,
+            reduce_segments,
+            reduce_rows,
+            join_spans,
             narrow: (Deferred::entry(kernels, &variant, "reduce_narrow_rows"), widest, narrow_rows),
             step,
             picker: Picker::deferred(kernels, fold),

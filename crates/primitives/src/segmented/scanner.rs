@@ -7,7 +7,7 @@ use lanework_recipes::segmented;
 
 use crate::authoring::Chunks;
 use crate::fold::Scans;
-use crate::plumbing::{ChunkScan, SegmentScans, compile};
+use crate::plumbing::{ChunkScan, SegmentScans, compile_each};
 use crate::{
     Argument, Bindings, Grid, Input, Kernel, KernelCache, Lease, Length, Prefix, Recorder, Result,
     Segments, Slice, Tiling, parameters,
@@ -45,12 +45,9 @@ impl Scanner {
         let variant = |fold: &_, mode| segmented::scan(kernels.tuning(), fold, mode);
         let (scans, marker) =
             (SegmentScans::new(kernels, scans, variant)?, segmented::marker(kernels.tuning()));
-        Ok(Self {
-            start_marks: compile(kernels, &marker, "start_marks")?,
-            mark_offsets: compile(kernels, &marker, "mark_offsets")?,
-            tile: marker.shape.tile(),
-            scans,
-        })
+        let [start_marks, mark_offsets] =
+            compile_each(kernels, &marker, ["start_marks", "mark_offsets"])?;
+        Ok(Self { start_marks, mark_offsets, tile: marker.shape.tile(), scans })
     }
 
     pub fn begin<'a, In: Pod>(

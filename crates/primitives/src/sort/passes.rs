@@ -5,7 +5,7 @@ use lanework_recipes::sort::{BLOCKS_PER_SPAN, DIGITS};
 use lanework_recipes::{Shape, Variant};
 
 use super::job::{Job, Order, Pairs};
-use crate::plumbing::compile;
+use crate::plumbing::compile_each;
 use crate::{Bindings, Grid, Kernel, KernelCache, Length, Recorder, Result, Tiling};
 
 pub(super) const DIGIT_BITS: u32 = DIGITS.ilog2();
@@ -20,12 +20,9 @@ pub(super) struct Passes {
 
 impl Passes {
     pub fn new(kernels: &KernelCache, variant: &Variant) -> Result<Self> {
-        Ok(Self {
-            count_digits: compile(kernels, variant, "count_digits")?,
-            scan_digits: compile(kernels, variant, "scan_digits")?,
-            move_keys: compile(kernels, variant, "move_keys")?,
-            shape: variant.shape,
-        })
+        let [count_digits, scan_digits, move_keys] =
+            compile_each(kernels, variant, ["count_digits", "scan_digits", "move_keys"])?;
+        Ok(Self { count_digits, scan_digits, move_keys, shape: variant.shape })
     }
 
     /// Sorts a job whose first pass is not in place. Segments bring their blocks, and what those bind.

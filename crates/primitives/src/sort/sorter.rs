@@ -58,11 +58,13 @@ impl Sorter {
             long: sort::long_variant(tuning, sorting).filter(|_| sweep.is_none()).map(passes),
             long_keys: tuning.get(&sort::LONG_KEYS),
         };
-        match &sweep {
-            Some(sweep) => _ = sweep.usual.get()?,
-            None => _ = passes.usual.get()?,
-        }
-        let merges = Merges::new(kernels, &merge_sort::of_numbers(tuning, sorting), false)?;
+        let ((), merges) = kernels.side_by_side(
+            || match &sweep {
+                Some(sweep) => sweep.usual.get().map(drop),
+                None => passes.usual.get().map(drop),
+            },
+            || Merges::new(kernels, &merge_sort::of_numbers(tuning, sorting), false),
+        )?;
         Ok(Self { merges, sweep, bare_sweep, passes })
     }
 

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use lanework_recipes::sort::sweep as recipe;
 
 use super::job::{Job, Pairs};
-use crate::plumbing::{Deferred, compile};
+use crate::plumbing::{Deferred, compile_each};
 use crate::{
     Argument, Bindings, Grid, Iota, Kernel, KernelCache, Recorder, Result, Tiling, parameters,
 };
@@ -35,11 +35,13 @@ impl Sweep {
     pub fn deferred(kernels: &KernelCache, recipe: recipe::Sweep) -> Deferred<Self> {
         let recipe::Sweep { variant, digit_bits, counters, binds_u16 } = recipe;
         Deferred::new(kernels, variant, move |kernels, variant| {
+            let [total_digits, plan_passes, sweep] =
+                compile_each(kernels, variant, ["total_digits", "plan_passes", "sweep"])?;
             Ok(Self {
                 clear: Iota::new(kernels)?,
-                total_digits: compile(kernels, variant, "total_digits")?,
-                plan_passes: compile(kernels, variant, "plan_passes")?,
-                sweep: compile(kernels, variant, "sweep")?,
+                total_digits,
+                plan_passes,
+                sweep,
                 digit_bits,
                 tile: variant.shape.tile(),
                 counters,

@@ -5,7 +5,7 @@ use lanework_recipes::sort::KeyType;
 use lanework_recipes::top_k::{self, Wanted};
 
 use super::selector::{Places, Query, Selector};
-use crate::plumbing::compile;
+use crate::plumbing::compile_each;
 use crate::sort::{Job, Layout, Numbering, Pairs, Parts};
 use crate::{Grid, Kernel, KernelCache, Length, Recorder, Result, Slice, Tiling};
 
@@ -27,11 +27,13 @@ impl Grouping {
     pub fn new(kernels: &KernelCache, key: KeyType) -> Result<Self> {
         let top_k::Selection { long, group_tile, .. } =
             top_k::selection(kernels.tuning(), key, Wanted::First);
+        let [best_of_groups, gather_groups, locate_winners] =
+            compile_each(kernels, &long, ["best_of_groups", "gather_groups", "locate_winners"])?;
         Ok(Self {
             selector: Selector::new(kernels, key, Wanted::First)?,
-            best_of_groups: compile(kernels, &long, "best_of_groups")?,
-            gather_groups: compile(kernels, &long, "gather_groups")?,
-            locate_winners: compile(kernels, &long, "locate_winners")?,
+            best_of_groups,
+            gather_groups,
+            locate_winners,
             tile: group_tile as usize,
         })
     }

@@ -5,7 +5,7 @@ use lanework_recipes::sort::KeyType;
 use lanework_recipes::top_k::{self, DIGITS, Wanted};
 
 use crate::authoring::Chunks;
-use crate::plumbing::{Deferred, compile};
+use crate::plumbing::{Deferred, compile, compile_each};
 use crate::sort::{Job, Layout, Parts, Piece, Planner, Sizes};
 use crate::{
     Argument, Bindings, Grid, Iota, Kernel, KernelCache, Length, Recorder, Result, Slice, Tiling,
@@ -134,13 +134,15 @@ impl Selector {
         let top_k::Selection { long, short, block, .. } =
             top_k::selection(kernels.tuning(), key, wanted);
         let tally = (wanted == Wanted::First).then(|| compile(kernels, &long, "tally_blocks"));
+        let [select_alone, count_byte, write_blocks] =
+            compile_each(kernels, &long, ["select_alone", "count_byte", "write_blocks"])?;
         Ok(Self {
             planner: Planner::new(kernels)?,
             clear: Iota::new(kernels)?,
-            select_alone: compile(kernels, &long, "select_alone")?,
-            count_byte: compile(kernels, &long, "count_byte")?,
+            select_alone,
+            count_byte,
             tally_blocks: tally.transpose()?,
-            write_blocks: compile(kernels, &long, "write_blocks")?,
+            write_blocks,
             pad_places: Deferred::entry(kernels, &long, "pad_places"),
             select_in_batches: Deferred::entry(kernels, &short, "select_in_batches"),
             sizes: Sizes { tile: short.shape.tile(), block },

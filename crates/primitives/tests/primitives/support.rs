@@ -75,9 +75,10 @@ pub fn lengths(
     let most =
         most.min(kernels.gpu().limits().max_storage_buffer_binding_size as usize / size.max(8) / 2);
     let mut lengths = vec![0, 1, 2, most];
-    for shape in variants.iter().map(|variant| variant.shape) {
+    let two_passes = variants.iter().filter_map(|variant| variant.two_passes.as_deref());
+    for shape in variants.iter().chain(two_passes).map(|variant| variant.shape) {
         let [tile, block] = [Shape::tile, Shape::block].map(|size| size(&shape) as usize);
-        for len in [tile - 1, tile, tile + 1, block, block + 1, 2 * tile + 1] {
+        for len in [tile - 1, tile, tile + 1, block, block + 1, 2 * tile + 1, 2 * block + 1] {
             lengths.extend((!lengths.contains(&len)).then_some(len));
         }
     }
