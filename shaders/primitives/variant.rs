@@ -55,6 +55,12 @@ impl Variant {
             reading,
         }
     }
+
+    /// Links `module` into each of its programs.
+    pub(crate) fn with_module(self, name: &str, module: Program) -> Self {
+        let two_passes = self.two_passes.map(|it| Box::new(it.with_module(name, module.clone())));
+        Self { program: self.program.with_module(name, module), two_passes, ..self }
+    }
 }
 
 pub(crate) fn file(path: &str) -> Program {

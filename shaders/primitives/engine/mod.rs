@@ -74,7 +74,7 @@ impl SinglePass {
     }
 }
 
-/// The variant of a file that has `total_spans`, `emit_spans` and, where it pays, `single_pass`.
+/// The variant of a file that has `total_spans` and `emit_spans`, or where it pays, `single_pass` with those beside it.
 pub(crate) fn emitting(
     tuning: &Tuning,
     (path, hooks): (&str, Program),

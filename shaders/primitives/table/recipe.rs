@@ -52,7 +52,6 @@ pub(crate) fn column_of_bits(bits: u32, binding: u32, access: Access) -> Program
 }
 
 /// What a variant binds that is no column.
-#[derive(Clone)]
 pub(crate) struct Others<'a> {
     /// The most storage buffers of an entry point, without `input` and the user's.
     pub bindings: u32,
@@ -70,8 +69,6 @@ impl Variant {
         item: &ElementType,
         others: Others<'_>,
     ) -> Self {
-        self.two_passes =
-            self.two_passes.map(|it| Box::new(it.reading(tuning, item, others.clone())));
         let (inputs, outputs) =
             (item.columns().len(), others.result.map_or(0, |it| it.columns().len()));
         if inputs + outputs == 0 {
@@ -102,10 +99,8 @@ impl Variant {
             let access = if at < bound { Access::Read } else { Access::Pooled };
             all.with_module(&format!("c{at}"), column(ty, 100 + at as u32, access))
         });
-        self.program =
-            self.program.with_module("columns", columns).with_module("pool", file("table/pool"));
         self.reading.bound_columns = Some(bound);
-        self
+        self.with_module("columns", columns).with_module("pool", file("table/pool"))
     }
 
     /// One variant for each group of the columns of `result`, with the module `written`. If it has none, that is this one.
@@ -126,8 +121,7 @@ impl Variant {
                     all.with_module(&format!("c{at}"), column(ty, 200 + at as u32, Access::Write))
                 },
             );
-            let program = self.program.clone().with_module("written", written);
-            (Self { program, ..self.clone() }, first..first + writes.len())
+            (self.clone().with_module("written", written), first..first + writes.len())
         };
         (0..outputs).step_by(at_once).map(pass).collect()
     }
