@@ -90,10 +90,12 @@ pub fn write<'a>(
 
 impl Writer<'_, '_> {
     fn declaration(&mut self, id: Id) -> Result<()> {
-        let item = self.graph.declarations[id].item;
+        let declaration = self.graph.declarations[id];
+        let (item, is_users) = (declaration.item, declaration.fragment.is_users());
         match self.style {
             Style::Listing => self.heading(id),
-            Style::Unrolled if self.written_out(id).is_some() => return Ok(()),
+            // A user's stays, so that a mistake in it is found there.
+            Style::Unrolled if self.written_out(id).is_some() && !is_users => return Ok(()),
             Style::Unrolled => {}
         }
         self.plain(id, Span { start: item.code.start, end: item.name.start })?;
@@ -129,11 +131,18 @@ impl Writer<'_, '_> {
 
     /// Copies a span that has no marked loop in it.
     pub fn plain(&mut self, id: Id, span: Span) -> Result<()> {
-        if self.reached.order[self.position] == id {
-            let (declaration, source) = (self.position, span.start);
-            self.origins.push(Origin { linked: self.out.len(), declaration, source });
-        }
+        self.note_origin(id, span.start);
         self.renamed(id, span, 0)
+    }
+
+    fn note_origin(&mut self, id: Id, source: usize) {
+        if self.reached.order[self.position] == id {
+            self.origins.push(Origin {
+                linked: self.out.len(),
+                declaration: self.position,
+                source,
+            });
+        }
     }
 
     fn renamed(&mut self, id: Id, span: Span, depth: u32) -> Result<()> {
@@ -143,9 +152,14 @@ impl Writer<'_, '_> {
             let (Some(meaning), path) = (meanings[index], item.uses[index].path) else { continue };
             self.out += declaration.text(Span { start, end: path.start });
             start = path.end;
+            let written = self.out.len();
             match meaning {
                 Meaning::Declared(named) => self.name(named, depth)?,
                 Meaning::Accessor(_) => self.out += &self.names[&meaning],
+            }
+            // An alias that is written out may have lines of its own.
+            if self.out[written..].contains('\n') {
+                self.note_origin(id, start);
             }
         }
         self.out += declaration.text(Span { start, end: span.end });
@@ -168,26 +182,31 @@ impl Writer<'_, '_> {
     fn written_out(&self, id: Id) -> Option<Span> {
         let declaration = self.graph.declarations[id];
         let Form::Alias(ty) = declaration.item.form else { return None };
-        let is_needed = || !declaration.fragment.is_users() || self.is_an_unhidden_array(id, 0);
+        let is_needed = || !declaration.fragment.is_users() || self.is_a_plain_array(id, 0);
         ty.filter(|_| self.style == Style::Unrolled && is_needed())
     }
 
-    /// Whether `id` is an alias of an array, and no function has a local called like one of WGSL's own names in that.
-    fn is_an_unhidden_array(&self, id: Id, depth: u32) -> bool {
-        let declaration = self.graph.declarations[id];
+    /// Whether `id` is an alias of an array whose text means the same wherever it is written. A local may hide one of WGSL's
+    /// own names, and each expression with an override is a length of its own.
+    fn is_a_plain_array(&self, id: Id, depth: u32) -> bool {
+        let (declarations, meanings) = (&self.graph.declarations, &self.reached.meanings[&id]);
         let is_a_local = |name: &str| {
-            let mut functions = self.reached.order.iter().map(|&id| self.graph.declarations[id]);
+            let mut functions = self.reached.order.iter().map(|&id| declarations[id]);
             functions.any(|it| it.item.locals.iter().any(|&local| it.text(local) == name))
         };
-        let meanings = &self.reached.meanings[&id];
-        let uses = declaration.item.uses.iter().zip(meanings);
-        let mut built_ins = uses.filter(|it| it.1.is_none()).map(|it| declaration.text(it.0.path));
-        match (&declaration.item.form, &meanings[..]) {
+        let name = |at: usize| declarations[id].text(declarations[id].item.uses[at].path);
+        let is_plain = |(at, meaning): (usize, &Option<Meaning>)| match *meaning {
+            Some(Meaning::Declared(used)) => {
+                !matches!(declarations[used].item.form, Form::Override)
+            }
+            _ => !is_a_local(name(at)),
+        };
+        match (&declarations[id].item.form, &meanings[..]) {
             (Form::Alias(_), &[Some(Meaning::Declared(other))]) => {
-                depth < MOST_ALIASES && self.is_an_unhidden_array(other, depth + 1)
+                depth < MOST_ALIASES && self.is_a_plain_array(other, depth + 1)
             }
             (Form::Alias(_), [None, ..]) => {
-                built_ins.clone().next() == Some("array") && !built_ins.any(is_a_local)
+                name(0) == "array" && meanings.iter().enumerate().all(is_plain)
             }
             _ => false,
         }

@@ -193,21 +193,33 @@ fn an_entry_point_takes_each_builtin_directly_and_once() {
 }
 
 #[test]
-fn a_users_alias_of_an_array_is_written_out_unless_a_local_would_hide_it() {
-    let with_local = |name: &str| {
-        linked(format!(
-            "const N = 2; alias Row = array<u32, N>; alias Same = Row; alias Word = u32;
-            fn f(row: Same) -> Word {{ let {name} = 1u; let copy: Row = row; return copy[{name}]; }}"
-        ))
+fn a_users_alias_of_an_array_is_written_out_where_it_means_the_same() {
+    let type_of_row = |length: &str, local: &str| {
+        let text = linked(format!(
+            "const N = 2; override M = 2; alias Row = array<u32, {length}>; alias Same = Row;
+            var<workgroup> row: Same;
+            fn f() -> u32 {{ let {local} = 1u; let own: ptr<workgroup, Row> = &row; return own[{local}]; }}"
+        ));
+        text.split_once("row: ").unwrap().1.split_once(';').unwrap().0.to_owned()
     };
-    assert!(with_local("at").contains("fn f(row: array<u32, N>) -> Word"), "{}", with_local("at"));
-    assert!(!with_local("N").contains("Row"), "{}", with_local("N"));
-    assert!(with_local("array").contains("fn f(row: Same) -> Word"), "{}", with_local("array"));
-    assert_refused(
-        file("a.wgsl", "alias Row = array<Row, 2>;\nfn f(row: Row) {}"),
-        "a.wgsl:1",
-        "itself",
-    );
+    assert_eq!(type_of_row("N", "at"), "array<u32, N>");
+    assert_eq!(type_of_row("N", "N"), "array<u32, own_N>");
+    assert_eq!([type_of_row("N", "array"), type_of_row("2 * M", "at")], ["Same"; 2]);
+}
+
+#[test]
+fn mistakes_keep_their_lines_around_such_an_alias() {
+    for (text, place, complaint) in [
+        ("alias Row = array<Row, 2>;\nfn f(row: Row) {}", "a.wgsl:1", "itself"),
+        ("alias Row = array<flaot, 2>;\nfn f(row: Row) {}", "a.wgsl:1", "flaot"),
+        (
+            "alias Row = array<\nu32,\n2>;\nfn f(row: Row) {\n_ = nothing;\n}\n\n",
+            "a.wgsl:5",
+            "nothing",
+        ),
+    ] {
+        assert_refused(file("a.wgsl", text), place, complaint);
+    }
 }
 
 #[test]

@@ -17,10 +17,7 @@ pub struct Survey<'a> {
 
 impl Survey<'_> {
     pub(crate) fn add(&mut self, name: impl Into<String>, variant: Variant) {
-        let name = name.into();
-        let two_passes =
-            variant.two_passes.map(|it| (format!("{name}, in two passes"), it.program));
-        self.programs.extend([(name, variant.program)].into_iter().chain(two_passes));
+        self.programs.extend(variant.programs(name));
     }
 
     /// Adds a variant for the first operation, where the size of the element changes nothing new.

@@ -56,6 +56,13 @@ impl Variant {
         }
     }
 
+    /// Each of its programs, under a name that begins with `name`.
+    pub fn programs(self, name: impl Into<String>) -> impl Iterator<Item = (String, Program)> {
+        let name = name.into();
+        let two_passes = self.two_passes.map(|it| (format!("{name}, in two passes"), it.program));
+        std::iter::once((name, self.program)).chain(two_passes)
+    }
+
     /// Links `module` into each of its programs.
     pub(crate) fn with_module(self, name: &str, module: Program) -> Self {
         let two_passes = self.two_passes.map(|it| Box::new(it.with_module(name, module.clone())));

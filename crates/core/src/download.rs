@@ -12,8 +12,8 @@ use crate::internal::lock;
 use crate::readback::HEADER_BYTES;
 use crate::{Error, Gpu, Readback, Result, Slice, version, wgpu};
 
-/// With a read's header it just fits a staging buffer. Larger pieces leave the cache, and smaller ones cost more in submits.
-const PIECE_BYTES: usize = (4 << 20) - HEADER_BYTES as usize;
+/// With a read's header and any odd bytes it fits a staging buffer. Larger pieces leave the cache, and smaller ones cost more in submits.
+const PIECE_BYTES: usize = (4 << 20) - 2 * HEADER_BYTES as usize;
 /// Enough to keep the bus busy while the thread that submits them is held up.
 const PIECES_ON_THEIR_WAY: usize = 4;
 /// One thread copies out of staging memory at a fraction of the bus's rate.

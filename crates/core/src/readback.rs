@@ -227,16 +227,17 @@ impl<T: Pod> Readback<T> {
     }
 }
 
-/// The mapped pieces of a read, and where its data starts in the first.
+/// The mapped pieces of a read, and where its data starts in them.
 struct Views(Vec<wgpu::BufferView>, usize);
 
 impl Views {
     fn copy_to(self, mut unfilled: &mut [u8]) {
         let Self(views, mut from) = self;
         for view in &views {
-            let (part, rest) = unfilled.split_at_mut(unfilled.len().min(view.len() - from));
-            part.copy_from_slice(&view[from..from + part.len()]);
-            (unfilled, from) = (rest, 0);
+            let data = &view[from.min(view.len())..];
+            let (part, rest) = unfilled.split_at_mut(unfilled.len().min(data.len()));
+            part.copy_from_slice(&data[..part.len()]);
+            (unfilled, from) = (rest, from.saturating_sub(view.len()));
         }
     }
 }

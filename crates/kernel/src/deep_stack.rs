@@ -10,15 +10,6 @@ const STACK_BYTES: usize = 256 << 20;
 /// Runs `compile` to its end on a thread with a large stack. The caller's may be as small as 1 MiB.
 #[cfg(not(target_family = "wasm"))]
 pub(crate) fn on_deep_stack<R: Send>(compile: impl FnOnce() -> Result<R> + Send) -> Result<R> {
-    beside_deep_stack(|| Ok(()), compile).map(|((), compiled)| compiled)
-}
-
-/// The same, while the caller's thread does its `own` work, whose error comes first.
-#[cfg(not(target_family = "wasm"))]
-pub(crate) fn beside_deep_stack<A, B: Send>(
-    own: impl FnOnce() -> Result<A>,
-    compile: impl FnOnce() -> Result<B> + Send,
-) -> Result<(A, B)> {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().name("lanework compiler".into());
         let running =
@@ -27,9 +18,7 @@ pub(crate) fn beside_deep_stack<A, B: Send>(
                     reason: format!("no thread could be started to compile: {error}"),
                 }
             })?;
-        let own = own();
-        let compiled = running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        Ok((own?, compiled?))
+        running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 

@@ -5,7 +5,7 @@ use crate::{Entry, Kernel, KernelCache, Program, Result};
 
 impl KernelCache {
     /// Runs two builds at once, and waits for both. A driver compiles each kernel on one core, so this takes about as long as the
-    /// slower of them. In a browser and on OpenGL they take turns.
+    /// slower of them. In a browser, on OpenGL and in a 32-bit process they take turns.
     ///
     /// ```
     /// # use lanework_kernel::*;
@@ -24,10 +24,18 @@ impl KernelCache {
         first: impl FnOnce() -> Result<A>,
         second: impl FnOnce() -> Result<B> + WasmNotSend,
     ) -> Result<(A, B)> {
-        // On OpenGL, wgpu panics in a thread that waits long for another's compile.
-        #[cfg(not(target_family = "wasm"))]
+        // Each compile reserves a deep stack. On OpenGL, wgpu panics in a thread that waits long for another's compile.
+        #[cfg(all(target_pointer_width = "64", not(target_family = "wasm")))]
         if self.gpu().info().backend != crate::wgpu::Backend::Gl {
-            return crate::deep_stack::beside_deep_stack(first, second);
+            return std::thread::scope(|scope| {
+                let second = std::thread::Builder::new().spawn_scoped(scope, second);
+                let second = second.map_err(|error| crate::Error::Device {
+                    reason: format!("no thread could be started to build: {error}"),
+                })?;
+                let first = first();
+                let second = second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                Ok((first?, second?))
+            });
         }
         Ok((first()?, second()?))
     }

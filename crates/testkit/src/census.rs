@@ -69,9 +69,9 @@ pub fn census_within(workgroup_bytes: u32) -> Vec<Sample> {
         let mut programs = programs_for(&tuning);
         // Operators link the same way under every tuning.
         if device == "cpu" {
-            programs.extend(built_in_operations().into_iter().map(|(name, operation)| {
+            programs.extend(built_in_operations().into_iter().flat_map(|(name, operation)| {
                 let variant = scan::variant(&tuning, &Fold::of(operation), Source::Separate);
-                (format!("scan, {name}"), variant.program)
+                variant.programs(format!("scan, {name}"))
             }));
         }
         samples.extend(programs.into_iter().map(|(name, program)| Sample {
@@ -108,16 +108,14 @@ pub fn programs_for(tuning: &Tuning) -> Vec<(String, Program)> {
         programs.push((name, segmented::reduce(tuning, &argmax).variant.program));
     }
     let marked = Fold::of(on_numbers(Kind::MarkedSum, F32, 1));
-    programs
-        .push(("monotonic scan".into(), scan::variant(tuning, &marked, Source::Separate).program));
+    programs.extend(scan::variant(tuning, &marked, Source::Separate).programs("monotonic scan"));
     let key = ElementType::of(I16);
     let bytes = Fold::of(on_numbers(Kind::Sum, U8, 1));
-    programs
-        .push(("scan, of bytes".into(), scan::variant(tuning, &bytes, Source::InPlace).program));
+    programs.extend(scan::variant(tuning, &bytes, Source::InPlace).programs("scan, of bytes"));
     programs.push(("reduce, of bytes".into(), reduce::variant(tuning, &bytes).program));
     let vectors = Fold::of(on_numbers(Kind::Min, F32, 3));
     let by_shorts = by_key::reduce(tuning, &key, &vectors, Reach::Whole);
-    programs.push(("reduce_by_key, of 3-vectors by i16".into(), by_shorts.program));
+    programs.extend(by_shorts.programs("reduce_by_key, of 3-vectors by i16"));
     for (source, components) in [(ItemSource::Index, 1), (ItemSource::Texture, 4)] {
         let item = ElementType::number(U32, components).from_source(source);
         let map = Some("f32(vec4(item).x)".into());

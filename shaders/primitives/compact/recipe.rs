@@ -55,7 +55,7 @@ impl Written {
     }
 }
 
-/// Entry points `total_spans`, `emit_spans` and maybe `single_pass`.
+/// Entry points `total_spans` and `emit_spans`, or `single_pass` with those in its `two_passes`.
 pub fn variant(
     tuning: &Tuning,
     item: &ElementType,

@@ -7,7 +7,7 @@ use crate::users::with_users;
 use crate::variant::held_size;
 use crate::{Survey, Variant};
 
-/// Entry points `total_spans`, `emit_spans` and maybe `single_pass`.
+/// Entry points `total_spans` and `emit_spans`, or `single_pass` with those in its `two_passes`.
 pub fn variant(tuning: &Tuning, key: &ElementType, reach: Reach) -> Variant {
     let hooks = with_users(reach.hooks().with_element("key", key), None, [key], "");
     let size = held_size(key);

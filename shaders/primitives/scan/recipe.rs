@@ -5,7 +5,7 @@ use lanework_shaders::authoring::Tuning;
 use crate::engine::{Carry, Fold, Source, emitting};
 use crate::{Survey, Variant};
 
-/// Entry points `total_spans`, `emit_spans` and maybe `single_pass`.
+/// Entry points `total_spans` and `emit_spans`, or `single_pass` with those in its `two_passes`.
 pub fn variant(tuning: &Tuning, fold: &Fold, source: Source) -> Variant {
     let fold = fold.unsegmented();
     let hooks = fold.program(None).with_constant("PER_QUAD", 0);

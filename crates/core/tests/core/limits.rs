@@ -34,3 +34,11 @@ fn buffers_smaller_than_a_page_of_constants_can_be_read() {
     let constant = gpu.run(|rec| rec.constant(&[0u32; 251]));
     assert_refused!(constant, Error::Limit { limit_name: "max_buffer_size", .. });
 }
+
+#[test]
+fn a_read_whose_header_fills_a_buffer_may_start_within_a_word() {
+    let gpu = open(plainest().limits(Limits { max_buffer_size: 300, ..Limits::default() }));
+    let bytes = Vec::from_iter(0..=255u8);
+    let buffer = gpu.upload(&bytes).unwrap();
+    assert_eq!(gpu.read(buffer.slice(1..).unwrap()).unwrap().wait().unwrap(), bytes[1..]);
+}
