@@ -45,8 +45,10 @@ pub fn write<'a>(
     target: Target,
 ) -> Result<Linked> {
     let names = &naming::name_all(graph, reached, style);
+    let mut out = directives(graph, reached);
+    out.reserve(32 << 10);
     let mut writer = Writer {
-        out: directives(graph, reached),
+        out,
         graph,
         style,
         target,
@@ -56,7 +58,7 @@ pub fn write<'a>(
         reads_grid: false,
         reached,
         names,
-        origins: Vec::new(),
+        origins: Vec::with_capacity(8 * reached.order.len()),
         position: 0,
     };
     for (position, &id) in reached.order.iter().enumerate() {

@@ -21,11 +21,7 @@ impl Graph<'_> {
     pub fn is_active(&mut self, id: Id) -> Result<bool> {
         let declaration = self.declarations[id];
         let Some(condition) = declaration.item.marks.condition else { return Ok(true) };
-        let value = match self.plain_conjunction(id, condition)? {
-            Some(holds) => Some(Literal::Bool(holds)),
-            None => self.evaluate(id, condition, &[])?,
-        };
-        match value {
+        match self.evaluate(id, condition, &[])? {
             Some(Literal::Bool(holds)) => Ok(holds),
             _ => Err(declaration.mistake("the condition of an `@if` is a constant `bool`")),
         }
@@ -47,7 +43,7 @@ impl Graph<'_> {
         expression: Span,
         locals: &[Local],
     ) -> Result<Option<Literal>> {
-        if let Some(plain) = self.plain_value(id, expression, PLAIN_DEPTH)? {
+        if let Some(plain) = self.plain_condition(id, expression, PLAIN_DEPTH)? {
             return Ok(Some(plain));
         }
         let (mut needed, mut body) = (Vec::new(), String::new());
@@ -92,26 +88,19 @@ impl Graph<'_> {
         })
     }
 
-    /// A literal, a constant, or `a * b` and the like of two `u32`s, no more than `depth` deep. Most
-    /// are, and asking naga about each would be a fifth of the time to link.
+    /// A literal, a constant, or `a * b`, `a > b` and the like of two `u32`s, no more than `depth` deep. Most
+    /// are, and asking naga about each would be most of the time to link.
     fn plain_value(&mut self, id: Id, expression: Span, depth: u32) -> Result<Option<Literal>> {
         let (text, Some(depth)) = (self.declarations[id].text(expression), depth.checked_sub(1))
         else {
             return Ok(None);
         };
         if let Some(named) = self.named_by(id, expression)? {
-            return match self.declarations[named].item.form {
-                Form::Constant { ty: None, value: Some(value) } => {
-                    self.plain_value(named, value, depth)
-                }
-                _ => Ok(None),
-            };
+            return self.plain_constant(named, depth);
         }
         let mut words = text.split(' ');
         let [Some(left), Some(operator), Some(right), None] = [(); 4].map(|()| words.next()) else {
-            let digits = text.strip_suffix('u').filter(|it| it.bytes().all(|b| b.is_ascii_digit()));
-            let number = digits.and_then(|digits| digits.parse().ok()).map(Literal::U32);
-            return Ok(number.or_else(|| text.parse().ok().map(Literal::Bool)));
+            return Ok(plain_literal(text));
         };
         let left =
             self.plain_value(id, Span { end: expression.start + left.len(), ..expression }, depth)?;
@@ -123,32 +112,51 @@ impl Graph<'_> {
         let (Some(Literal::U32(left)), Some(Literal::U32(right))) = (left, right) else {
             return Ok(None);
         };
-        let value = match operator {
-            "+" => left.checked_add(right),
-            "-" => left.checked_sub(right),
-            "*" => left.checked_mul(right),
-            "/" => left.checked_div(right),
+        Ok(match operator {
+            "+" => left.checked_add(right).map(Literal::U32),
+            "-" => left.checked_sub(right).map(Literal::U32),
+            "*" => left.checked_mul(right).map(Literal::U32),
+            "/" => left.checked_div(right).map(Literal::U32),
+            "<<" => 2u32.checked_pow(right).and_then(|it| it.checked_mul(left)).map(Literal::U32),
+            "==" => Some(Literal::Bool(left == right)),
+            "!=" => Some(Literal::Bool(left != right)),
+            "<" => Some(Literal::Bool(left < right)),
+            "<=" => Some(Literal::Bool(left <= right)),
+            ">" => Some(Literal::Bool(left > right)),
             _ => None,
-        };
-        Ok(value.map(Literal::U32))
+        })
     }
 
-    /// A condition such as `A && !B`, where each is a plain flag.
-    fn plain_conjunction(&mut self, id: Id, condition: Span) -> Result<Option<bool>> {
-        let (mut holds, mut start) = (true, condition.start);
-        for term in self.declarations[id].text(condition).split(" && ") {
-            let (is_negated, end) = (term.starts_with('!'), start + term.len());
-            match self.plain_value(
-                id,
-                Span { start: start + usize::from(is_negated), end },
-                PLAIN_DEPTH,
-            )? {
-                Some(Literal::Bool(flag)) => holds &= flag != is_negated,
-                _ => return Ok(None),
-            }
-            start = end + " && ".len();
+    fn plain_constant(&mut self, id: Id, depth: u32) -> Result<Option<Literal>> {
+        let declaration = self.declarations[id];
+        if let (None, Form::Constant { ty: None, value: Some(value) }) =
+            (declaration.value, &declaration.item.form)
+        {
+            self.declarations[id].value = self.plain_condition(id, *value, depth)?;
         }
-        Ok(Some(holds))
+        Ok(self.declarations[id].value)
+    }
+
+    /// A plain value, or a condition such as `A && !B` or `A || N > 1u` of those.
+    fn plain_condition(&mut self, id: Id, whole: Span, depth: u32) -> Result<Option<Literal>> {
+        let text = self.declarations[id].text(whole);
+        if !text.starts_with('!') && !text.contains(['&', '|']) {
+            return self.plain_value(id, whole, depth);
+        }
+        let needs_all = !text.contains('|');
+        let (joint, mut start) = (if needs_all { " && " } else { " || " }, whole.start);
+        let mut holds = needs_all;
+        for term in text.split(joint) {
+            let is_negated = term.starts_with('!') && !term.contains(' ');
+            let own = Span { start: start + usize::from(is_negated), end: start + term.len() };
+            let Some(Literal::Bool(flag)) = self.plain_value(id, own, depth)? else {
+                return Ok(None);
+            };
+            holds =
+                if needs_all { holds && flag != is_negated } else { holds || flag != is_negated };
+            start = own.end + joint.len();
+        }
+        Ok(Some(Literal::Bool(holds)))
     }
 
     /// The text of `span`, with each declaration called by its number and added to `needed`.
@@ -165,6 +173,16 @@ impl Graph<'_> {
             }
         }
         Ok(text + declaration.text(Span { start, end: span.end }))
+    }
+}
+
+fn plain_literal(text: &str) -> Option<Literal> {
+    match text.strip_suffix('u') {
+        _ if !text.starts_with(|first: char| first.is_ascii_digit()) => {
+            text.parse().ok().map(Literal::Bool)
+        }
+        Some(digits) => digits.parse().ok().map(Literal::U32),
+        None => text.parse().ok().map(Literal::I32),
     }
 }
 

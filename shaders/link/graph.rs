@@ -71,6 +71,8 @@ pub struct Declaration<'a> {
     pub item: &'a Item,
     /// The next item of its name in the module.
     pub namesake: Option<Id>,
+    /// That of a plain constant, once it has been asked for.
+    pub value: Option<naga::Literal>,
 }
 
 impl<'a> Declaration<'a> {
@@ -95,7 +97,12 @@ impl<'a> Declaration<'a> {
 impl<'a> Graph<'a> {
     /// With `portable` workgroups in place of those that use subgroups, or not.
     pub fn new(program: &'a Program, portable: bool) -> Result<Self> {
-        let mut graph = Self::default();
+        // Room for a primitive, so that the lists are not moved as they grow.
+        let mut graph = Self {
+            declarations: Vec::with_capacity(1024),
+            modules: Vec::with_capacity(128),
+            ..Self::default()
+        };
         graph.add_scope(program, String::new(), None, portable)?;
         Ok(graph)
     }
@@ -138,7 +145,8 @@ impl<'a> Graph<'a> {
             self.extensions.extend(file.extensions.iter().map(|span| span.within(text)));
             self.directives.extend(file.directives.iter().map(|span| span.within(text)));
             for item in &file.items {
-                let declaration = Declaration { module, fragment, item, namesake: None };
+                let declaration =
+                    Declaration { module, fragment, item, namesake: None, value: None };
                 self.users_declarations += usize::from(fragment.is_users());
                 if self.users_declarations > MOST_DECLARATIONS {
                     let what = "declarations in a program";

@@ -24,7 +24,7 @@ pub struct WideParameter<Function> {
 #[derive(PartialEq)]
 enum Type<'a> {
     Struct(Id),
-    BuiltIn(String, Vec<Type<'a>>),
+    BuiltIn(&'a str, Vec<Type<'a>>),
     /// An array's length.
     Count(u32),
     /// Only the compiler can tell.
@@ -113,6 +113,9 @@ impl<'a> Graph<'a> {
                 _ => Ok(Type::Unsure(text)),
             };
         }
+        if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return Ok(spelled_out(text));
+        }
         let tokens = token::tokens(text);
         let [name, _, arguments @ .., _] = &tokens[..] else { return Ok(spelled_out(text)) };
         if depth >= MOST_ALIASES || tokens[1].text != "<" {
@@ -128,7 +131,7 @@ impl<'a> Graph<'a> {
                 _ => self.type_of(id, argument, depth + 1)?,
             });
         }
-        Ok(Type::BuiltIn(name.text.to_owned(), types))
+        Ok(Type::BuiltIn(name.text, types))
     }
 
     /// The hook, with the types that it comes to in this instance.
@@ -154,7 +157,7 @@ impl<'a> Graph<'a> {
     fn spelling(&self, ty: &Type<'_>) -> String {
         match ty {
             Type::Struct(id) => self.declarations[*id].name().to_owned(),
-            Type::BuiltIn(name, arguments) if arguments.is_empty() => name.clone(),
+            Type::BuiltIn(name, arguments) if arguments.is_empty() => (*name).to_owned(),
             Type::BuiltIn(name, arguments) => {
                 let arguments: Vec<_> = arguments.iter().map(|it| self.spelling(it)).collect();
                 format!("{name}<{}>", arguments.join(", "))
@@ -189,7 +192,7 @@ impl Type<'_> {
             (Self::Unsure(_), _) | (_, Self::Unsure(_)) => true,
             // A pointer's access mode may be left out.
             (Self::BuiltIn(name, ours), Self::BuiltIn(other, theirs)) => {
-                (name == other && (name == "ptr" || ours.len() == theirs.len()))
+                (name == other && (*name == "ptr" || ours.len() == theirs.len()))
                     && ours.iter().zip(theirs).all(|(ours, theirs)| ours.may_be(theirs))
             }
             _ => self == other,
@@ -199,13 +202,13 @@ impl Type<'_> {
 
 /// `vec2<u32>` for `vec2u`, and so on.
 fn spelled_out(name: &str) -> Type<'_> {
-    let plain = |name: &str| Type::BuiltIn(name.to_owned(), Vec::new());
+    let plain = |name| Type::BuiltIn(name, Vec::new());
     let short = [('u', "u32"), ('i', "i32"), ('f', "f32"), ('h', "f16")].into_iter().find_map(
         |(suffix, scalar)| {
             let stem = name.strip_suffix(suffix)?;
             let is_shape =
                 matches!(stem.as_bytes(), [b'v', b'e', b'c', _] | [b'm', b'a', b't', _, b'x', _]);
-            is_shape.then(|| Type::BuiltIn(stem.to_owned(), vec![plain(scalar)]))
+            is_shape.then(|| Type::BuiltIn(stem, vec![plain(scalar)]))
         },
     );
     short.unwrap_or_else(|| plain(name))

@@ -3,12 +3,13 @@
 //! A name stays as it was written unless that would change a meaning. Then it gains its module's name,
 //! so `item::unpack` becomes `item_unpack`. The user's names have the first claim.
 
+use std::borrow::Cow;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::accessors::{CALL_STRUCT, GRID_FUNCTION};
 use super::emit::Style;
 use super::graph::{Graph, Id};
-use super::hooks::MOST_ALIASES;
 use super::reach::Reached;
 use super::resolve::Meaning;
 use super::{CALL_VARIABLE, COUNTED_MEMBER, GRID_ENTRY_MEMBER, LENGTHS_VARIABLE};
@@ -42,11 +43,14 @@ pub fn name_all(
     reached: &Reached<'_>,
     style: Style,
 ) -> FxHashMap<Meaning, String> {
-    let users = users_of_each(graph, reached);
-    let mut locals = FxHashSet::default();
+    // The functions that have a local of each name.
+    let mut owners = FxHashMap::<_, Vec<Id>>::default();
     for (id, function) in reached.order.iter().map(|&id| (id, graph.declarations[id])) {
-        locals.extend(function.item.locals.iter().map(|&local| (id, function.text(local))));
+        for &local in &function.item.locals {
+            owners.entry(function.text(local)).or_default().push(id);
+        }
     }
+    owners.values_mut().for_each(Vec::dedup);
     let mut accessors: Vec<_> = reached.accessors.iter().copied().collect();
     accessors.sort_unstable();
 
@@ -62,38 +66,39 @@ pub fn name_all(
         }
     }
     claims.sort_by_key(|claim| !claim.is_users);
-    let mut claimants = FxHashMap::<_, u32>::default();
+    let mut claimants =
+        FxHashMap::<_, u32>::with_capacity_and_hasher(claims.len(), Default::default());
     claims.iter().for_each(|claim| *claimants.entry(&*claim.spelling).or_default() += 1);
 
-    let mut taken: FxHashSet<String> =
-        KEPT.iter().chain(&reached.built_ins).map(|&name| name.to_owned()).collect();
+    let mut taken: FxHashSet<Cow<'_, str>> =
+        KEPT.iter().chain(&reached.built_ins).map(|&name| name.into()).collect();
+    taken.reserve(claims.len());
     let mut names = FxHashMap::with_capacity_and_hasher(claims.len(), Default::default());
     for Claim { meaning, spelling, module, is_users } in &claims {
         let is_free = |name: &str| {
-            let hides_it = |&user: &Id| locals.contains(&(user, name));
+            let mut hiders = owners.get(name).into_iter().flatten();
             name.is_empty()
-                || !(taken.contains(name)
-                    || users.get(meaning).is_some_and(|all| all.iter().any(hides_it)))
+                || !(taken.contains(name) || hiders.any(|&id| uses(graph, reached, id, *meaning)))
         };
-        let plain = (*is_users || claimants[&**spelling] == 1).then(|| spelling.to_string());
+        let plain = (*is_users || claimants[&**spelling] == 1).then(|| Cow::from(&**spelling));
         let qualified = (1..).map(|copy| {
             let name = format!("{}_{spelling}", module.replace("::", "_"));
-            if copy == 1 { name } else { format!("{name}_{copy}") }
+            Cow::from(if copy == 1 { name } else { format!("{name}_{copy}") })
         });
         let name = plain
             .into_iter()
             .chain(qualified)
             .find(|name| is_free(name))
             .expect("names never run out");
-        taken.insert(name.clone());
-        names.insert(*meaning, name);
+        names.insert(*meaning, name.to_string());
+        taken.insert(name);
     }
     names
 }
 
 struct Claim<'a> {
     meaning: Meaning,
-    spelling: std::borrow::Cow<'a, str>,
+    spelling: Cow<'a, str>,
     /// What to put before it, if need be.
     module: &'a str,
     is_users: bool,
@@ -125,30 +130,24 @@ impl<'a> Claim<'a> {
     }
 }
 
-/// The functions that use each thing, whose locals must not hide it. An alias may be written out
+/// Whether `function` uses a thing, which its locals must then not hide. An alias may be written out
 /// where it is used, so what it uses counts too.
-fn users_of_each(graph: &Graph<'_>, reached: &Reached<'_>) -> FxHashMap<Meaning, Vec<Id>> {
-    let mut users = FxHashMap::<_, Vec<Id>>::default();
-    for &user in reached.order.iter().filter(|&&id| !graph.declarations[id].item.locals.is_empty())
-    {
-        let mut unread = vec![(user, 0)];
-        while let Some((id, depth)) = unread.pop() {
-            for &meaning in reached.meanings[&id].iter().flatten() {
-                let known = users.entry(meaning).or_default();
-                if known.last() == Some(&user) {
-                    continue;
-                }
-                known.push(user);
-                if let Meaning::Declared(alias) = meaning
-                    && matches!(graph.declarations[alias].item.form, Form::Alias(_))
-                    && depth < MOST_ALIASES
-                {
-                    unread.push((alias, depth + 1));
-                }
+fn uses(graph: &Graph<'_>, reached: &Reached<'_>, function: Id, wanted: Meaning) -> bool {
+    let (mut unread, mut aliases) = (vec![function], FxHashSet::default());
+    while let Some(id) = unread.pop() {
+        for &meaning in reached.meanings[&id].iter().flatten() {
+            if meaning == wanted {
+                return true;
+            }
+            if let Meaning::Declared(alias) = meaning
+                && matches!(graph.declarations[alias].item.form, Form::Alias(_))
+                && aliases.insert(alias)
+            {
+                unread.push(alias);
             }
         }
     }
-    users
+    false
 }
 
 /// What each thing is most often called where it is used. A reader knows the engine's `Carry`, and not

@@ -26,6 +26,7 @@ pub struct Reached<'a> {
 impl<'a> Graph<'a> {
     pub fn reach(&mut self) -> Result<Reached<'a>> {
         let (mut reached, mut wanted, mut checked) = (Reached::default(), Vec::new(), 0);
+        reached.meanings.reserve(256);
         // Following a use may add a module.
         while checked < self.modules.len() || !wanted.is_empty() {
             if checked < self.modules.len() {

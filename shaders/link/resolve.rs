@@ -17,7 +17,7 @@ impl<'a> Graph<'a> {
     pub fn meaning_of(&mut self, user: Id, used: &Use) -> Result<Option<Meaning>> {
         let declaration = self.declarations[user];
         let name = declaration.text(used.path);
-        if name.contains(':') {
+        if name.bytes().any(|byte| byte == b':') {
             return self.follow(user, &steps_of(name), None).map(Some);
         }
         match self.lookup(declaration.module, name, None)? {

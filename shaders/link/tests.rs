@@ -46,11 +46,31 @@ fn a_bound_is_any_constant_expression() {
         ("U(ceil(2.5))", 3),
         ("select(0u, countOneBits(A), A > B)", 2),
         ("u32()", 0),
+        ("3", 3),
+        ("3u << 2u", 12),
     ] {
         assert_eq!(copies(constants, "", bound), count, "{bound}");
     }
     assert_eq!(copies(constants, "const B = A + 1u; const C = B * 2u;", "C - A"), 8);
     assert_eq!(copies(constants, "{ let A = 1u; } for (var A = 0u; A < 1u; A++) {}", "A"), 6);
+}
+
+#[test]
+fn plain_conditions_come_to_what_naga_makes_of_them() {
+    let holds = |condition: &str| {
+        let constants =
+            "const YES = true; const NO = false; const N = 2u; const BOTH = YES && N <= 1u;";
+        linked(format!("{constants} @if({condition}) fn f() {{}}")).contains("fn f")
+    };
+    let terms = ["YES", "!YES", "!NO", "BOTH", "N == 2u", "N != 2u", "N < 2u", "N <= 2u", "N > 1u"];
+    for (left, right) in terms.into_iter().flat_map(|left| terms.map(|right| (left, right))) {
+        for joint in ["&&", "||"] {
+            // Brackets send it to naga.
+            let (plain, bracketed) =
+                (format!("{left} {joint} {right}"), format!("({left}) {joint} ({right})"));
+            assert_eq!(holds(&plain), holds(&bracketed), "{plain}");
+        }
+    }
 }
 
 #[test]

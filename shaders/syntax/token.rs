@@ -40,7 +40,7 @@ fn ends_line(c: char) -> bool {
 }
 
 pub fn tokens(source: &str) -> Vec<Token<'_>> {
-    let (mut found, mut start) = (Vec::new(), 0);
+    let (mut found, mut start) = (Vec::with_capacity(source.len() / 4 + 4), 0);
     while let Some(first) = source[start..].chars().next() {
         let rest = &source[start..];
         let (len, is_token) = match first {
