@@ -25,11 +25,13 @@ pub const CASES: &[Kind] = &[
     case(FAMILY, "segment_sum_32", |k, d| sum::<f32>(k, d, Offsets(32))).against("copy"),
     case(FAMILY, "segment_sum_1024", |k, d| sum::<f32>(k, d, Offsets(1024))),
     case(FAMILY, "segment_sum_131072", |k, d| sum::<f32>(k, d, Offsets(131_072))),
+    case(FAMILY, "segmented_reduce", |k, d| sum::<u32>(k, d, Offsets(32))).against("copy"),
     case(FAMILY, "segmented_reduce_skewed", |k, d| sum::<u32>(k, d, Skewed)).against("copy"),
     case(FAMILY, "segment_scan_4", |k, d| scan::<f32>(k, d, Offsets(4))).against("copy"),
     case(FAMILY, "segment_scan_32", |k, d| scan::<f32>(k, d, Offsets(32))).against("copy"),
     case(FAMILY, "segment_scan_1024", |k, d| scan::<f32>(k, d, Offsets(1024))),
     case(FAMILY, "segment_scan_131072", |k, d| scan::<f32>(k, d, Offsets(131_072))),
+    case(FAMILY, "segmented_scan", |k, d| scan::<u32>(k, d, Offsets(32))).against("copy"),
     case(FAMILY, "segmented_scan_skewed", |k, d| scan::<u32>(k, d, Skewed)).against("copy"),
 ];
 
