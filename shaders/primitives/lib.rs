@@ -118,7 +118,6 @@ pub fn knobs() -> Vec<Knob> {
         compact::PARTITION_THREADS,
         reduce::ITEMS,
         reduce::SPANS,
-        reduce::DEALT_SPANS,
         moves::ITEMS,
         iota::ITEMS,
         expand::ITEMS,

@@ -10,7 +10,7 @@ use crate::{
 /// - **Order:** kept, unless the operator commutes. An empty input gives the identity.
 /// - **Aliasing:** `output` may be anywhere, even within `input`.
 /// - **Size:** any buffer, up to 2^32 - 1 items.
-/// - **Scratch:** at most 1,024 values, or 32 KiB.
+/// - **Scratch:** at most 1,024 values.
 ///
 /// ```
 /// # use lanework_primitives::*;

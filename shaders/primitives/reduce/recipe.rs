@@ -13,9 +13,6 @@ pub const ITEMS: Knob = Knob::new("reduce_items", 16, |n| (1..=16).contains(&n))
 /// The most workgroups that total the input. All should be resident at once, whatever registers the operator takes.
 pub const SPANS: Knob =
     Knob::new("reduce_spans", 1024, |n| (1..=4096).contains(&n)).on(DeviceClass::Nvidia, 528);
-/// The same where small tallies commute. There are so many that it does not matter how many are resident.
-pub const DEALT_SPANS: Knob = Knob::new("dealt_reduce_spans", 1024, |n| (1..=4096).contains(&n))
-    .on(DeviceClass::Nvidia, 4096);
 
 /// Entry points `total_spans` and `finish_reduce`.
 pub fn variant(tuning: &Tuning, fold: &Fold) -> Variant {
@@ -36,8 +33,7 @@ pub fn variant(tuning: &Tuning, fold: &Fold) -> Variant {
         None => (loads - 1) | 1,
     };
     let mut shape = carry.fitted(tuning, (threads(tuning), loads * per_quad.max(1)), 0);
-    let spans = if commutes && tally.size() <= 8 { DEALT_SPANS } else { SPANS };
-    shape.spans = shape.spans.min(tuning.get(&spans));
+    shape.spans = shape.spans.min(tuning.get(&SPANS));
     let hooks = (fold.program(None).with_all(carry.hooks(tuning, shape)))
         .with_constant("PER_QUAD", per_quad);
     let variant = Variant::new("reduce/reduce", hooks, shape);

@@ -18,12 +18,15 @@ import workgroup::{THREADS, Thread, thread_rank};
 // Whether the operator commutes.
 @hook const IN_ANY_ORDER: bool;
 
-@if(!IN_ANY_ORDER) fn total_of(thread: Thread, first: u32, end: u32) -> Carry {
+// Whether the blocks are dealt round to the spans, since memory is quickest when all read close together. A wider
+// tally is held up by its own work, and was slower so.
+const DEALS_BLOCKS = IN_ANY_ORDER && CARRY_WORDS == 1u;
+
+@if(!DEALS_BLOCKS) fn total_of(thread: Thread, first: u32, end: u32) -> Carry {
     return total_of_items(thread, first, end);
 }
 
-// The blocks are dealt round to the spans instead, since memory is quickest when all read close together.
-@if(IN_ANY_ORDER) fn total_of(thread: Thread, first: u32, end: u32) -> Carry {
+@if(DEALS_BLOCKS) fn total_of(thread: Thread, first: u32, end: u32) -> Carry {
     return total_of_blocks_apart(thread, first / blocks_per_span(), input_length(), span_count() * BLOCK);
 }
 
