@@ -90,13 +90,12 @@ fn through_butterflies(rank: u32, held: Held) -> Held {
     return twiddled(x, powers, Complex(), false);
 }
 
+// Before it is swizzled.
 fn cell_of(spot: Spot) -> u32 {
     return spot.line * LINE_STEP + spot.point * POINT_STEP;
 }
 
-fn swizzled(cell: u32) -> u32 {
-    return cell ^ ((cell >> SWIZZLE) & select(31u, 0u, SWIZZLE == 0u));
-}
+const SWIZZLED_BITS = select(31u, 0u, SWIZZLE == 0u);
 
 // A barrier that ends the driver's block of straight code. Its time to compile one grows far faster than the block.
 fn barrier_between_blocks() {
@@ -114,7 +113,8 @@ fn barrier_between_blocks() {
         /* @unroll */ for (var turn = 0u; turn < TURNS; turn++) {
             let first = cell_of(results_at(rank, turn));
             /* @unroll */ for (var t = 0u; t < RADIX; t++) {
-                cells[swizzled(first + t * DONE * POINT_STEP)] = results[turn * RADIX + t][part];
+                let at = first + t * DONE * POINT_STEP;
+                cells[at ^ ((at >> SWIZZLE) & SWIZZLED_BITS)] = results[turn * RADIX + t][part];
             }
         }
         if part == 0u {
@@ -125,7 +125,8 @@ fn barrier_between_blocks() {
         /* @unroll */ for (var turn = 0u; turn < next::TURNS; turn++) {
             let first = cell_of(next::butterfly_at(rank, turn));
             /* @unroll */ for (var t = 0u; t < next::RADIX; t++) {
-                own[turn * next::RADIX + t][part] = cells[swizzled(first + t * next::APART * POINT_STEP)];
+                let at = first + t * next::APART * POINT_STEP;
+                own[turn * next::RADIX + t][part] = cells[at ^ ((at >> SWIZZLE) & SWIZZLED_BITS)];
             }
         }
     }

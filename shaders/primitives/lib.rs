@@ -72,7 +72,7 @@ pub static SHADERS: Package = lanework_shaders::include_package!("shaders/primit
     "merge_sort/batch", "merge_sort/compare", "merge_sort/levels", "merge_sort/merge_sort",
     "merge_sort/stage", "merge_sort/store", "merge_sort/tile",
     "moves/elements", "moves/moves",
-    "reduce/reduce",
+    "reduce/dealt", "reduce/reduce",
     "run_length/run_length",
     "scan/scan",
     "search/bisect", "search/cell_offsets", "search/needle_segments", "search/search",

@@ -10,7 +10,7 @@ use crate::users::with_users;
 use crate::variant::held_size;
 use crate::{Survey, Variant};
 
-/// [`ENGINE_THREADS`] for a partition, whose tile is stored in two pieces.
+/// [`ENGINE_THREADS`] for a partition, whose tile is stored in two pieces, and for two passes over words of flags.
 pub const PARTITION_THREADS: Knob =
     Knob::new("partition_threads", 128, |n| n.is_power_of_two() && (32..=256).contains(&n))
         .on(Nvidia, 256);
@@ -64,7 +64,11 @@ pub fn variant(
 ) -> Variant {
     let (hooks, result) = (selecting(item, selection, written), written.result(item));
     let demand = Demand { staged: held_size(&result), ..demand(item) };
-    let variant = emitting(tuning, ("compact/compact", hooks), demand, Source::Separate);
+    let mut own = tuning.clone();
+    if selection.flagging() == Some(Flagging::Words) && !demand.suits_a_single_pass(tuning) {
+        own.set(&ENGINE_THREADS, tuning.get(&PARTITION_THREADS));
+    }
+    let variant = emitting(&own, ("compact/compact", hooks), demand, Source::Separate);
     let keep = if let Selection::Predicate(keep) = selection { Some(keep) } else { None };
     let map = if let Written::Mapped(_, map) = written { Some(map) } else { None };
     let (bindings, sources) =

@@ -19,15 +19,17 @@ fn emit_span(thread: Thread, index: u32) {
     if !IN_TURN {
         next = load_run(run_start(thread, span.first));
     }
-    var carry = after_spans(thread, seed(), index);
+    var carry = seed();
+    if index > 0u {
+        carry = after_spans(thread, carry, index);
+    }
     for (var first = span.first; first < span.end; first += TILE) {
         if IN_TURN {
             next = load_run(run_start(thread, first));
         }
         let run = run_of(next, run_start(thread, first));
-        if !IN_TURN {
-            // The last tile is loaded again, from the cache, which costs less than a branch.
-            next = load_run(run_start(thread, select(first, first + TILE, first + TILE < span.end)));
+        if !IN_TURN && first + TILE < span.end {
+            next = load_run(run_start(thread, first + TILE));
         }
         carry = emit_tile(thread, first, hold_tile(thread, run), carry);
     }

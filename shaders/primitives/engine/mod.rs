@@ -17,7 +17,7 @@ pub use tuning::*;
 
 use crate::Variant;
 
-/// As in spans.wgsl.
+/// As in tiles.wgsl.
 pub const LONE_BLOCKS: u32 = 2;
 
 /// Where a scan reads from.

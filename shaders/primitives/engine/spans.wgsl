@@ -4,7 +4,7 @@
 import lanework::lib::grid::{Workgroup, workgroup_index};
 import lanework::workgroup::carry::Carry;
 import package::engine::span_totals::set_span_total;
-import package::engine::tiles::{BLOCK, block_count, input_length};
+import package::engine::tiles::{BLOCK, LONE_BLOCKS, block_count, input_length, is_lone};
 import workgroup::{THREADS, Thread, thread_rank};
 
 // The most spans in an input.
@@ -12,20 +12,17 @@ import workgroup::{THREADS, Thread, thread_rank};
 // The carry of the items from `first`, where a block begins, to `end`.
 @hook fn total_of(thread: Thread, first: u32, end: u32) -> Carry;
 
-// So few blocks are one span, which saves a dispatch.
-const LONE_BLOCKS = 2u;
-
 struct Span {
     first: u32,
     end: u32,
 }
 
 fn blocks_per_span() -> u32 {
-    return select((block_count() + SPANS - 1u) / SPANS, LONE_BLOCKS, block_count() <= LONE_BLOCKS);
+    return select((block_count() + SPANS - 1u) / SPANS, LONE_BLOCKS, is_lone());
 }
 
 fn span_count() -> u32 {
-    var spans = select(block_count(), 1u, block_count() <= LONE_BLOCKS);
+    var spans = select(block_count(), 1u, is_lone());
     // A small input's time is all latency, so it is spared the division.
     if spans > SPANS {
         spans = (spans + blocks_per_span() - 1u) / blocks_per_span();

@@ -18,6 +18,13 @@ fn block_count() -> u32 {
     return max((input_length() + BLOCK - 1u) / BLOCK, 1u);
 }
 
+// One workgroup takes an input of so few blocks, which saves a dispatch.
+const LONE_BLOCKS = 2u;
+
+fn is_lone() -> bool {
+    return input_length() <= LONE_BLOCKS * BLOCK;
+}
+
 fn run_start(thread: Thread, tile: u32) -> u32 {
     return tile + thread_rank(thread) * ITEMS;
 }
