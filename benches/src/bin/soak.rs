@@ -79,7 +79,7 @@ fn soak(gpu: &Gpu, operations: usize) -> Result<()> {
         println!("{done} right; {memory}");
         // How full the pools get depends on which operations happen to meet.
         ensure!(memory.pooled <= 2 * warmed.pooled, "the pools grew");
-        ensure!(memory.kept <= 2 * warmed.kept, "memory grew");
+        ensure!(memory.kept <= warmed.kept + warmed.kept / 10, "memory grew");
     }
     Ok(())
 }
