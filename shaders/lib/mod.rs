@@ -18,6 +18,7 @@ macro_rules! library {
 
 /// Every file of `lib/` and `workgroup/`.
 pub static LIBRARY: Package = library![
+    "lib/clear",
     "lib/element",
     "lib/f64_bits",
     "lib/grid",
@@ -61,4 +62,9 @@ pub fn names_in(file: &Fragment) -> impl Iterator<Item = &str> {
 /// The kernel that copies a GPU length for another kernel to use.
 pub fn resolve_length() -> Program {
     program("lib/resolve_length")
+}
+
+/// The kernel that zeroes words for another, and can do the same on the way.
+pub fn clear() -> Program {
+    program("lib/clear")
 }

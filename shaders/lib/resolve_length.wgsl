@@ -1,7 +1,7 @@
 // Copies a GPU length to where a kernel's accessors read it, and sizes a grid from it. Working from
 // a copy lets that kernel write to the buffer that the length came from.
 
-import linker::{count_start, params};
+import linker::{count_start, params, resolved_start};
 
 struct Params {
     // As `Scaling` in lanework-core has them.
@@ -10,7 +10,6 @@ struct Params {
     skip: u32,
     extra: u32,
     capacity: u32,
-    entry: u32,
     // Zero if no grid depends on this length.
     per_workgroup: u32,
     most_workgroups: u32,
@@ -26,8 +25,7 @@ fn divide_up(a: u32, b: u32) -> u32 {
     return a / b + u32(a % b != 0u);
 }
 
-@compute @workgroup_size(1)
-fn resolve_length() {
+fn resolve() {
     let p = params();
     var counted = count[count_start()];
     // Few lengths are cast, and these divisions would delay every call.
@@ -45,5 +43,10 @@ fn resolve_length() {
         let y = divide_up(rows, z);
         grid = vec3(divide_up(groups, y * z), y, z);
     }
-    resolved[p.entry] = vec4(grid, len);
+    resolved[resolved_start()] = vec4(grid, len);
+}
+
+@compute @workgroup_size(1)
+fn resolve_length() {
+    resolve();
 }

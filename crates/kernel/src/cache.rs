@@ -8,7 +8,7 @@ use crate::authoring::{Tuning, Workgroup};
 use crate::deep_stack::on_deep_stack;
 use crate::entry::Options;
 use crate::internal::RESOLVED_ENTRIES;
-use crate::kernel::LengthResolver;
+use crate::kernel::Preparers;
 use crate::module::Module;
 use crate::once_map::OnceMap;
 use crate::pipeline::Pipeline;
@@ -40,7 +40,7 @@ struct Shared {
     gpu: Gpu,
     modules: OnceMap<Source, Module>,
     pipelines: OnceMap<(Source, Options), Pipeline>,
-    resolver: OnceMap<(), LengthResolver>,
+    preparers: OnceMap<(), Preparers>,
     hits: AtomicU64,
     misses: AtomicU64,
     #[cfg(not(target_family = "wasm"))]
@@ -185,8 +185,8 @@ impl KernelCache {
             })
         })?;
         counter.fetch_add(1, Ordering::Relaxed);
-        let lengths = Some(shared.resolver.get((), || shared.compile_resolver())?);
-        Ok(Kernel { label: label.unwrap_or(options.name).into(), pipeline, lengths })
+        let preparers = Some(shared.preparers.get((), || shared.compile_preparers())?);
+        Ok(Kernel { label: label.unwrap_or(options.name).into(), pipeline, preparers })
     }
 
     /// The workgroup scan and reduce of `operator`, to link into a kernel of your own with
@@ -264,7 +264,7 @@ impl Shared {
             gpu: gpu.clone(),
             modules: OnceMap::new(),
             pipelines: OnceMap::new(),
-            resolver: OnceMap::new(),
+            preparers: OnceMap::new(),
             hits: AtomicU64::new(0),
             misses: AtomicU64::new(0),
             #[cfg(not(target_family = "wasm"))]
@@ -280,15 +280,17 @@ impl Shared {
         Pipeline::new(&self.gpu, module, options, driver_cache)
     }
 
-    fn compile_resolver(&self) -> Result<LengthResolver> {
-        let module = Module::new(&self.gpu, &library::resolve_length())?;
-        let options = Entry::new("resolve_length").options;
-        let pipeline = Arc::new(self.compile(module.into(), &options)?);
-        let no_lengths =
-            self.gpu.buffer().usage(wgpu::BufferUsages::UNIFORM).zeroed(RESOLVED_ENTRIES)?;
-        Ok(LengthResolver {
-            kernel: Kernel { label: options.name.into(), pipeline, lengths: None },
-            no_lengths,
+    fn compile_preparers(&self) -> Result<Preparers> {
+        let preparer = |program, name| -> Result<Kernel> {
+            let (module, options) = (Module::new(&self.gpu, &program)?, Entry::new(name).options);
+            let pipeline = Arc::new(self.compile(module.into(), &options)?);
+            Ok(Kernel { label: options.name.into(), pipeline, preparers: None })
+        };
+        let uniform = self.gpu.buffer().usage(wgpu::BufferUsages::UNIFORM);
+        Ok(Preparers {
+            resolve: preparer(library::resolve_length(), "resolve_length")?,
+            clear: preparer(library::clear(), "clear")?,
+            no_lengths: uniform.zeroed(RESOLVED_ENTRIES)?,
         })
     }
 }

@@ -5,7 +5,7 @@ use crate::call::{Call, is_served};
 use crate::deep_stack::on_deep_stack;
 use crate::module::shader_error;
 use crate::pipeline::Pipeline;
-use crate::{Bindings, Buffer, Error, Grid, Recorder, Result};
+use crate::{Bindings, Buffer, Error, Grid, Recorder, Result, Slice};
 
 /// A compiled entry point, from [`KernelCache::kernel`](crate::KernelCache::kernel). Clones are cheap.
 ///
@@ -27,13 +27,14 @@ use crate::{Bindings, Buffer, Error, Grid, Recorder, Result};
 pub struct Kernel {
     pub(crate) label: Arc<str>,
     pub(crate) pipeline: Arc<Pipeline>,
-    /// `None` only in the resolver itself, which takes no GPU length.
-    pub(crate) lengths: Option<Arc<LengthResolver>>,
+    /// `None` only in the preparers themselves.
+    pub(crate) preparers: Option<Arc<Preparers>>,
 }
 
-/// What every kernel needs in order to take GPU lengths.
-pub(crate) struct LengthResolver {
-    pub kernel: Kernel,
+/// The kernels that may run before any other, to resolve its GPU lengths and zero its words.
+pub(crate) struct Preparers {
+    pub resolve: Kernel,
+    pub clear: Kernel,
     /// Bound in place of resolved lengths when a call has none.
     pub no_lengths: Buffer<[u32; 4]>,
 }
@@ -56,11 +57,56 @@ impl Kernel {
         bindings: impl Into<Bindings<'a>>,
         grid: Grid<'a>,
     ) -> Result<()> {
+        self.call(rec, &bindings.into(), grid)?.record(rec, None)
+    }
+
+    /// Zeroes `words`, such as the kernel's counters, and then [records](Self::record) it. They are zeroed for an
+    /// empty grid too.
+    ///
+    /// Unlike [`Recorder::clear`], this stays in the compute pass. If the call has a GPU length to resolve, one
+    /// dispatch does both.
+    ///
+    /// ```
+    /// # use lanework_kernel::*;
+    /// # let gpu = Gpu::new_blocking()?;
+    /// # let kernels = KernelCache::new(&gpu);
+    /// let count_odd = kernels.kernel("
+    ///     @group(0) @binding(0) var<storage> items: array<u32>;
+    ///     @group(0) @binding(1) var<storage, read_write> odd: atomic<u32>;
+    ///     @compute @workgroup_size(64) fn main(at: Invocation) {
+    ///         if thread_index(at) < items_len() { atomicAdd(&odd, items[thread_index(at)] % 2u); }
+    ///     }", "main")?;
+    /// let (items, odd) = (gpu.upload(&[1u32, 2, 3])?, gpu.upload(&[99u32])?);
+    /// gpu.run(|rec| count_odd.clear_and_record(rec, &odd, (&items, &odd), Grid::over(&items)))?;
+    /// assert_eq!(gpu.read(&odd)?.one().wait()?, 2);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`record`](Self::record), where `words` is one more storage binding, and [`Error::Invalid`] if it has a
+    /// GPU length. Nothing is zeroed then.
+    pub fn clear_and_record<'a>(
+        &self,
+        rec: &mut Recorder<'_>,
+        words: impl Into<Slice<'a, u32>>,
+        bindings: impl Into<Bindings<'a>>,
+        grid: Grid<'a>,
+    ) -> Result<()> {
+        self.call(rec, &bindings.into(), grid)?.record(rec, Some(words.into()))
+    }
+
+    fn call<'a>(
+        &'a self,
+        rec: &Recorder<'_>,
+        bindings: &Bindings<'a>,
+        grid: Grid<'a>,
+    ) -> Result<Call<'a>> {
         if *rec.gpu() != self.pipeline.gpu {
             return Err(Error::ForeignGpu { argument: self.label.to_string() });
         }
         rec.check_alive()?;
-        Call::new(self, &bindings.into(), grid)?.record(rec)
+        Call::new(self, bindings, grid)
     }
 
     /// The whole program, linked, as WGSL for a person to read. Each part stands under the name of its

@@ -131,6 +131,7 @@ pub fn programs_for(tuning: &Tuning) -> Vec<(String, Program)> {
         ElementType::of(U32).from_source(ItemSource::Index),
     ));
     programs.push(("resolve_length".into(), library::resolve_length()));
+    programs.push(("clear".into(), library::clear()));
     programs.push(("kernel with collectives".into(), users_kernel(tuning)));
     programs
 }

@@ -5,10 +5,10 @@ use lanework_shaders::link::GRID_IS_RESOLVED;
 
 use super::{Call, GpuLength};
 use crate::internal::{Dispatch, Workgroups};
-use crate::{Argument, Grid, Recorder, Result, Tiling, parameters};
+use crate::{Bindings, Grid, Recorder, Result, Slice, Tiling, parameters};
 
 /// `Params` in resolve_length.wgsl.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 struct Resolution {
     times: u32,
@@ -16,7 +16,6 @@ struct Resolution {
     skip: u32,
     extra: u32,
     capacity: u32,
-    entry: u32,
     per_workgroup: u32,
     most_workgroups: u32,
     extra_workgroups: u32,
@@ -29,19 +28,53 @@ parameters!(Resolution {
     skip,
     extra,
     capacity,
-    entry,
     per_workgroup,
     most_workgroups,
     extra_workgroups,
     per_dimension
 });
 
+/// An entry of the recorder's table that a dispatch has yet to fill. The default is none.
+#[derive(Default)]
+pub(super) struct Unresolved<'a> {
+    pub count: Option<Slice<'a, u32>>,
+    entry: usize,
+    params: Resolution,
+}
+
+impl<'a> Unresolved<'a> {
+    fn new(rec: &Recorder<'_>, wanted: &GpuLength<'a>, entry: u32) -> Self {
+        let Tiling { per_workgroup, most, extra } = wanted.tiling.unwrap_or(Tiling::of(0));
+        let scaling = wanted.length.scaling();
+        let params = Resolution {
+            times: scaling.times,
+            per: scaling.per,
+            skip: u32::try_from(scaling.skip).unwrap_or(u32::MAX),
+            extra: scaling.extra as u32,
+            capacity: wanted.length.capacity() as u32,
+            per_workgroup,
+            most_workgroups: most,
+            extra_workgroups: extra,
+            per_dimension: rec.gpu().limits().max_compute_workgroups_per_dimension,
+        };
+        Self { count: wanted.length.count(), entry: entry as usize, params }
+    }
+
+    /// What resolve_length.wgsl takes.
+    pub fn bindings(&'a self, rec: &'a Recorder<'_>) -> Result<Bindings<'a>> {
+        let table = self.count.and(rec.resolutions().table());
+        let resolved = table.map(|table| table.as_slice().slice(self.entry..=self.entry));
+        let bindings = Bindings::new().bind("count", self.count).checked_params(&self.params);
+        Ok(bindings.bind("resolved", resolved.transpose()?))
+    }
+}
+
 impl<'a> Call<'a> {
-    /// Points the call at the recorder's table, and returns the dispatches for what that still lacks.
-    pub(super) fn resolve_lengths(&mut self, rec: &mut Recorder<'_>) -> Result<Vec<Dispatch>> {
+    /// Points the call at the recorder's table, and returns what that still lacks.
+    pub(super) fn find_lengths(&mut self, rec: &mut Recorder<'_>) -> Result<Vec<Unresolved<'a>>> {
         let (lengths, layout) =
             (std::mem::take(&mut self.gpu_lengths), &self.pipeline().interface.call);
-        let (mut dispatches, mut counted) = (Vec::new(), 0);
+        let (mut unresolved, mut counted) = (Vec::new(), 0);
         rec.resolutions_for(lengths.len())?;
         for wanted in &lengths {
             let grid = wanted.tiling.map(|it| [it.per_workgroup, it.most, it.extra]);
@@ -51,7 +84,7 @@ impl<'a> Call<'a> {
                 None => rec.resolutions_for(0)?.add(wanted.length, grid),
             };
             if known.is_none() {
-                dispatches.push(self.resolve(rec, wanted, entry)?);
+                unresolved.push(Unresolved::new(rec, wanted, entry));
             }
             for field in &wanted.fields {
                 self.set_word(Some(field.at), entry);
@@ -66,29 +99,13 @@ impl<'a> Call<'a> {
             }
         }
         self.set_word(layout.as_ref().map(|layout| layout.counted_at), counted);
-        Ok(dispatches)
+        Ok(unresolved)
     }
 
-    /// The dispatch that fills one `entry` of the table.
-    fn resolve(&self, rec: &Recorder<'_>, wanted: &GpuLength<'a>, entry: u32) -> Result<Dispatch> {
-        let resolver = self.kernel.lengths.as_ref().expect("the resolver takes no GPU length");
-        let Tiling { per_workgroup, most, extra } = wanted.tiling.unwrap_or(Tiling::of(0));
-        let scaling = wanted.length.scaling();
-        let params = Resolution {
-            times: scaling.times,
-            per: scaling.per,
-            skip: u32::try_from(scaling.skip).unwrap_or(u32::MAX),
-            extra: scaling.extra as u32,
-            capacity: wanted.length.capacity() as u32,
-            entry,
-            per_workgroup,
-            most_workgroups: most,
-            extra_workgroups: extra,
-            per_dimension: rec.gpu().limits().max_compute_workgroups_per_dimension,
-        };
-        let bindings =
-            (wanted.length.count(), rec.resolutions().table(), Argument::checked_params(&params))
-                .into();
-        Call::new(&resolver.kernel, &bindings, Grid::workgroups([1; 3]))?.dispatch(rec, false)
+    /// The dispatch that fills one entry of the table.
+    pub(super) fn resolve(&self, rec: &Recorder<'_>, length: &Unresolved<'_>) -> Result<Dispatch> {
+        let bindings = length.bindings(rec)?;
+        Call::new(&self.preparers().resolve, &bindings, Grid::workgroups([1; 3]))?
+            .dispatch(rec, false)
     }
 }

@@ -2,12 +2,14 @@
 
 mod aliasing;
 mod bind;
+mod clear;
 mod launch;
 mod lengths;
 mod record;
 
 use crate::interface::LengthField;
 use crate::internal::Workgroups;
+use crate::kernel::Preparers;
 use crate::pipeline::Pipeline;
 use crate::wgpu::BindingResource;
 use crate::wgpu::naga::ResourceBinding;
@@ -59,6 +61,10 @@ impl<'a> Call<'a> {
 
     fn pipeline(&self) -> &'a Pipeline {
         &self.kernel.pipeline
+    }
+
+    fn preparers(&self) -> &'a Preparers {
+        self.kernel.preparers.as_ref().expect("a preparer needs no preparation")
     }
 
     fn set_word(&mut self, at: Option<usize>, word: u32) {

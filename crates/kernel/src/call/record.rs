@@ -6,18 +6,27 @@ use crate::internal::{Dispatch, Workgroups};
 use crate::pipeline::{Compiled, Pipeline};
 use crate::wgpu::naga::ResourceBinding;
 use crate::wgpu::{self, BindingResource};
-use crate::{Error, Lease, Recorder, Result, binding_error};
+use crate::{Error, Lease, Recorder, Result, Slice, binding_error};
 
 impl Call<'_> {
-    pub fn record(mut self, rec: &mut Recorder<'_>) -> Result<()> {
+    /// Records the call, after zeroing any `cleared` words.
+    pub fn record(mut self, rec: &mut Recorder<'_>, cleared: Option<Slice<'_, u32>>) -> Result<()> {
+        if let Some(words) = cleared {
+            rec.resolutions_for(0)?.forget_written(words.raw(), words.byte_range());
+        }
         if matches!(self.workgroups, Some(Workgroups::Direct(counts)) if counts.contains(&0)) {
+            let clear = cleared.map(|words| self.clear(rec, words, &mut Vec::new())).transpose()?;
+            clear.into_iter().for_each(|clear| rec.dispatch(clear));
             return Ok(());
         }
-        let dispatch = match self.gpu_lengths.is_empty() {
-            true => self.dispatch(rec, false)?,
-            false => self.dispatch_after_lengths(rec)?,
-        };
-        rec.dispatch(dispatch);
+        let has_gpu_lengths = !self.gpu_lengths.is_empty();
+        if !has_gpu_lengths && cleared.is_none() {
+            let dispatch = self.dispatch(rec, false)?;
+            rec.dispatch(dispatch);
+        } else if let Err(error) = self.record_prepared(rec, cleared, has_gpu_lengths) {
+            rec.resolutions_for(0)?.forget_all();
+            return Err(error);
+        }
         let resolutions = rec.resolutions_for(0)?;
         for written in self.resources.iter().filter(|bound| bound.is_written) {
             if let BindingResource::Buffer(bound) = &written.resource {
@@ -28,18 +37,24 @@ impl Call<'_> {
         Ok(())
     }
 
-    /// Records what the call's GPU lengths need, but only if the call itself can be recorded.
-    fn dispatch_after_lengths(&mut self, rec: &mut Recorder<'_>) -> Result<Dispatch> {
-        match self.resolve_lengths(rec).and_then(|first| Ok((first, self.dispatch(rec, true)?))) {
-            Ok((first, own)) => {
-                first.into_iter().for_each(|dispatch| rec.dispatch(dispatch));
-                Ok(own)
-            }
-            Err(error) => {
-                rec.resolutions_for(0)?.forget_all();
-                Err(error)
-            }
+    /// Records the call after the dispatches that prepare for it: all of them, or none.
+    fn record_prepared(
+        &mut self,
+        rec: &mut Recorder<'_>,
+        cleared: Option<Slice<'_, u32>>,
+        has_gpu_lengths: bool,
+    ) -> Result<()> {
+        let mut unresolved = self.find_lengths(rec)?;
+        let clear = cleared.map(|words| self.clear(rec, words, &mut unresolved)).transpose()?;
+        let resolves: Vec<_> =
+            unresolved.iter().map(|length| self.resolve(rec, length)).collect::<Result<_>>()?;
+        let own = self.dispatch(rec, has_gpu_lengths)?;
+        if let Some(clear) = clear {
+            rec.dispatch(clear);
+            rec.time_with_next();
         }
+        resolves.into_iter().chain([own]).for_each(|dispatch| rec.dispatch(dispatch));
+        Ok(())
     }
 
     pub(super) fn dispatch(
@@ -53,7 +68,7 @@ impl Call<'_> {
             interface.call.as_ref().filter(|_| !uses_immediates).map(|layout| layout.binding);
         let uniform = call_binding.map(|_| rec.constant(&self.data)).transpose()?;
         let no_lengths =
-            self.kernel.lengths.as_ref().map(|resolver| resolver.no_lengths.as_slice());
+            self.kernel.preparers.as_ref().map(|preparers| preparers.no_lengths.as_slice());
         let resolved = rec.resolutions().table().filter(|_| has_gpu_lengths);
         let lengths = resolved.map(Lease::as_slice).or(no_lengths).map(|words| words.untyped());
         let ours = [

@@ -25,10 +25,10 @@ impl Observation for Labels {
     }
 }
 
-/// Records `work` on 200 zeros and a count of 2. Returns how often a length was resolved, and the data.
-fn resolving(
+/// Records `work` on 200 zeros and a count of 2. Returns the dispatches' labels, and the data.
+pub fn dispatching(
     work: impl FnOnce(&mut Recorder<'_>, &Buffer<u32>, &Buffer<u32>) -> Result<()>,
-) -> (usize, Vec<u32>) {
+) -> (Vec<String>, Vec<u32>) {
     let (data, count, labels) =
         (gpu().zeroed(200).unwrap(), gpu().upload(&[2]).unwrap(), Labels::default());
     let record = |rec: &mut Recorder<'_>| {
@@ -36,12 +36,18 @@ fn resolving(
         work(rec, &data, &count)
     };
     gpu().run(record).unwrap();
-    let resolved =
-        labels.0.lock().unwrap().iter().filter(|label| *label == "resolve_length").count();
-    (resolved, read(&data))
+    (labels.0.lock().unwrap().clone(), read(&data))
 }
 
-fn increment_counted(
+/// The same, with how often a length was resolved.
+fn resolving(
+    work: impl FnOnce(&mut Recorder<'_>, &Buffer<u32>, &Buffer<u32>) -> Result<()>,
+) -> (usize, Vec<u32>) {
+    let (labels, data) = dispatching(work);
+    (labels.iter().filter(|label| *label == "resolve_length").count(), data)
+}
+
+pub fn increment_counted(
     rec: &mut Recorder<'_>,
     data: &Buffer<u32>,
     count: &Buffer<u32>,

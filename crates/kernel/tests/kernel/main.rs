@@ -12,6 +12,7 @@ mod authoring;
 mod bindings;
 mod building;
 mod cache;
+mod clearing;
 mod collectives;
 mod disk;
 mod grids;

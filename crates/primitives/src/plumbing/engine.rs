@@ -7,8 +7,8 @@ use lanework_recipes::{Shape, Variant};
 use super::{Deferred, compile, compile_each};
 use crate::authoring::is_in_place;
 use crate::{
-    Argument, Bindings, Grid, Iota, Kernel, KernelCache, Lease, Length, Recorder, Result, Slice,
-    Tiling, parameters,
+    Argument, Bindings, Grid, Kernel, KernelCache, Lease, Length, Recorder, Result, Slice, Tiling,
+    parameters,
 };
 
 /// The first of two passes: the total of each span of the input.
@@ -66,7 +66,7 @@ fn blocks(shape: Shape, length: Length<'_>) -> u32 {
 pub(crate) struct Engine {
     spans: Spans,
     emit_spans: Kernel,
-    single_pass: Option<(SinglePass, Deferred<(Kernel, Iota)>)>,
+    single_pass: Option<(SinglePass, Deferred<Kernel>)>,
 }
 
 /// As in single_pass.wgsl.
@@ -81,9 +81,7 @@ parameters!(PassParams { takes_leftovers, stalled_blocks });
 
 impl Engine {
     pub fn new(kernels: &KernelCache, variant: &Variant) -> Result<Self> {
-        let build = |kernels: &_, variant: &_| {
-            Ok((compile(kernels, variant, "single_pass")?, Iota::new(kernels)?))
-        };
+        let build = |kernels: &_, variant: &_| compile(kernels, variant, "single_pass");
         let deferred = |pass| (pass, Deferred::new(kernels, variant.clone(), build));
         let two_passes = variant.two_passes.as_deref().unwrap_or(variant);
         let (spans, emit_spans) = Spans::new(kernels, two_passes, "emit_spans")?;
@@ -101,18 +99,20 @@ impl Engine {
             workgroups <= limits.max_compute_workgroups_per_dimension.saturating_pow(3)
                 && u64::from(words) * 4 <= limits.max_storage_buffer_binding_size
         };
-        if let Some((pass, kernels)) = &self.single_pass
+        if let Some((pass, kernel)) = &self.single_pass
             && let Some((workgroups, words)) =
-                pass.plan(blocks(kernels.variant().shape, length)).filter(fits)
+                pass.plan(blocks(kernel.variant().shape, length)).filter(fits)
         {
-            let ((single_pass, iota), tree) = (kernels.get()?, rec.scratch::<u32>(words as usize)?);
-            iota.clear(rec, tree.as_slice())?;
-            rec.time_with_next();
+            let (single_pass, tree) = (kernel.get()?, rec.scratch::<u32>(words as usize)?);
+            let grid = Grid::tiled(length, Tiling::fixed(workgroups));
             return (0..=pass.may_leave_blocks.into()).try_for_each(|takes_leftovers| {
                 let params = PassParams { takes_leftovers, stalled_blocks: pass.stalled_blocks };
                 let bindings = (bindings.clone().bind("tree", &tree))
                     .bind("pass_params", Argument::checked_params(&params));
-                single_pass.record(rec, bindings, Grid::tiled(length, Tiling::fixed(workgroups)))
+                match takes_leftovers {
+                    0 => single_pass.clear_and_record(rec, &tree, bindings, grid),
+                    _ => single_pass.record(rec, bindings, grid),
+                }
             });
         }
         let totals = self.spans.record_if_several(rec, &bindings, length)?;

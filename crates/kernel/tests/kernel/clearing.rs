@@ -1,0 +1,88 @@
+//! Words are zeroed just before a call, by the dispatch that resolves its length if it has one.
+
+use lanework_kernel::{Error, Grid, wgpu};
+
+use crate::device::gpu;
+use crate::lengths::{dispatching, increment_counted};
+use crate::{INCREMENT, kernel, read};
+
+#[test]
+fn the_words_are_zeroed_before_the_kernel_runs_and_no_others() {
+    // The longest is more than the clear has threads.
+    for (start, len) in [(0, 0), (0, 1), (3, 64), (64, 65), (1, 300_001)] {
+        let data = gpu().upload(&vec![7u32; start + len + 2]).unwrap();
+        let words = data.slice(start..start + len).unwrap();
+        gpu()
+            .run(|rec| kernel(INCREMENT).clear_and_record(rec, words, &data, Grid::over(&data)))
+            .unwrap();
+        let wanted = [vec![8; start], vec![1; len], vec![8; 2]].concat();
+        assert!(read(&data) == wanted, "{len} words from {start}");
+    }
+}
+
+#[test]
+fn an_empty_grid_zeroes_them_too() {
+    let data = gpu().upload(&[7u32; 3]).unwrap();
+    gpu().run(|rec| kernel(INCREMENT).clear_and_record(rec, &data, &data, Grid::over(0))).unwrap();
+    assert_eq!(read(&data), [0; 3]);
+}
+
+#[test]
+fn one_dispatch_zeroes_and_resolves_for_later_calls_too() {
+    let (labels, data) = dispatching(|rec, data, count| {
+        let (increment, counted) = (kernel(INCREMENT), data.counted(count)?);
+        increment.record(rec, data, Grid::over(data))?;
+        increment.clear_and_record(rec, data.slice(1..3)?, counted, Grid::over(counted))?;
+        increment_counted(rec, data, count)
+    });
+    assert_eq!(labels, ["main", "clear", "main", "main"]);
+    assert_eq!(data[..4], [3, 2, 0, 1]);
+}
+
+#[test]
+fn a_count_among_the_words_is_zero_though_it_was_resolved_before() {
+    let (_, data) = dispatching(|rec, data, count| {
+        let counted = data.counted(count)?;
+        increment_counted(rec, data, count)?;
+        kernel(INCREMENT).clear_and_record(rec, count, counted, Grid::over(counted))
+    });
+    assert_eq!(data[..3], [1, 1, 0]);
+}
+
+#[test]
+fn a_count_beside_the_words_holds() {
+    let counts = gpu().upload(&[3u32, 9]).unwrap();
+    let (_, data) = dispatching(|rec, data, _| {
+        let counted = data.counted(counts.slice(..1)?)?;
+        kernel(INCREMENT).clear_and_record(rec, counts.slice(1..)?, counted, Grid::over(counted))
+    });
+    assert_eq!((&data[..4], read(&counts)), (&[1, 1, 1, 0][..], vec![3, 0]));
+}
+
+#[test]
+fn a_refused_call_zeroes_and_resolves_nothing() {
+    let sevens = gpu().upload(&[7u32; 3]).unwrap();
+    let uniform = gpu().device().create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: 16,
+        usage: wgpu::BufferUsages::UNIFORM,
+        mapped_at_creation: false,
+    });
+    let uniform = gpu().wrap::<u32>(uniform);
+    let (labels, data) = dispatching(|rec, data, count| {
+        let (increment, counted) = (kernel(INCREMENT), data.counted(count)?);
+        let grid = Grid::over(counted);
+        assert_refused!(increment.clear_and_record(rec, &sevens, (), grid), Error::Binding { .. });
+        assert_refused!(
+            increment.clear_and_record(rec, sevens.counted(count)?, counted, grid),
+            Error::Invalid { .. }
+        );
+        assert_refused!(
+            increment.clear_and_record(rec, &uniform, counted, grid),
+            Error::MissingUsage { .. }
+        );
+        increment_counted(rec, data, count)
+    });
+    assert_eq!(labels, ["resolve_length", "main"]);
+    assert_eq!((&data[..3], read(&sevens)), (&[1, 1, 0][..], vec![7; 3]));
+}
