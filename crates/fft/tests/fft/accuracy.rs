@@ -1,5 +1,7 @@
 //! The error of every kind of transform, over many shapes.
 
+use std::io::Write;
+
 use fastrand::Rng;
 use lanework_fft::authoring::DeviceClass;
 use lanework_fft::*;
@@ -109,6 +111,10 @@ fn every_length_to_300_of_every_kind_in_both_precisions() {
             .into_iter()
             .filter(|_| has_f64)
             .for_each(|kind| check::<f64>(&kernels(), kind, &[len]));
+        // Past the harness's capture, since a runner takes a long silence for a hang.
+        if len % 25 == 0 {
+            writeln!(std::io::stderr(), "every kind of length {len} is right").unwrap();
+        }
     });
 }
 
