@@ -5,7 +5,7 @@ use std::task::{Context, Poll};
 
 use crate::profile::Sample;
 use crate::queries::Queries;
-use crate::{Error, Profile, ReadError, Readback, Result};
+use crate::{Error, Gpu, Profile, ReadError, Readback, Result};
 
 type Read = Result<Vec<u64>>;
 
@@ -18,6 +18,30 @@ pub(crate) struct Sampled {
 pub(crate) struct Ticks {
     pub queries: Queries,
     pub readback: Readback<u64>,
+    /// Where `readback` is submitted late, a read of nothing in the encoder that has the passes.
+    pub witness: Option<(Readback<u64>, Gpu)>,
+}
+
+impl Ticks {
+    fn wait(self) -> (Read, Queries) {
+        let Self { queries, readback, witness } = self;
+        let read = match (readback.wait(), witness) {
+            // The callback that submits it may be held up on another thread, for any time.
+            (Err(Error::Read(ReadError::NotSubmitted)), Some((witness, gpu))) => {
+                witness.wait().and_then(|_| gpu.run(|rec| queries.read(rec))?.wait())
+            }
+            (read, witness) => {
+                recycle(witness);
+                read
+            }
+        };
+        (read, queries)
+    }
+}
+
+/// Only a read that is taken gives its staging buffer back.
+fn recycle(witness: Option<(Readback<u64>, Gpu)>) {
+    drop(witness.map(|(mut read, _)| read.try_take()));
 }
 
 /// A frame's [`Profile`], on its way from the GPU. Like a [`Readback`], it can be awaited, waited
@@ -59,7 +83,7 @@ impl PendingProfile {
     /// [`Error::Read`] if the timestamps will never come, and [`Error::ForeignGpu`] if it observed a recorder of another device.
     pub fn wait(mut self) -> Result<Profile> {
         while let Some(Sampled { samples, ticks }) = self.waiting.pop_front() {
-            self.accept(samples, ticks.map(|ticks| (ticks.readback.wait(), ticks.queries)));
+            self.accept(samples, ticks.map(Ticks::wait));
         }
         self.finish()
     }
@@ -83,7 +107,9 @@ impl PendingProfile {
                 None => None,
             };
             let Sampled { samples, ticks } = self.waiting.pop_front()?;
-            self.accept(samples, read.zip(ticks).map(|(read, ticks)| (read, ticks.queries)));
+            let (queries, witness) = ticks.map(|ticks| (ticks.queries, ticks.witness)).unzip();
+            recycle(witness.flatten());
+            self.accept(samples, read.zip(queries));
         }
         Some(self.finish())
     }

@@ -65,6 +65,11 @@ impl Queries {
         rec.encoder().on_submitted_work_done(|| drop(token));
         rec.read(resolved.slice(..self.range.len())?)
     }
+
+    /// Records a read of nothing, which tells only whether `rec`'s encoder has run.
+    pub fn witness(&self, rec: &mut Recorder<'_>) -> Result<Readback<u64>> {
+        rec.read(self.set.resolved.slice(..0)?)
+    }
 }
 
 /// `None` for a pair that was not written, that Metal marks as failed, or whose counter wrapped.

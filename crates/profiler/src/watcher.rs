@@ -44,15 +44,22 @@ impl Watcher {
         }
     }
 
-    /// Records the reads of the timestamps, and adds the passes to the frame.
-    fn read(self, encoder: &mut wgpu::CommandEncoder) {
+    /// Records the reads of the timestamps, and adds the passes to the frame. They are in `encoder` too,
+    /// or else in an `earlier` one.
+    fn read(self, encoder: &mut wgpu::CommandEncoder, earlier: Option<&mut wgpu::CommandEncoder>) {
         let Self { shared, ranges, .. } = self;
         let mut rec = shared.gpu.recorder(encoder);
+        let mut earlier = earlier.map(|encoder| shared.gpu.recorder(encoder));
         for (queries, samples) in ranges {
             let ticks = queries.and_then(|mut queries| {
                 queries.close();
                 let readback = queries.read(&mut rec).ok()?;
-                Some(Ticks { queries, readback })
+                let witness = earlier.as_mut().map(|rec| queries.witness(rec)).transpose().ok()?;
+                Some(Ticks {
+                    queries,
+                    readback,
+                    witness: witness.map(|read| (read, shared.gpu.clone())),
+                })
             });
             if let Ok(frame) = &mut *lock(&shared.frame) {
                 frame.push(Sampled { samples, ticks });
@@ -115,9 +122,9 @@ impl Observation for Watcher {
             // If `encoder` is refused, this finds the queries as they were, which is invalid.
             let mut later = self.shared.gpu.device().create_command_encoder(&Default::default());
             let late = self.shared.common().late.clone();
-            self.read(&mut later);
+            self.read(&mut later, Some(encoder));
             return late.submit_after(encoder, later);
         }
-        self.read(encoder);
+        self.read(encoder, None);
     }
 }

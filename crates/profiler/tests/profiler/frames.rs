@@ -3,7 +3,8 @@ use lanework_profiler::{Error, Gpu, PendingProfile, Profile, Profiler, ReadError
 use crate::device::{gpu, open, plainest, private_gpu};
 use crate::host::{Gate, on_map, watched};
 use crate::{
-    outline, record_passes, submit_passes, with_kind, with_private_profiler, with_profiler,
+    outline, raw_pass, record_passes, submit_passes, with_kind, with_private_profiler,
+    with_profiler,
 };
 
 const _: () = {
@@ -91,6 +92,35 @@ fn collecting_does_not_wait_for_whatever_a_poll_runs() {
             let early = pending.try_take()?;
             drop(gate);
             assert_eq!(outline(&early.map_or_else(|| pending.wait(), Ok)?), ["pass"]);
+            Ok(())
+        });
+    });
+}
+
+#[test]
+fn a_submitted_frame_arrives_while_another_thread_is_held_up_with_its_callbacks() {
+    watched(|| {
+        with_private_profiler(|gpu, profiler| {
+            let (gate, (entering, entered)) = (Gate::new(), std::sync::mpsc::channel());
+            let mut encoder = gpu.device().create_command_encoder(&Default::default());
+            let wait = gate.wait();
+            // It is ahead of any callback of the profiler's.
+            encoder.on_submitted_work_done(move || {
+                entering.send(()).unwrap();
+                wait();
+            });
+            raw_pass(&mut gpu.recorder(&mut encoder).with_observer(profiler), "pass");
+            gpu.queue().submit([encoder.finish()]);
+            let device = gpu.device().clone();
+            let poll = std::thread::spawn(move || device.poll(wgpu::PollType::wait_indefinitely()));
+            entered.recv().unwrap();
+            let profile = profiler.end_frame().wait();
+            drop(gate);
+            poll.join().unwrap().unwrap();
+            assert_eq!(outline(&profile?), ["pass"]);
+
+            submit_passes(gpu, profiler, &["next"]);
+            assert_eq!(outline(&profiler.end_frame().wait()?), ["next"]);
             Ok(())
         });
     });
