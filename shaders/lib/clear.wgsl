@@ -11,7 +11,7 @@ struct ClearParams {
     resolves: u32,
 }
 
-@group(0) @binding(2) var<storage, read_write> words: array<u32>;
+@group(0) @binding(3) var<storage, read_write> words: array<u32>;
 
 @compute @workgroup_size(64)
 fn clear(@builtin(global_invocation_id) id: vec3<u32>) {

@@ -1,7 +1,7 @@
 // Copies a GPU length to where a kernel's accessors read it, and sizes a grid from it. Working from
 // a copy lets that kernel write to the buffer that the length came from.
 
-import linker::{count_start, params, resolved_start};
+import linker::{count_start, params, resolved_apart_start, resolved_start};
 
 struct Params {
     // As `Scaling` in lanework-core has them.
@@ -20,6 +20,8 @@ struct Params {
 @group(0) @binding(0) var<storage> count: array<u32>;
 // Indirect arguments, and then a length.
 @group(0) @binding(1) var<storage, read_write> resolved: array<vec4<u32>>;
+// The same again, for a kernel that binds only this entry.
+@group(0) @binding(2) var<storage, read_write> resolved_apart: array<vec4<u32>>;
 
 fn divide_up(a: u32, b: u32) -> u32 {
     return a / b + u32(a % b != 0u);
@@ -44,6 +46,7 @@ fn resolve() {
         grid = vec3(divide_up(groups, y * z), y, z);
     }
     resolved[resolved_start()] = vec4(grid, len);
+    resolved_apart[resolved_apart_start()] = vec4(grid, len);
 }
 
 @compute @workgroup_size(1)

@@ -16,7 +16,8 @@ pub const COUNTED_MEMBER: &str = "lanework_counted";
 pub const GRID_IS_RESOLVED: u32 = 1 << 31;
 /// The member that then gives its entry, in a program that needs it.
 pub const GRID_ENTRY_MEMBER: &str = "lanework_grid_entry";
-/// The uniform that holds the GPU lengths. Each entry is a grid's size, and then a length.
+/// The uniform that holds the GPU lengths. Each entry is a grid's size, and then a length. A program that
+/// can need only one entry has an array of one, and is bound that entry.
 pub const LENGTHS_VARIABLE: &str = "lanework_lengths";
 
 /// Gives the true size of the grid for `num_workgroups`.
@@ -134,11 +135,15 @@ pub fn define(accessors: &[(Accessor, String)], space: &str, defines_grid: bool)
         add(function, "@align(16) ", ty, &member(function));
     }
     add(COUNTED_MEMBER, "@align(16) ", "u32", &member(COUNTED_MEMBER));
+    // On NVIDIA an index into a uniform costs each dispatch 0.07 µs, even in a branch that is not taken.
+    let is_length = |(it, _): &&(Accessor, _)| it.kind == AccessorKind::Length;
+    let entries = if defines_grid || words.iter().filter(is_length).count() > 1 { 32 } else { 1 };
     let mut lengths = 0;
     for (Accessor { kind, function, .. }, ty) in words {
         let mut value = member(function);
         if *kind == AccessorKind::Length {
-            let on_gpu = format!("{LENGTHS_VARIABLE}[{value} % 32u].w");
+            let entry = if entries == 1 { "0".into() } else { format!("{value} % {entries}u") };
+            let on_gpu = format!("{LENGTHS_VARIABLE}[{entry}].w");
             value = format!("select({value}, {on_gpu}, {})", has_bit(1 << (lengths % 32)));
             lengths += 1;
         }
@@ -153,7 +158,7 @@ pub fn define(accessors: &[(Accessor, String)], space: &str, defines_grid: bool)
     }
     format!(
         "struct {CALL_STRUCT} {{\n{members}}}\n{functions}\
-         @group(0) @binding(999) var<uniform> {LENGTHS_VARIABLE}: array<vec4<u32>, 32>;\n\
+         @group(0) @binding(999) var<uniform> {LENGTHS_VARIABLE}: array<vec4<u32>, {entries}>;\n\
          {space} {CALL_VARIABLE}: {CALL_STRUCT};\n"
     )
 }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use crate::dispatch::{Dispatch, Workgroups};
 pub use crate::health::catch;
-pub use crate::resolutions::{RESOLVED_ENTRIES, Resolutions};
+pub use crate::resolutions::{RESOLVED_ENTRIES, Resolutions, apart};
 pub use crate::version::WGPU_VERSION;
 
 /// Locks a mutex whose data stays consistent even if a holder panicked.

@@ -5,7 +5,7 @@ use bytemuck::Pod;
 
 use crate::authoring::Observation;
 use crate::constants::Constants;
-use crate::internal::{Dispatch, RESOLVED_ENTRIES, Resolutions};
+use crate::internal::{Dispatch, RESOLVED_ENTRIES, Resolutions, apart};
 use crate::{Error, Gpu, Lease, Observer, Readback, Result, Slice, Timestamps, wgpu};
 
 /// Records work into a borrowed command encoder. It never submits and never waits.
@@ -196,7 +196,7 @@ impl<'a> Recorder<'a> {
     #[doc(hidden)]
     pub fn resolutions_for(&mut self, lengths: usize) -> Result<&mut Resolutions> {
         if lengths > 0 && self.resolutions.table.is_none() {
-            self.resolutions.table = Some(self.scratch(RESOLVED_ENTRIES)?);
+            self.resolutions.table = Some(self.scratch(apart(self.gpu, RESOLVED_ENTRIES))?);
         }
         self.resolutions.make_room(lengths);
         Ok(&mut self.resolutions)

@@ -3,10 +3,19 @@
 use std::ops::Range;
 
 use crate::scaling::Scaling;
-use crate::{Lease, Length, wgpu};
+use crate::{Gpu, Lease, Length, wgpu};
 
 /// The entries in a recorder's table. Each is the three sides of a grid, and then a length.
 pub const RESOLVED_ENTRIES: usize = 32;
+
+/// Where `entry` stands again, after the others and on the binding alignments, to be bound by itself.
+pub fn apart(gpu: &Gpu, entry: usize) -> usize {
+    let limits = gpu.limits();
+    let bytes =
+        limits.min_uniform_buffer_offset_alignment.max(limits.min_storage_buffer_offset_alignment);
+    let stride = (bytes as usize).div_ceil(size_of::<[u32; 4]>());
+    RESOLVED_ENTRIES.next_multiple_of(stride) + entry * stride
+}
 
 /// How a length sizes a grid: the elements to a workgroup, the most workgroups, and how many more.
 pub type GridRule = [u32; 3];

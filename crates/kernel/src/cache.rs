@@ -289,7 +289,7 @@ impl Shared {
         let uniform = self.gpu.buffer().usage(wgpu::BufferUsages::UNIFORM);
         Ok(Preparers {
             resolve: preparer(library::resolve_length(), "resolve_length")?,
-            clear: preparer(library::clear(), "clear")?,
+            clear: preparer(library::clear(), "clear"),
             no_lengths: uniform.zeroed(RESOLVED_ENTRIES)?,
         })
     }

@@ -22,6 +22,8 @@ pub(crate) struct Interface {
     pub call: Option<CallLayout>,
     /// Where GPU lengths are bound.
     pub lengths: Option<ResourceBinding>,
+    /// That variable is one entry, and not the whole table.
+    pub binds_one_entry: bool,
     pub grid_length: Option<LengthField>,
     /// The entry point can find its place in a folded grid.
     pub unfolds: bool,
@@ -74,6 +76,7 @@ impl Interface {
             slots: Vec::new(),
             call: None,
             lengths: None,
+            binds_one_entry: false,
             grid_length: accessors.length_field(&grid),
             collective_threads: called().filter_map(|it| it.collective_threads).collect(),
             unfolds: called()
@@ -88,7 +91,11 @@ impl Interface {
         variables.sort_by_key(|(binding, ..)| (binding.group, binding.binding));
         for (binding, handle, variable) in variables {
             match variable.name.as_deref().unwrap_or_default() {
-                LENGTHS_VARIABLE => interface.lengths = Some(binding),
+                LENGTHS_VARIABLE => {
+                    interface.lengths = Some(binding);
+                    interface.binds_one_entry =
+                        parsed.size_of(variable.ty) as usize == size_of::<[u32; 4]>();
+                }
                 CALL_VARIABLE => interface.call = Some(accessors.layout(binding, variable)),
                 name => {
                     let name = &linked.declared(name).expect("the linker wrote the variable").name;

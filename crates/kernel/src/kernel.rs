@@ -34,7 +34,8 @@ pub struct Kernel {
 /// The kernels that may run before any other, to resolve its GPU lengths and zero its words.
 pub(crate) struct Preparers {
     pub resolve: Kernel,
-    pub clear: Kernel,
+    /// A device whose limits are too low for it still runs other calls.
+    pub clear: Result<Kernel>,
     /// Bound in place of resolved lengths when a call has none.
     pub no_lengths: Buffer<[u32; 4]>,
 }

@@ -36,7 +36,7 @@ impl<'a> Call<'a> {
         let rider = unresolved
             .pop_if(|it| it.count.is_some_and(|count| count.raw() != words.raw()))
             .unwrap_or_default();
-        let kernel = &self.preparers().clear;
+        let kernel = self.preparers().clear.as_ref().map_err(Error::clone)?;
         let (len, [size, ..]) = (checked_length("words", words.length())?, kernel.workgroup_size());
         let most = MOST_WORKGROUPS.min(rec.gpu().limits().max_compute_workgroups_per_dimension);
         let workgroups = len.div_ceil(size).clamp(1, most);
@@ -44,6 +44,6 @@ impl<'a> Call<'a> {
             ClearParams { len, threads: workgroups * size, resolves: rider.count.is_some().into() };
         let bindings = (rider.bindings(rec)?.bind("words", words))
             .bind("clear_params", Argument::checked_params(&params));
-        Call::new(kernel, &bindings, Grid::workgroups([workgroups, 1, 1]))?.dispatch(rec, false)
+        Call::new(kernel, &bindings, Grid::workgroups([workgroups, 1, 1]))?.dispatch(rec)
     }
 }

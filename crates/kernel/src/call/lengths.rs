@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use lanework_shaders::link::GRID_IS_RESOLVED;
 
 use super::{Call, GpuLength};
-use crate::internal::{Dispatch, Workgroups};
+use crate::internal::{Dispatch, RESOLVED_ENTRIES, Workgroups, apart};
 use crate::{Bindings, Grid, Recorder, Result, Slice, Tiling, parameters};
 
 /// `Params` in resolve_length.wgsl.
@@ -63,9 +63,10 @@ impl<'a> Unresolved<'a> {
     /// What resolve_length.wgsl takes.
     pub fn bindings(&'a self, rec: &'a Recorder<'_>) -> Result<Bindings<'a>> {
         let table = self.count.and(rec.resolutions().table());
-        let resolved = table.map(|table| table.as_slice().slice(self.entry..=self.entry));
-        let bindings = Bindings::new().bind("count", self.count).checked_params(&self.params);
-        Ok(bindings.bind("resolved", resolved.transpose()?))
+        let entry = |at| table.map(|table| table.as_slice().slice(at..=at)).transpose();
+        Ok((Bindings::new().bind("count", self.count).checked_params(&self.params))
+            .bind("resolved", entry(self.entry)?)
+            .bind("resolved_apart", entry(apart(rec.gpu(), self.entry))?))
     }
 }
 
@@ -90,6 +91,12 @@ impl<'a> Call<'a> {
                 self.set_word(Some(field.at), entry);
                 counted |= 1 << field.index;
             }
+            if !self.pipeline().interface.binds_one_entry {
+                self.resolved = Some(0..RESOLVED_ENTRIES);
+            } else if !wanted.fields.is_empty() {
+                let at = apart(rec.gpu(), entry as usize);
+                self.resolved = Some(at..at + 1);
+            }
             if let Some(table) = grid.and(rec.resolutions().table()) {
                 let offset = u64::from(entry) * size_of::<[u32; 4]>() as u64;
                 self.workgroups =
@@ -105,7 +112,6 @@ impl<'a> Call<'a> {
     /// The dispatch that fills one entry of the table.
     pub(super) fn resolve(&self, rec: &Recorder<'_>, length: &Unresolved<'_>) -> Result<Dispatch> {
         let bindings = length.bindings(rec)?;
-        Call::new(&self.preparers().resolve, &bindings, Grid::workgroups([1; 3]))?
-            .dispatch(rec, false)
+        Call::new(&self.preparers().resolve, &bindings, Grid::workgroups([1; 3]))?.dispatch(rec)
     }
 }

@@ -7,6 +7,8 @@ mod launch;
 mod lengths;
 mod record;
 
+use std::ops::Range;
+
 use crate::interface::LengthField;
 use crate::internal::Workgroups;
 use crate::kernel::Preparers;
@@ -24,6 +26,8 @@ pub(crate) struct Call<'a> {
     /// What the accessors read.
     data: Vec<u8>,
     gpu_lengths: Vec<GpuLength<'a>>,
+    /// The part of the recorder's table that the accessors read, if they have any GPU length.
+    resolved: Option<Range<usize>>,
     /// `None` if a GPU length sizes the grid.
     workgroups: Option<Workgroups>,
 }
@@ -51,6 +55,7 @@ impl<'a> Call<'a> {
             unfilterable: Vec::new(),
             data: vec![0; interface.call.as_ref().map_or(0, |layout| layout.size)],
             gpu_lengths: Vec::new(),
+            resolved: None,
             workgroups: None,
         };
         call.bind_all(bindings, grid)?;

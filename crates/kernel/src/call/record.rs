@@ -6,7 +6,7 @@ use crate::internal::{Dispatch, Workgroups};
 use crate::pipeline::{Compiled, Pipeline};
 use crate::wgpu::naga::ResourceBinding;
 use crate::wgpu::{self, BindingResource};
-use crate::{Error, Lease, Recorder, Result, Slice, binding_error};
+use crate::{Error, Recorder, Result, Slice, binding_error};
 
 impl Call<'_> {
     /// Records the call, after zeroing any `cleared` words.
@@ -19,11 +19,10 @@ impl Call<'_> {
             clear.into_iter().for_each(|clear| rec.dispatch(clear));
             return Ok(());
         }
-        let has_gpu_lengths = !self.gpu_lengths.is_empty();
-        if !has_gpu_lengths && cleared.is_none() {
-            let dispatch = self.dispatch(rec, false)?;
+        if self.gpu_lengths.is_empty() && cleared.is_none() {
+            let dispatch = self.dispatch(rec)?;
             rec.dispatch(dispatch);
-        } else if let Err(error) = self.record_prepared(rec, cleared, has_gpu_lengths) {
+        } else if let Err(error) = self.record_prepared(rec, cleared) {
             rec.resolutions_for(0)?.forget_all();
             return Err(error);
         }
@@ -42,13 +41,12 @@ impl Call<'_> {
         &mut self,
         rec: &mut Recorder<'_>,
         cleared: Option<Slice<'_, u32>>,
-        has_gpu_lengths: bool,
     ) -> Result<()> {
         let mut unresolved = self.find_lengths(rec)?;
         let clear = cleared.map(|words| self.clear(rec, words, &mut unresolved)).transpose()?;
         let resolves: Vec<_> =
             unresolved.iter().map(|length| self.resolve(rec, length)).collect::<Result<_>>()?;
-        let own = self.dispatch(rec, has_gpu_lengths)?;
+        let own = self.dispatch(rec)?;
         if let Some(clear) = clear {
             rec.dispatch(clear);
             rec.time_with_next();
@@ -57,11 +55,7 @@ impl Call<'_> {
         Ok(())
     }
 
-    pub(super) fn dispatch(
-        &mut self,
-        rec: &Recorder<'_>,
-        has_gpu_lengths: bool,
-    ) -> Result<Dispatch> {
+    pub(super) fn dispatch(&mut self, rec: &Recorder<'_>) -> Result<Dispatch> {
         let Pipeline { gpu, interface, recipe, compiled, .. } = self.pipeline();
         let uses_immediates = recipe.module.target.immediates;
         let call_binding =
@@ -69,8 +63,9 @@ impl Call<'_> {
         let uniform = call_binding.map(|_| rec.constant(&self.data)).transpose()?;
         let no_lengths =
             self.kernel.preparers.as_ref().map(|preparers| preparers.no_lengths.as_slice());
-        let resolved = rec.resolutions().table().filter(|_| has_gpu_lengths);
-        let lengths = resolved.map(Lease::as_slice).or(no_lengths).map(|words| words.untyped());
+        let resolved = rec.resolutions().table().zip(self.resolved.take());
+        let resolved = resolved.map(|(table, part)| table.as_slice().slice(part)).transpose()?;
+        let lengths = resolved.or(no_lengths).map(|words| words.untyped());
         let ours = [
             call_binding.zip(uniform.as_ref().map(|bytes| bytes.as_slice().untyped())),
             interface.lengths.zip(lengths),

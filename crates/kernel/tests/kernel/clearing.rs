@@ -1,8 +1,8 @@
 //! Words are zeroed just before a call, by the dispatch that resolves its length if it has one.
 
-use lanework_kernel::{Error, Grid, wgpu};
+use lanework_kernel::{Error, Grid, KernelCache, Recorder, wgpu};
 
-use crate::device::gpu;
+use crate::device::{gpu, open, plainest};
 use crate::lengths::{dispatching, increment_counted};
 use crate::{INCREMENT, kernel, read};
 
@@ -85,4 +85,28 @@ fn a_refused_call_zeroes_and_resolves_nothing() {
     });
     assert_eq!(labels, ["resolve_length", "main"]);
     assert_eq!((&data[..3], read(&sevens)), (&[1, 1, 0][..], vec![7; 3]));
+}
+
+#[test]
+fn a_device_with_too_few_bindings_to_zero_runs_other_calls() {
+    let limits = wgpu::Limits {
+        max_storage_buffers_per_shader_stage: 3,
+        // wgpu raises that to the larger of these.
+        #[cfg(feature = "wgpu31")]
+        max_storage_buffers_in_vertex_stage: 0,
+        #[cfg(feature = "wgpu31")]
+        max_storage_buffers_in_fragment_stage: 0,
+        ..Default::default()
+    };
+    let gpu = open(plainest().limits(limits));
+    let increment = KernelCache::new(&gpu).kernel(INCREMENT, "main").unwrap();
+    let (data, count) = (gpu.upload(&[7u32; 2]).unwrap(), gpu.upload(&[1]).unwrap());
+    let counted = data.counted(&count).unwrap();
+    let record = |rec: &mut Recorder<'_>| {
+        let grid = Grid::over(counted);
+        assert_refused!(increment.clear_and_record(rec, &data, counted, grid), Error::Limit { .. });
+        increment.record(rec, counted, grid)
+    };
+    gpu.run(record).unwrap();
+    assert_eq!(gpu.read(&data).unwrap().wait().unwrap(), [8, 7]);
 }

@@ -3,9 +3,11 @@
 use std::sync::{Arc, Mutex};
 
 use lanework_kernel::authoring::{DebugGroups, Observation};
-use lanework_kernel::{Buffer, Error, Gpu, Grid, Length, Observer, Recorder, Result, Timestamps};
+use lanework_kernel::{
+    Buffer, Error, Gpu, Grid, KernelCache, Length, Observer, Recorder, Result, Timestamps, wgpu,
+};
 
-use crate::device::gpu;
+use crate::device::{gpu, open};
 use crate::{INCREMENT, kernel, read};
 
 /// Notes the label of each dispatch.
@@ -128,4 +130,27 @@ fn more_lengths_and_grids_than_are_remembered_stay_apart() {
         })
     });
     assert_eq!(data, (0..200u32).map(|i| 2 * 100u32.saturating_sub(i)).collect::<Vec<_>>());
+}
+
+#[test]
+fn kernels_with_one_length_and_with_several_see_the_same_at_any_alignment() {
+    let twice = INCREMENT.replace("data_len()", "min(data_len(), grid_len())").replace("1u", "2u");
+    for (uniform, storage) in [(256, 256), (1024, 256), (256, 2048)] {
+        let gpu = open(Gpu::builder().limits(wgpu::Limits {
+            min_uniform_buffer_offset_alignment: uniform,
+            min_storage_buffer_offset_alignment: storage,
+            ..Default::default()
+        }));
+        let kernels = KernelCache::new(&gpu);
+        let both = [INCREMENT, &twice].map(|source| kernels.kernel(source, "main").unwrap());
+        let (data, counts) = (gpu.zeroed::<u32>(4).unwrap(), gpu.upload(&[1, 3, 2]).unwrap());
+        let record = |rec: &mut Recorder<'_>| {
+            (0..3).try_for_each(|at| {
+                let counted = data.counted(counts.slice(at..=at)?)?;
+                both.iter().try_for_each(|it| it.record(rec, counted, Grid::over(counted)))
+            })
+        };
+        gpu.run(record).unwrap();
+        assert_eq!(gpu.read(&data).unwrap().wait().unwrap(), [9, 6, 3, 0], "{uniform}, {storage}");
+    }
 }

@@ -23,11 +23,22 @@ fn odd_sum(gpu: &Gpu) -> Result<Vec<u32>> {
     pending?.wait()
 }
 
+/// wgpu raises the limit on any stage's storage buffers to those of these stages.
+fn compute_only() -> Limits {
+    Limits {
+        #[cfg(feature = "wgpu31")]
+        max_storage_buffers_in_vertex_stage: 0,
+        #[cfg(feature = "wgpu31")]
+        max_storage_buffers_in_fragment_stage: 0,
+        ..Limits::default()
+    }
+}
+
 #[test]
 fn each_limit_in_turn() {
     macro_rules! lowered {
         ($($field:ident: $($value:literal)|+,)+) => {
-            [$($((stringify!($field), Limits { $field: $value, ..Limits::default() })),+),+]
+            [$($((stringify!($field), Limits { $field: $value, ..compute_only() })),+),+]
         };
     }
     let devices = lowered! {
