@@ -8,14 +8,17 @@ use crate::{INCREMENT, kernel, read};
 
 #[test]
 fn the_words_are_zeroed_before_the_kernel_runs_and_no_others() {
-    // The longest is more than the clear has threads.
-    for (start, len) in [(0, 0), (0, 1), (3, 64), (64, 65), (1, 300_001)] {
+    // More than the clear has threads.
+    let longest = (gpu().limits().max_storage_buffer_binding_size as usize / 4 - 3).min(300_001);
+    for (start, len) in [(0, 0), (0, 1), (3, 64), (64, 65), (1, longest)] {
         let data = gpu().upload(&vec![7u32; start + len + 2]).unwrap();
-        let words = data.slice(start..start + len).unwrap();
+        let (words, first) =
+            (data.slice(start..start + len).unwrap(), data.slice(start..=start).unwrap());
         gpu()
-            .run(|rec| kernel(INCREMENT).clear_and_record(rec, words, &data, Grid::over(&data)))
+            .run(|rec| kernel(INCREMENT).clear_and_record(rec, words, first, Grid::over(1)))
             .unwrap();
-        let wanted = [vec![8; start], vec![1; len], vec![8; 2]].concat();
+        let mut wanted = [vec![7; start], vec![0; len], vec![7; 2]].concat();
+        wanted[start] += 1;
         assert!(read(&data) == wanted, "{len} words from {start}");
     }
 }
