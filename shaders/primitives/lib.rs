@@ -118,6 +118,7 @@ pub fn knobs() -> Vec<Knob> {
         compact::PARTITION_THREADS,
         reduce::ITEMS,
         reduce::SPANS,
+        reduce::ORDERED_SPANS,
         moves::ITEMS,
         iota::ITEMS,
         expand::ITEMS,

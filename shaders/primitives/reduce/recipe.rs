@@ -13,6 +13,12 @@ pub const ITEMS: Knob = Knob::new("reduce_items", 16, |n| (1..=16).contains(&n))
 /// The most workgroups that total the input. All should be resident at once, whatever registers the operator takes.
 pub const SPANS: Knob =
     Knob::new("reduce_spans", 1024, |n| (1..=4096).contains(&n)).on(DeviceClass::Nvidia, 528);
+/// The same for a narrow tally that does not commute. A workgroup then stops loading to join each block,
+/// so it takes more of them to keep memory busy.
+pub const ORDERED_SPANS: Knob =
+    Knob::new("reduce_ordered_spans", 1024, |n| (1..=4096).contains(&n));
+/// A wider tally's registers leave no room for more workgroups.
+const NARROW_WORDS: u32 = 8;
 
 /// Entry points `total_spans` and `finish_reduce`.
 pub fn variant(tuning: &Tuning, fold: &Fold) -> Variant {
@@ -33,7 +39,8 @@ pub fn variant(tuning: &Tuning, fold: &Fold) -> Variant {
         None => (loads - 1) | 1,
     };
     let mut shape = carry.fitted(tuning, (threads(tuning), loads * per_quad.max(1)), 0);
-    shape.spans = shape.spans.min(tuning.get(&SPANS));
+    let spans = if !commutes && carry.words <= NARROW_WORDS { ORDERED_SPANS } else { SPANS };
+    shape.spans = shape.spans.min(tuning.get(&spans));
     let hooks = (fold.program(None).with_all(carry.hooks(tuning, shape)))
         .with_constant("PER_QUAD", per_quad);
     let variant = Variant::new("reduce/reduce", hooks, shape);
