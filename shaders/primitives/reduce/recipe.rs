@@ -1,8 +1,8 @@
 //! Reduce.
 
-use lanework_shaders::authoring::{DeviceClass, Knob, Tuning};
+use lanework_shaders::authoring::{DeviceClass, Knob, ScalarType, Tuning};
 
-use crate::engine::{Carry, Fold, per_quad};
+use crate::engine::{Carry, Fold, Operators, per_quad};
 use crate::variant::{items_of_size, threads};
 use crate::{Survey, Variant};
 
@@ -34,6 +34,7 @@ pub fn variant(tuning: &Tuning, fold: &Fold) -> Variant {
     let carry = Carry::of(fold);
     // Threads that keep the order load runs, and an odd number keeps those in different banks.
     let loads = match carry.wide_run(tuning, fold.item.size().max(tally.size()) / 2) {
+        _ if ranks_halves(fold) => loads + loads / 2,
         _ if commutes => loads,
         Some(items) => items,
         None => (loads - 1) | 1,
@@ -46,6 +47,15 @@ pub fn variant(tuning: &Tuning, fold: &Fold) -> Variant {
     let variant = Variant::new("reduce/reduce", hooks, shape);
     let relayed_words = fold.relayed_words();
     fold.reading(tuning, Variant { has_quads: per_quad != 0, relayed_words, ..variant }, 3)
+}
+
+/// Whether it seeks the least or greatest `f16`. Ranking a quad of those takes so long that memory idles,
+/// unless more loads are in flight.
+fn ranks_halves(fold: &Fold) -> bool {
+    let Operators::One(None, operation) = &fold.operators else { return false };
+    // Of the built-in operators on halves, all the others are widened.
+    let is_ranked = operation.source().is_none() && operation.survives_storing();
+    is_ranked && fold.item.scalar() == Some(ScalarType::F16)
 }
 
 pub(crate) fn survey(survey: &mut Survey<'_>) {

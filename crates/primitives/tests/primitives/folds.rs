@@ -158,7 +158,9 @@ fn every_size_on_every_rig() {
         .check(&rigs, none);
     reference!(i32, 4; sum, random, 0, i32::wrapping_add).check(&rigs, none);
     let half = reference!(f16; max, |rng| f16::from_f32(rng.f32()), f16::NEG_INFINITY, f16::max);
-    half.check(&small_rigs(), Features::SHADER_F16);
+    // A thread then loads as many quads as it does on a GPU.
+    let long_shares = with_knobs(&rigs[0], &[(lanework_recipes::reduce::ITEMS, 16)]);
+    half.check(&[small_rigs(), vec![long_shares]].concat(), Features::SHADER_F16);
 }
 
 /// `Least` picks argmin. Few values make many ties.
