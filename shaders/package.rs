@@ -17,7 +17,9 @@ use crate::Fragment;
 pub struct Package {
     folder: &'static str,
     sources: &'static [(&'static str, &'static str)],
-    files: OnceLock<Vec<Fragment>>,
+    /// Each is made when it is first asked for, since a program uses few of them.
+    each: OnceLock<Vec<OnceLock<Fragment>>>,
+    all: OnceLock<Vec<Fragment>>,
 }
 
 /// A [`Package`](crate::authoring::Package) of `.wgsl` files, found as [`include_str!`] would find them, to keep in a
@@ -41,20 +43,26 @@ impl Package {
         folder: &'static str,
         sources: &'static [(&'static str, &'static str)],
     ) -> Self {
-        Self { folder, sources, files: OnceLock::new() }
+        Self { folder, sources, each: OnceLock::new(), all: OnceLock::new() }
     }
 
     /// The file at `path`, to start a [`Program`](crate::Program) with.
     pub fn file(&'static self, path: &str) -> Option<&'static Fragment> {
-        self.sources.iter().position(|(known, _)| *known == path).map(|index| &self.files()[index])
+        self.sources.iter().position(|(known, _)| *known == path).map(|index| self.file_at(index))
     }
 
     /// Every file.
     pub fn files(&'static self) -> &'static [Fragment] {
-        let file = |(path, text): &(&str, &str)| {
+        let all = || (0..self.sources.len()).map(|index| self.file_at(index).clone()).collect();
+        self.all.get_or_init(all)
+    }
+
+    fn file_at(&'static self, index: usize) -> &'static Fragment {
+        let (path, text) = self.sources[index];
+        let each = self.each.get_or_init(|| vec![OnceLock::new(); self.sources.len()]);
+        each[index].get_or_init(|| {
             Fragment::in_package(self, &format!("{}/{path}.wgsl", self.folder), text)
-        };
-        self.files.get_or_init(|| self.sources.iter().map(file).collect())
+        })
     }
 }
 

@@ -62,7 +62,7 @@ pub fn check(tokens: &[Token<'_>]) -> Result<(), Mistake> {
             "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "!" | "~" | "." | "<" => {
                 expression.operators += 1;
             }
-            _ => {}
+            _ => continue,
         }
         let counts = [
             (outer_expressions.len(), MOST_BRACKETS, "brackets within each other"),
