@@ -18,9 +18,15 @@ pub struct Fragment {
 
 struct Source {
     name: Box<str>,
-    text: Arc<str>,
+    text: Text,
     author: Author,
     parsed: OnceLock<Result<File, Mistake>>,
+}
+
+enum Text {
+    Shared(Arc<str>),
+    /// A package's file, which stays where it is.
+    Static(&'static str),
 }
 
 #[derive(Clone, Copy)]
@@ -46,8 +52,15 @@ impl Fragment {
         Self::by(Author::Package(package), name, text)
     }
 
+    pub(crate) fn file_of(package: &'static Package, name: String, text: &'static str) -> Self {
+        Self::of(Author::Package(package), name.into(), Text::Static(without_mark(text)))
+    }
+
     fn by(author: Author, name: &str, text: &str) -> Self {
-        let (name, text) = (name.into(), text.trim_start_matches('\u{feff}').into());
+        Self::of(author, name.into(), Text::Shared(without_mark(text).into()))
+    }
+
+    fn of(author: Author, name: Box<str>, text: Text) -> Self {
         Self { source: Arc::new(Source { name, text, author, parsed: OnceLock::new() }) }
     }
 
@@ -58,7 +71,10 @@ impl Fragment {
 
     /// The WGSL.
     pub fn text(&self) -> &str {
-        &self.source.text
+        match &self.source.text {
+            Text::Shared(text) => text,
+            Text::Static(text) => text,
+        }
     }
 
     /// This fragment if it declares functions. Otherwise it is an expression, and the result is a
@@ -88,7 +104,13 @@ impl Fragment {
             Author::Generator => "generator".into(),
             Author::Package(package) => format!("{package:p}").into(),
         };
-        [author, self.source.text.clone()]
+        match &self.source.text {
+            Text::Shared(text) => [author, text.clone()],
+            // Its address and length stand for it, under an author that no shared text has.
+            Text::Static(text) => {
+                [format!("{author} {:p} {}", text.as_ptr(), text.len()).into(), "".into()]
+            }
+        }
     }
 
     /// The same text means another thing in another package.
@@ -106,13 +128,18 @@ impl Fragment {
     }
 
     pub(crate) fn parsed(&self) -> Result<&File, &Mistake> {
-        self.source.parsed.get_or_init(|| File::parse(self.text())).as_ref()
+        let parse = if self.is_users() { File::parse_whole } else { File::outline };
+        self.source.parsed.get_or_init(|| parse(self.text())).as_ref()
     }
 
     /// The line, from 1, of the byte at `offset`.
-    pub(crate) fn line_at(&self, offset: usize) -> u32 {
-        1 + self.text()[..offset].matches('\n').count() as u32
+    pub(crate) fn line_at(&self, offset: u32) -> u32 {
+        1 + self.text()[..offset as usize].matches('\n').count() as u32
     }
+}
+
+fn without_mark(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
 }
 
 impl fmt::Debug for Fragment {

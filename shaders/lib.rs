@@ -1,6 +1,6 @@
 #![doc = include_str!("README.md")]
 // With no naga there is no linker, to read what a program holds.
-#![cfg_attr(not(any(feature = "naga31", feature = "naga30")), allow(dead_code))]
+#![cfg_attr(not(any(feature = "naga31", feature = "naga30")), allow(dead_code, unused_imports))]
 
 mod code_path;
 mod fragment;

@@ -61,7 +61,7 @@ impl Package {
         let (path, text) = self.sources[index];
         let each = self.each.get_or_init(|| vec![OnceLock::new(); self.sources.len()]);
         each[index].get_or_init(|| {
-            Fragment::in_package(self, &format!("{}/{path}.wgsl", self.folder), text)
+            Fragment::file_of(self, [self.folder, "/", path, ".wgsl"].concat(), text)
         })
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::graph::{Graph, Id};
 use super::resolve::Meaning;
 use super::{Name, Result};
-use crate::syntax::Form;
+use crate::syntax::Kind;
 
 /// The variable that holds every accessor's data, in a struct member of the accessor's name.
 pub const CALL_VARIABLE: &str = "lanework_call";
@@ -51,34 +51,32 @@ pub struct Accessor {
 }
 
 /// An accessor that a module has named.
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 pub struct Wanted {
     pub kind: AccessorKind,
     pub argument: Name,
     /// The struct that it returns.
     pub params: Option<Id>,
+    /// Its own name, unless that clashes.
+    pub spelling: String,
 }
 
 impl Wanted {
-    pub fn spelling(&self) -> String {
-        let name = &self.argument.name;
-        match self.kind {
-            AccessorKind::Params | AccessorKind::WorkgroupSize => name.clone(),
-            AccessorKind::Start => format!("{name}_start"),
-            AccessorKind::Length => format!("{name}_len"),
-        }
+    fn new(kind: AccessorKind, module: &str, name: &str, params: Option<Id>) -> Self {
+        let suffix = match kind {
+            AccessorKind::Params | AccessorKind::WorkgroupSize => "",
+            AccessorKind::Start => "_start",
+            AccessorKind::Length => "_len",
+        };
+        let argument = Name { module: module.to_owned(), name: name.to_owned() };
+        Self { kind, argument, params, spelling: [name, suffix].concat() }
     }
 }
 
-impl<'a> Graph<'a> {
+impl Graph<'_> {
     /// The accessor that `name` is where `user` stands, if it is one.
-    pub fn accessor(&mut self, user: Id, name: &'a str) -> Result<Option<Meaning>> {
+    pub fn accessor(&mut self, user: Id, name: &str) -> Result<Option<Meaning>> {
         let (module, here) = (self.declarations[user].module, self.scope_of(user).path.clone());
-        let wanted = |kind, module: &str, name: &str, params| Wanted {
-            kind,
-            argument: Name { module: module.to_owned(), name: name.to_owned() },
-            params,
-        };
         let (kind, stem) = match (name.strip_suffix("_start"), name.strip_suffix("_len")) {
             (Some(stem), _) => (AccessorKind::Start, stem),
             (_, Some(stem)) => (AccessorKind::Length, stem),
@@ -86,32 +84,32 @@ impl<'a> Graph<'a> {
         };
         let wanted = match (kind, self.lookup(module, stem, None)?) {
             _ if name == "lanework_workgroup_size" => {
-                wanted(AccessorKind::WorkgroupSize, "", name, None)
+                Wanted::new(AccessorKind::WorkgroupSize, "", name, None)
             }
-            _ if name == "grid_len" => wanted(kind, "", stem, None),
+            _ if name == "grid_len" => Wanted::new(kind, "", stem, None),
             (_, Some(Meaning::Declared(id)))
-                if matches!(self.declarations[id].item.form, Form::Variable { .. }) =>
+                if matches!(self.declarations[id].item.kind, Kind::Variable) =>
             {
-                wanted(kind, &self.scope_of(id).path, self.declarations[id].name(), None)
+                Wanted::new(kind, &self.scope_of(id).path, self.declarations[id].name(), None)
             }
-            (AccessorKind::Length, _) => wanted(kind, &here, stem, None),
+            (AccessorKind::Length, _) => Wanted::new(kind, &here, stem, None),
             _ => match self.params_struct(user, name)? {
-                Some(params) => wanted(kind, &here, name, Some(params)),
+                Some(params) => Wanted::new(kind, &here, name, Some(params)),
                 None => return Ok(None),
             },
         };
-        let known = self.accessors.iter().position(|known| *known == wanted);
+        let known = self.accessors.entries().find(|(_, known)| **known == wanted).map(|(at, _)| at);
         let index = known.unwrap_or(self.accessors.len());
-        self.accessors.extend(known.is_none().then_some(wanted));
+        if known.is_none() {
+            self.accessors.push(wanted);
+        }
         Ok(Some(Meaning::Accessor(index)))
     }
 
     fn params_struct(&mut self, user: Id, accessor: &str) -> Result<Option<Id>> {
         let module = self.declarations[user].module;
         let name = Some(accessor).filter(|name| name.ends_with("params")).map(camel_case);
-        let known =
-            name.and_then(|name| Some(*self.modules[module].by_name.get_key_value(&*name)?.0));
-        Ok(match known.map(|name| self.lookup(module, name, None)).transpose()? {
+        Ok(match name.map(|name| self.lookup(module, &name, None)).transpose()? {
             Some(Some(Meaning::Declared(id))) => Some(id),
             _ => None,
         })

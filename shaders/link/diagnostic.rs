@@ -16,7 +16,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(super) fn at(fragment: &Fragment, offset: usize, message: &str) -> Self {
+    pub(super) fn at(fragment: &Fragment, offset: u32, message: &str) -> Self {
         Self::on_line(fragment, fragment.line_at(offset), message)
     }
 

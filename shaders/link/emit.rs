@@ -1,19 +1,21 @@
 //! Writes the needed declarations under their new names.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::accessors::{self, Accessor, AccessorKind, IN_IMMEDIATES, IN_UNIFORM};
+use super::accessors::{self, Accessor, AccessorKind, IN_IMMEDIATES, IN_UNIFORM, Wanted};
 use super::graph::{Graph, Id};
 use super::hooks::{MOST_ALIASES, WideParameter};
 use super::linked::{Declared, Linked, Name, Origin};
-use super::reach::Reached;
+use super::naming::Names;
+use super::reach::{Needed, Reached};
 use super::resolve::Meaning;
 use super::{Result, Target, naming};
 use crate::library;
 use crate::program::Role;
-use crate::syntax::{Form, Span};
+use crate::syntax::{Form, Kind, Span};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -32,11 +34,19 @@ pub struct Writer<'g, 'a> {
     pub copies: usize,
     pub reads_grid: bool,
     reached: &'g Reached<'a>,
-    names: &'g FxHashMap<Meaning, String>,
+    names: &'g Names<'a>,
     origins: Vec<Origin>,
     /// The index in `reached.order` of the declaration that is being written.
     position: usize,
 }
+
+/// How much has been written.
+pub struct Place {
+    bytes: usize,
+    origins: usize,
+}
+
+pub type Stretch = Range<Place>;
 
 pub fn write<'a>(
     graph: &mut Graph<'a>,
@@ -46,7 +56,9 @@ pub fn write<'a>(
 ) -> Result<Linked> {
     let names = &naming::name_all(graph, reached, style);
     let mut out = directives(graph, reached);
-    out.reserve(32 << 10);
+    let code = reached.order.iter().map(|&id| graph.declarations[id].item.code);
+    // Unrolling makes most programs two or three times as long.
+    out.reserve(3 * code.map(|span| (span.end - span.start) as usize).sum::<usize>());
     let mut writer = Writer {
         out,
         graph,
@@ -58,7 +70,7 @@ pub fn write<'a>(
         reads_grid: false,
         reached,
         names,
-        origins: Vec::with_capacity(8 * reached.order.len()),
+        origins: Vec::with_capacity(4 * reached.order.len()),
         position: 0,
     };
     for (position, &id) in reached.order.iter().enumerate() {
@@ -68,7 +80,7 @@ pub fn write<'a>(
     let accessors = writer.accessors()?;
     let Writer { out: source, origins, graph, .. } = writer;
 
-    let name = |id: Id| names[&Meaning::Declared(id)].clone();
+    let name = |id: Id| String::from(&*names[&Meaning::Declared(id)]);
     let wide = |it: &WideParameter<Id>| WideParameter {
         function: name(it.function),
         position: it.position,
@@ -84,7 +96,7 @@ pub fn write<'a>(
             .iter()
             .map(|&(own, id)| (own.into(), name(id)))
             .collect(),
-        arguments: arguments(graph),
+        arguments: arguments(graph)?,
         wide_parameters: reached.wide_parameters.iter().map(wide).collect(),
         uses_subgroups: uses_subgroups(graph, reached),
     })
@@ -103,7 +115,7 @@ impl Writer<'_, '_> {
         self.plain(id, Span { start: item.code.start, end: item.name.start })?;
         self.out += &self.names[&Meaning::Declared(id)];
         let mut rest = Span { start: item.name.end, end: item.code.end };
-        if let Form::Function { parameters, entry: Some(entry), .. } = &item.form {
+        if let Form::Function { parameters, entry: Some(entry), .. } = declaration.form()? {
             rest.start = self.entry_point_head(id, parameters, entry)?;
         }
         self.code(id, rest)?;
@@ -137,7 +149,19 @@ impl Writer<'_, '_> {
         self.renamed(id, span, 0)
     }
 
-    fn note_origin(&mut self, id: Id, source: usize) {
+    pub fn place(&self) -> Place {
+        Place { bytes: self.out.len(), origins: self.origins.len() }
+    }
+
+    /// Writes a stretch again, with where it came from.
+    pub fn repeat(&mut self, Range { start, end }: &Stretch) {
+        let (shift, first) = (self.out.len() - start.bytes, self.origins.len());
+        self.out.extend_from_within(start.bytes..end.bytes);
+        self.origins.extend_from_within(start.origins..end.origins);
+        self.origins[first..].iter_mut().for_each(|origin| origin.linked += shift);
+    }
+
+    fn note_origin(&mut self, id: Id, source: u32) {
         if self.reached.order[self.position] == id {
             self.origins.push(Origin {
                 linked: self.out.len(),
@@ -149,9 +173,9 @@ impl Writer<'_, '_> {
 
     fn renamed(&mut self, id: Id, span: Span, depth: u32) -> Result<()> {
         let (declaration, mut start) = (self.graph.declarations[id], span.start);
-        let (meanings, item) = (&self.reached.meanings[&id], declaration.item);
-        for index in item.uses_in(span) {
-            let (Some(meaning), path) = (meanings[index], item.uses[index].path) else { continue };
+        let Needed { parts, meanings } = &self.reached.needed[&id];
+        for index in parts.uses_in(span) {
+            let (Some(meaning), path) = (meanings[index], parts.uses[index].path) else { continue };
             self.out += declaration.text(Span { start, end: path.start });
             start = path.end;
             let written = self.out.len();
@@ -183,7 +207,7 @@ impl Writer<'_, '_> {
     /// its own: in SPIR-V it does not convert between them, and in HLSL it defines their constructors twice.
     fn written_out(&self, id: Id) -> Option<Span> {
         let declaration = self.graph.declarations[id];
-        let Form::Alias(ty) = declaration.item.form else { return None };
+        let Form::Alias(ty) = self.reached.needed[&id].parts.form else { return None };
         let is_needed = || !declaration.fragment.is_users() || self.is_a_plain_array(id, 0);
         ty.filter(|_| self.style == Style::Unrolled && is_needed())
     }
@@ -191,19 +215,22 @@ impl Writer<'_, '_> {
     /// Whether `id` is an alias of an array whose text means the same wherever it is written. A local may hide one of WGSL's
     /// own names, and each expression with an override is a length of its own.
     fn is_a_plain_array(&self, id: Id, depth: u32) -> bool {
-        let (declarations, meanings) = (&self.graph.declarations, &self.reached.meanings[&id]);
+        let (declarations, needed) = (&self.graph.declarations, &self.reached.needed);
+        let Needed { parts, meanings } = &needed[&id];
         let is_a_local = |name: &str| {
-            let mut functions = self.reached.order.iter().map(|&id| declarations[id]);
-            functions.any(|it| it.item.locals.iter().any(|&local| it.text(local) == name))
+            let has_it = |(&id, function): (&Id, &Needed<'_>)| {
+                function.parts.locals.iter().any(|&local| declarations[id].text(local) == name)
+            };
+            needed.iter().any(has_it)
         };
-        let name = |at: usize| declarations[id].text(declarations[id].item.uses[at].path);
+        let name = |at: usize| declarations[id].text(parts.uses[at].path);
         let is_plain = |(at, meaning): (usize, &Option<Meaning>)| match *meaning {
             Some(Meaning::Declared(used)) => {
-                !matches!(declarations[used].item.form, Form::Override)
+                !matches!(declarations[used].item.kind, Kind::Override)
             }
             _ => !is_a_local(name(at)),
         };
-        match (&declarations[id].item.form, &meanings[..]) {
+        match (&parts.form, &meanings[..]) {
             (Form::Alias(_), &[Some(Meaning::Declared(other))]) => {
                 depth < MOST_ALIASES && self.is_a_plain_array(other, depth + 1)
             }
@@ -215,28 +242,23 @@ impl Writer<'_, '_> {
     }
 
     fn accessors(&mut self) -> Result<Vec<Accessor>> {
-        let mut wanted: Vec<_> = self
-            .reached
-            .accessors
-            .iter()
-            .map(|&at| (self.graph.accessors[at].clone(), at))
-            .collect();
+        let mut order = self.reached.accessors.clone();
         // Positional arguments are in this order.
-        wanted.sort_by_cached_key(|(it, at)| {
-            (it.kind, it.argument.module.clone(), it.spelling(), *at)
+        order.sort_by_key(|&at| {
+            let it = &self.graph.accessors[at];
+            (it.kind, &it.argument.module, &it.spelling)
         });
-        let mut typed = Vec::new();
-        for (wanted, index) in wanted {
+        let mut typed = Vec::with_capacity(order.len());
+        for index in order {
+            let Wanted { kind, ref argument, params, .. } = self.graph.accessors[index];
+            let argument = argument.clone();
             let start = self.out.len();
-            match wanted.params {
+            match params {
                 Some(params) => self.name(params, 0)?,
                 None => self.out += "u32",
             }
-            let (kind, function) = (wanted.kind, self.names[&Meaning::Accessor(index)].clone());
-            typed.push((
-                Accessor { kind, argument: wanted.argument, function },
-                self.out.split_off(start),
-            ));
+            let function = String::from(&*self.names[&Meaning::Accessor(index)]);
+            typed.push((Accessor { kind, argument, function }, self.out.split_off(start)));
         }
         if !typed.is_empty() || self.reads_grid {
             self.out += if self.style == Style::Listing { "\n// ---- <accessors>\n" } else { "" };
@@ -275,7 +297,7 @@ fn uses_subgroups(graph: &Graph<'_>, reached: &Reached<'_>) -> bool {
     let takes_builtin = |&id: &Id| {
         let declaration = graph.declarations[id];
         let (Form::Struct(fields) | Form::Function { parameters: fields, .. }) =
-            &declaration.item.form
+            &reached.needed[&id].parts.form
         else {
             return false;
         };
@@ -308,17 +330,21 @@ fn declared(graph: &Graph<'_>, id: Id, linked: String) -> Declared {
 }
 
 /// Every name that a call may bind, whether or not an entry point uses it.
-fn arguments(graph: &Graph<'_>) -> Vec<Name> {
-    let variables = graph.declarations.iter().enumerate();
-    let variables =
-        variables.filter(|(_, it)| matches!(it.item.form, Form::Variable { group: Some(_) }));
-    let name = |(id, it): (Id, &super::graph::Declaration<'_>)| Name {
-        module: graph.scope_of(id).path.clone(),
-        name: it.name().to_owned(),
-    };
+fn arguments(graph: &Graph<'_>) -> Result<Vec<Name>> {
+    let mut names = Vec::new();
+    for (id, it) in graph.declarations.entries() {
+        if matches!(it.item.kind, Kind::Variable)
+            && matches!(it.form()?, Form::Variable { group: Some(_) })
+        {
+            names
+                .push(Name { module: graph.scope_of(id).path.clone(), name: it.name().to_owned() });
+        }
+    }
     let accessors = graph
         .accessors
-        .iter()
-        .filter(|it| it.kind != AccessorKind::WorkgroupSize && it.spelling() != "grid_len");
-    variables.map(name).chain(accessors.map(|it| it.argument.clone())).collect()
+        .entries()
+        .map(|(_, it)| it)
+        .filter(|it| it.kind != AccessorKind::WorkgroupSize && it.spelling != "grid_len");
+    names.extend(accessors.map(|it| it.argument.clone()));
+    Ok(names)
 }

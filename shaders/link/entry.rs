@@ -30,7 +30,7 @@ impl<'a> Writer<'_, 'a> {
         id: Id,
         parameters: &'a [Field],
         entry: &EntryPoint,
-    ) -> Result<usize> {
+    ) -> Result<u32> {
         let function = self.graph.declarations[id];
         self.plain(id, Span { start: function.item.name.end, end: entry.parameter_list.start })?;
         let (mut direct, mut structs) = (FxHashMap::default(), Vec::new());
@@ -78,7 +78,7 @@ impl<'a> Writer<'_, 'a> {
     fn builtins_in(&mut self, id: Id, ty: Span) -> Result<Option<(Id, Vec<Builtin<'a>>)>> {
         let Some(named) = self.graph.unaliased(id, ty)? else { return Ok(None) };
         let declaration = self.graph.declarations[named];
-        let Form::Struct(members) = &declaration.item.form else { return Ok(None) };
+        let Form::Struct(members) = declaration.form()? else { return Ok(None) };
         let builtin = |member: &Field| Some((declaration.text(member.builtin?), member.ty));
         let members: Option<Vec<_>> = members.iter().map(builtin).collect();
         Ok(members.filter(|members| !members.is_empty()).map(|members| (named, members)))

@@ -7,9 +7,7 @@ use super::Result;
 use super::graph::{Graph, Id};
 use super::resolve::Meaning;
 use crate::naga::{self, Expression, Literal};
-use crate::syntax::{Form, Span};
-
-const PLAIN_DEPTH: u32 = 8;
+use crate::syntax::{Kind, Span};
 
 /// A local that an expression depends on.
 pub enum Local {
@@ -21,8 +19,11 @@ impl Graph<'_> {
     pub fn is_active(&mut self, id: Id) -> Result<bool> {
         let declaration = self.declarations[id];
         let Some(condition) = declaration.item.marks.condition else { return Ok(true) };
+        if let Some(holds) = self.known[id].is_active {
+            return Ok(holds);
+        }
         match self.evaluate(id, condition, &[])? {
-            Some(Literal::Bool(holds)) => Ok(holds),
+            Some(Literal::Bool(holds)) => Ok(*self.known[id].is_active.insert(holds)),
             _ => Err(declaration.mistake("the condition of an `@if` is a constant `bool`")),
         }
     }
@@ -43,7 +44,9 @@ impl Graph<'_> {
         expression: Span,
         locals: &[Local],
     ) -> Result<Option<Literal>> {
-        if let Some(plain) = self.plain_condition(id, expression, PLAIN_DEPTH)? {
+        if locals.is_empty()
+            && let Some(plain) = self.plain_value(id, expression)?
+        {
             return Ok(Some(plain));
         }
         let (mut needed, mut body) = (Vec::new(), String::new());
@@ -63,7 +66,7 @@ impl Graph<'_> {
         let mut next = 0;
         while let Some(&dependency) = needed.get(next) {
             let item = self.declarations[dependency].item;
-            if !matches!(item.form, Form::Constant { .. } | Form::Alias(_) | Form::Struct(_)) {
+            if !matches!(item.kind, Kind::Constant | Kind::Alias | Kind::Struct) {
                 return Ok(None);
             }
             let after_name = Span { start: item.name.end, end: item.code.end };
@@ -76,93 +79,10 @@ impl Graph<'_> {
         Ok(*self.evaluated.entry(source).or_insert_with_key(|source| value_in(source)))
     }
 
-    /// The declaration that `span` names, if it is nothing but a name or a path.
-    pub fn named_by(&mut self, id: Id, span: Span) -> Result<Option<Id>> {
-        let item = self.declarations[id].item;
-        Ok(match &item.uses[item.uses_in(span)] {
-            [only] if only.path == span => match self.meaning_of(id, only)? {
-                Some(Meaning::Declared(named)) => Some(named),
-                _ => None,
-            },
-            _ => None,
-        })
-    }
-
-    /// A literal, a constant, or `a * b`, `a > b` and the like of two `u32`s, no more than `depth` deep. Most
-    /// are, and asking naga about each would be most of the time to link.
-    fn plain_value(&mut self, id: Id, expression: Span, depth: u32) -> Result<Option<Literal>> {
-        let (text, Some(depth)) = (self.declarations[id].text(expression), depth.checked_sub(1))
-        else {
-            return Ok(None);
-        };
-        if let Some(named) = self.named_by(id, expression)? {
-            return self.plain_constant(named, depth);
-        }
-        let mut words = text.split(' ');
-        let [Some(left), Some(operator), Some(right), None] = [(); 4].map(|()| words.next()) else {
-            return Ok(plain_literal(text));
-        };
-        let left =
-            self.plain_value(id, Span { end: expression.start + left.len(), ..expression }, depth)?;
-        let right = self.plain_value(
-            id,
-            Span { start: expression.end - right.len(), ..expression },
-            depth,
-        )?;
-        let (Some(Literal::U32(left)), Some(Literal::U32(right))) = (left, right) else {
-            return Ok(None);
-        };
-        Ok(match operator {
-            "+" => left.checked_add(right).map(Literal::U32),
-            "-" => left.checked_sub(right).map(Literal::U32),
-            "*" => left.checked_mul(right).map(Literal::U32),
-            "/" => left.checked_div(right).map(Literal::U32),
-            "<<" => 2u32.checked_pow(right).and_then(|it| it.checked_mul(left)).map(Literal::U32),
-            "==" => Some(Literal::Bool(left == right)),
-            "!=" => Some(Literal::Bool(left != right)),
-            "<" => Some(Literal::Bool(left < right)),
-            "<=" => Some(Literal::Bool(left <= right)),
-            ">" => Some(Literal::Bool(left > right)),
-            _ => None,
-        })
-    }
-
-    fn plain_constant(&mut self, id: Id, depth: u32) -> Result<Option<Literal>> {
-        let declaration = self.declarations[id];
-        if let (None, Form::Constant { ty: None, value: Some(value) }) =
-            (declaration.value, &declaration.item.form)
-        {
-            self.declarations[id].value = self.plain_condition(id, *value, depth)?;
-        }
-        Ok(self.declarations[id].value)
-    }
-
-    /// A plain value, or a condition such as `A && !B` or `A || N > 1u` of those.
-    fn plain_condition(&mut self, id: Id, whole: Span, depth: u32) -> Result<Option<Literal>> {
-        let text = self.declarations[id].text(whole);
-        if !text.starts_with('!') && !text.contains(['&', '|']) {
-            return self.plain_value(id, whole, depth);
-        }
-        let needs_all = !text.contains('|');
-        let (joint, mut start) = (if needs_all { " && " } else { " || " }, whole.start);
-        let mut holds = needs_all;
-        for term in text.split(joint) {
-            let is_negated = term.starts_with('!') && !term.contains(' ');
-            let own = Span { start: start + usize::from(is_negated), end: start + term.len() };
-            let Some(Literal::Bool(flag)) = self.plain_value(id, own, depth)? else {
-                return Ok(None);
-            };
-            holds =
-                if needs_all { holds && flag != is_negated } else { holds || flag != is_negated };
-            start = own.end + joint.len();
-        }
-        Ok(Some(Literal::Bool(holds)))
-    }
-
     /// The text of `span`, with each declaration called by its number and added to `needed`.
     fn numbered(&mut self, id: Id, span: Span, needed: &mut Vec<Id>) -> Result<String> {
         let (declaration, mut text, mut start) = (self.declarations[id], String::new(), span.start);
-        for used in &declaration.item.uses[declaration.item.uses_in(span)] {
+        for used in declaration.uses_in(span)?.iter() {
             if let Some(Meaning::Declared(named)) = self.meaning_of(id, used)? {
                 let before = declaration.text(Span { start, end: used.path.start });
                 let _ = write!(text, "{before}lanework_{named}");
@@ -173,16 +93,6 @@ impl Graph<'_> {
             }
         }
         Ok(text + declaration.text(Span { start, end: span.end }))
-    }
-}
-
-fn plain_literal(text: &str) -> Option<Literal> {
-    match text.strip_suffix('u') {
-        _ if !text.starts_with(|first: char| first.is_ascii_digit()) => {
-            text.parse().ok().map(Literal::Bool)
-        }
-        Some(digits) => digits.parse().ok().map(Literal::U32),
-        None => text.parse().ok().map(Literal::I32),
     }
 }
 

@@ -10,17 +10,20 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::accessors::Wanted;
-use super::resolve::Meaning;
+use super::declaration::{Declaration, parsed};
+use super::paths::{package_file, split_path};
+use super::plain::Plain;
+use super::resolve::Lookup;
+use super::table::Table;
 use super::{Diagnostic, Result};
-use crate::library::LIBRARY;
 use crate::program::{Role, Unrolling};
 use crate::syntax::limits::{MOST_DECLARATIONS, exceeded};
-use crate::syntax::{File, Form, Item, Span, token};
+use crate::syntax::{File, Item, Kind, Lexer};
 use crate::{Fragment, Program, naga};
 
 pub type ScopeId = usize;
-pub type ModuleId = usize;
-pub type Id = usize;
+pub type ModuleId = u32;
+pub type Id = u32;
 
 pub const ROOT: ScopeId = 0;
 /// The roots of paths that name no module of the program's.
@@ -29,14 +32,18 @@ const KEPT_ROOTS: [&str; 5] = ["package", "lanework", "linker", "super", "defini
 #[derive(Default)]
 pub struct Graph<'a> {
     pub scopes: Vec<Scope<'a>>,
-    pub modules: Vec<Module<'a>>,
-    pub declarations: Vec<Declaration<'a>>,
-    pub accessors: Vec<Wanted>,
+    pub modules: Table<Module<'a>>,
+    pub declarations: Table<Declaration<'a>>,
+    /// One for each declaration.
+    pub known: Table<Known>,
+    pub accessors: Table<Wanted>,
     pub extensions: BTreeSet<&'a str>,
     pub directives: BTreeSet<&'a str>,
     pub unrolling: Unrolling,
     /// What naga made of each program that was put to it.
     pub evaluated: FxHashMap<String, Option<naga::Literal>>,
+    /// How many operands are being read, each for the one before.
+    pub plain_depth: u32,
     instances: FxHashMap<(ScopeId, *const File), ModuleId>,
     needs_scope: FxHashMap<*const File, bool>,
     users_declarations: usize,
@@ -57,52 +64,25 @@ pub struct Module<'a> {
     pub ids: Range<Id>,
     /// The first item of each name.
     pub by_name: FxHashMap<&'a str, Id>,
-    /// The names that have been looked up. `None` while one is being.
-    pub meanings: FxHashMap<&'a str, Option<Option<Meaning>>>,
     /// Its imports are followed only when they are used.
     pub is_prelude: bool,
 }
 
-/// An item of a fragment, in one instance.
-#[derive(Clone, Copy)]
-pub struct Declaration<'a> {
-    pub module: ModuleId,
-    pub fragment: &'a Fragment,
-    pub item: &'a Item,
-    /// The next item of its name in the module.
-    pub namesake: Option<Id>,
-    /// That of a plain constant, once it has been asked for.
-    pub value: Option<naga::Literal>,
-}
-
-impl<'a> Declaration<'a> {
-    pub fn text(self, span: Span) -> &'a str {
-        span.within(self.fragment.text())
-    }
-
-    pub fn name(self) -> &'a str {
-        self.text(self.item.name)
-    }
-
-    /// As `file:line`.
-    pub fn place(self) -> String {
-        format!("{}:{}", self.fragment.name(), self.fragment.line_at(self.item.name.start))
-    }
-
-    pub fn mistake(self, message: &str) -> Diagnostic {
-        Diagnostic::at(self.fragment, self.item.name.start, message)
-    }
+/// What has been worked out about a declaration.
+#[derive(Clone, Copy, Default)]
+pub struct Known {
+    /// What its name means, if it is the first of that name in its module.
+    pub lookup: Lookup,
+    /// Whether its `@if` holds.
+    pub is_active: Option<bool>,
+    /// That of a plain constant.
+    pub value: Option<Plain>,
 }
 
 impl<'a> Graph<'a> {
     /// With `portable` workgroups in place of those that use subgroups, or not.
     pub fn new(program: &'a Program, portable: bool) -> Result<Self> {
-        // Room for a primitive, so that the lists are not moved as they grow.
-        let mut graph = Self {
-            declarations: Vec::with_capacity(1024),
-            modules: Vec::with_capacity(128),
-            ..Self::default()
-        };
+        let mut graph = Self::default();
         graph.add_scope(program, String::new(), None, portable)?;
         Ok(graph)
     }
@@ -145,14 +125,14 @@ impl<'a> Graph<'a> {
             self.extensions.extend(file.extensions.iter().map(|span| span.within(text)));
             self.directives.extend(file.directives.iter().map(|span| span.within(text)));
             for item in &file.items {
-                let declaration =
-                    Declaration { module, fragment, item, namesake: None, value: None };
+                let declaration = Declaration { module, fragment, item, namesake: None };
                 self.users_declarations += usize::from(fragment.is_users());
                 if self.users_declarations > MOST_DECLARATIONS {
                     let what = "declarations in a program";
                     return Err(declaration.mistake(&exceeded(MOST_DECLARATIONS, what)));
                 }
                 self.declarations.push(declaration);
+                self.known.push(Known::default());
             }
         }
         let ids = first..self.declarations.len();
@@ -161,8 +141,7 @@ impl<'a> Graph<'a> {
             let name = Some(self.declarations[id].name()).filter(|name| !name.is_empty());
             self.declarations[id].namesake = name.and_then(|name| by_name.insert(name, id));
         }
-        let meanings = FxHashMap::with_capacity_and_hasher(ids.len(), Default::default());
-        self.modules.push(Module { scope, ids, by_name, meanings, is_prelude });
+        self.modules.push(Module { scope, ids, by_name, is_prelude });
         Ok(module)
     }
 
@@ -208,27 +187,22 @@ impl<'a> Graph<'a> {
 
     /// Whether a file has hooks or variables, or names a module of the program's, or imports a file that does.
     fn needs_scope(&mut self, fragment: &'a Fragment) -> Result<bool> {
-        let (file, text) = (parsed(fragment)?, fragment.text());
+        let file = parsed(fragment)?;
         if let Some(&is_needed) = self.needs_scope.get(&std::ptr::from_ref(file)) {
             return Ok(is_needed);
         }
         // Files that import each other are taken to need one.
         self.needs_scope.insert(file, true);
-        let is_variable = |item: &Item| matches!(item.form, Form::Variable { .. } | Form::Override);
+        let is_variable = |item: &Item| matches!(item.kind, Kind::Variable | Kind::Override);
         if file.items.iter().any(|item| item.marks.is_hook || is_variable(item)) {
             return Ok(true);
         }
         for item in &file.items {
-            let inline = item.uses.iter().map(|used| used.path.within(text));
-            let inline = inline.filter(|path| path.contains(':')).map(steps_of);
-            let imported = match &item.form {
-                Form::Import(path) => Some(path.iter().map(|step| step.within(text)).collect()),
-                _ => None,
-            };
-            for path in inline.chain(imported) {
-                let is_needed = match package_file(fragment, &path[..path.len() - 1]) {
+            for path in (Declaration { module: 0, fragment, item, namesake: None }).paths()? {
+                let (module, _) = split_path(&path);
+                let is_needed = match package_file(fragment, module) {
                     Some(other) => self.needs_scope(other)?,
-                    None => path[0] != "linker",
+                    None => module != "linker",
                 };
                 if is_needed {
                     return Ok(true);
@@ -241,7 +215,11 @@ impl<'a> Graph<'a> {
 
     /// The items of `module` that have this name.
     pub fn named(&self, module: ModuleId, name: &str) -> impl Iterator<Item = Id> {
-        let first = self.modules[module].by_name.get(name).copied();
+        self.namesakes(self.modules[module].by_name.get(name).copied())
+    }
+
+    /// `first`, and the later items of its name in its module.
+    pub fn namesakes(&self, first: Option<Id>) -> impl Iterator<Item = Id> {
         std::iter::successors(first, |&id| self.declarations[id].namesake)
     }
 
@@ -267,27 +245,8 @@ impl Scope<'_> {
     }
 }
 
-pub fn steps_of(path: &str) -> Vec<&str> {
-    token::tokens(path).iter().step_by(2).map(|step| step.text).collect()
-}
-
-/// The file that `importer` means by `package::a::b` or `lanework::a::b`.
-pub fn package_file(importer: &Fragment, path: &[&str]) -> Option<&'static Fragment> {
-    let package = match path[0] {
-        "package" => importer.package()?,
-        "lanework" => &LIBRARY,
-        _ => return None,
-    };
-    package.file(&path[1..].join("/"))
-}
-
-pub fn parsed(fragment: &Fragment) -> Result<&File> {
-    fragment.parsed().map_err(|mistake| Diagnostic::at(fragment, mistake.offset, &mistake.message))
-}
-
 fn check_module_name(name: &str, module: &Program, siblings: &[(&str, ScopeId)]) -> Result<()> {
-    let is_a_name =
-        matches!(token::tokens(name)[..], [only] if only.is_name() && only.text == name);
+    let is_a_name = Lexer::new(name, 0).next().is_some_and(|it| it.is_name() && it.text == name);
     let message = if !is_a_name || KEPT_ROOTS.contains(&name) {
         format!(
             "a module cannot be called {name:?}; its name is a WGSL name, and none of {KEPT_ROOTS:?}"

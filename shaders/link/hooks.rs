@@ -6,7 +6,7 @@ use super::resolve::Meaning;
 use crate::library::element::WideInteger;
 use crate::naga::Literal;
 use crate::program::Role;
-use crate::syntax::{Form, Span, token};
+use crate::syntax::{Form, Kind, Span, token};
 
 /// Aliases may run in a circle, which is for the compiler to report.
 pub const MOST_ALIASES: u32 = 64;
@@ -37,10 +37,10 @@ impl<'a> Graph<'a> {
         let wanted = self.declarations[hook];
         let Meaning::Declared(filler) = filler else { return Ok(Vec::new()) };
         let given = self.declarations[filler];
-        let agrees = match (&wanted.item.form, &given.item.form) {
+        let agrees = match (wanted.form()?, given.form()?) {
             (Form::Alias(_), Form::Alias(_) | Form::Struct(_)) => true,
             // It does not parse, and the compiler will say why.
-            (_, Form::Other) => true,
+            (_, Form::Other) => matches!(given.item.kind, Kind::Function),
             (Form::Constant { ty: Some(ty), .. }, Form::Constant { ty: own, value }) => {
                 let own = match (own, value) {
                     (Some(own), _) => self.type_of(filler, *own, 0)?,
@@ -76,11 +76,23 @@ impl<'a> Graph<'a> {
         Ok(self.aliases_from(id, ty)?.pop())
     }
 
+    /// The declaration that a type names, if it is nothing but a name or a path.
+    fn named_by(&mut self, id: Id, ty: Span) -> Result<Option<Id>> {
+        let parts = self.declarations[id].parts()?;
+        Ok(match &parts.uses[parts.uses_in(ty)] {
+            [only] if only.path == ty => match self.meaning_of(id, only)? {
+                Some(Meaning::Declared(named)) => Some(named),
+                _ => None,
+            },
+            _ => None,
+        })
+    }
+
     fn aliases_from(&mut self, mut id: Id, mut ty: Span) -> Result<Vec<Id>> {
         let mut chain = Vec::new();
         while let Some(named) = self.named_by(id, ty)? {
             chain.push(named);
-            match self.declarations[named].item.form {
+            match *self.declarations[named].form()? {
                 Form::Alias(Some(next)) if chain.len() < MOST_ALIASES as usize => {
                     (id, ty) = (named, next)
                 }
@@ -105,7 +117,7 @@ impl<'a> Graph<'a> {
     fn type_of(&mut self, id: Id, ty: Span, depth: u32) -> Result<Type<'a>> {
         let text = self.declarations[id].text(ty);
         if let Some(named) = self.named_by(id, ty)? {
-            return match self.declarations[named].item.form {
+            return match *self.declarations[named].form()? {
                 Form::Struct(_) => Ok(Type::Struct(named)),
                 Form::Alias(Some(next)) if depth < MOST_ALIASES => {
                     self.type_of(named, next, depth + 1)
@@ -137,7 +149,7 @@ impl<'a> Graph<'a> {
     /// The hook, with the types that it comes to in this instance.
     fn signature(&mut self, hook: Id) -> Result<String> {
         let declaration = self.declarations[hook];
-        let types: Vec<_> = match &declaration.item.form {
+        let types: Vec<_> = match declaration.form()? {
             Form::Function { parameters, result, .. } => {
                 parameters.iter().map(|field| field.ty).chain(*result).collect()
             }
@@ -168,7 +180,7 @@ impl<'a> Graph<'a> {
     }
 
     fn wide_parameters(&mut self, hook: Id, function: Id) -> Result<Vec<WideParameter<Id>>> {
-        let Form::Function { parameters, .. } = &self.declarations[hook].item.form else {
+        let Form::Function { parameters, .. } = self.declarations[hook].form()? else {
             return Ok(Vec::new());
         };
         let mut found = Vec::new();

@@ -36,7 +36,7 @@ pub struct Declared {
     /// If it is a collective, the size of workgroup that it is for.
     pub collective_threads: Option<u32>,
     pub(super) fragment: Fragment,
-    pub(super) offset: usize,
+    pub(super) offset: u32,
 }
 
 /// Where a stretch of the linked text begins, and where it came from.
@@ -45,11 +45,11 @@ pub(super) struct Origin {
     pub linked: usize,
     pub declaration: usize,
     /// The offset in the declaration's fragment.
-    pub source: usize,
+    pub source: u32,
 }
 
 impl Origin {
-    const GENERATED: usize = usize::MAX;
+    const GENERATED: u32 = u32::MAX;
 
     /// Text that the linker wrote on account of a declaration.
     pub fn generated(linked: usize, declaration: usize) -> Self {

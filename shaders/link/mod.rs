@@ -5,6 +5,7 @@
 //! `naming` gives them names that do not clash, and `emit` writes them out.
 
 mod accessors;
+mod declaration;
 mod diagnostic;
 mod emit;
 mod entry;
@@ -15,8 +16,11 @@ mod hooks;
 mod linked;
 mod naming;
 mod parsed;
+mod paths;
+mod plain;
 mod reach;
 mod resolve;
+mod table;
 mod unroll;
 
 pub use accessors::{
@@ -69,7 +73,7 @@ impl Program {
 
 /// The name and line of each declaration in `fragment`, without its hooks and imports.
 pub fn declarations_of(fragment: &Fragment) -> Result<Vec<(&str, u32)>> {
-    let code = graph::parsed(fragment)?.items.iter().filter(|item| item.is_code());
+    let code = declaration::parsed(fragment)?.items.iter().filter(|item| item.is_code());
     Ok(code.map(|it| (it.name.within(fragment.text()), fragment.line_at(it.name.start))).collect())
 }
 

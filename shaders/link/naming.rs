@@ -10,10 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::accessors::{CALL_STRUCT, GRID_FUNCTION};
 use super::emit::Style;
 use super::graph::{Graph, Id};
-use super::reach::Reached;
+use super::reach::{Needed, Reached};
 use super::resolve::Meaning;
 use super::{CALL_VARIABLE, COUNTED_MEMBER, GRID_ENTRY_MEMBER, LENGTHS_VARIABLE};
-use crate::syntax::Form;
+use crate::syntax::Kind;
 
 /// What the accessors' WGSL declares or uses, and the words of `var<..>`.
 const KEPT: [&str; 19] = [
@@ -38,25 +38,12 @@ const KEPT: [&str; 19] = [
     "workgroup",
 ];
 
-pub fn name_all(
-    graph: &Graph<'_>,
-    reached: &Reached<'_>,
-    style: Style,
-) -> FxHashMap<Meaning, String> {
-    // The functions that have a local of each name.
-    let mut owners = FxHashMap::<_, Vec<Id>>::default();
-    for (id, function) in reached.order.iter().map(|&id| (id, graph.declarations[id])) {
-        for &local in &function.item.locals {
-            owners.entry(function.text(local)).or_default().push(id);
-        }
-    }
-    owners.values_mut().for_each(Vec::dedup);
-    let mut accessors: Vec<_> = reached.accessors.iter().copied().collect();
-    accessors.sort_unstable();
+pub type Names<'a> = FxHashMap<Meaning, Cow<'a, str>>;
 
+pub fn name_all<'a>(graph: &Graph<'a>, reached: &Reached<'a>, style: Style) -> Names<'a> {
     let mut claims: Vec<_> = (reached.order.iter())
         .map(|&id| Claim::of_declaration(graph, id))
-        .chain(accessors.into_iter().map(|index| Claim::of_accessor(graph, index)))
+        .chain(reached.accessors.iter().map(|&index| Claim::of_accessor(graph, index)))
         .collect();
     if style == Style::Listing {
         let usual = usual_spellings(graph, reached);
@@ -65,69 +52,96 @@ pub fn name_all(
                 usual.get(&claim.meaning).map_or(claim.spelling.clone(), |&it| it.into());
         }
     }
-    claims.sort_by_key(|claim| !claim.is_users);
-    let mut claimants =
-        FxHashMap::<_, u32>::with_capacity_and_hasher(claims.len(), Default::default());
-    claims.iter().for_each(|claim| *claimants.entry(&*claim.spelling).or_default() += 1);
-
-    let mut taken: FxHashSet<Cow<'_, str>> =
-        KEPT.iter().chain(&reached.built_ins).map(|&name| name.into()).collect();
-    taken.reserve(claims.len());
-    let mut names = FxHashMap::with_capacity_and_hasher(claims.len(), Default::default());
-    for Claim { meaning, spelling, module, is_users } in &claims {
-        let is_free = |name: &str| {
-            let mut hiders = owners.get(name).into_iter().flatten();
-            name.is_empty()
-                || !(taken.contains(name) || hiders.any(|&id| uses(graph, reached, id, *meaning)))
-        };
-        let plain = (*is_users || claimants[&**spelling] == 1).then(|| Cow::from(&**spelling));
-        let qualified = (1..).map(|copy| {
-            let name = format!("{}_{spelling}", module.replace("::", "_"));
-            Cow::from(if copy == 1 { name } else { format!("{name}_{copy}") })
-        });
-        let name = plain
-            .into_iter()
-            .chain(qualified)
-            .find(|name| is_free(name))
-            .expect("names never run out");
-        names.insert(*meaning, name.to_string());
-        taken.insert(name);
+    let mut standings = standings(graph, reached, &claims);
+    let mut names = Names::with_capacity_and_hasher(claims.len(), Default::default());
+    let of_users = |are_users| claims.iter().filter(move |claim| claim.is_users == are_users);
+    for Claim { meaning, spelling, is_users } in of_users(true).chain(of_users(false)) {
+        let mut name = spelling.clone();
+        for copy in 1.. {
+            let standing = standings.entry(name.clone()).or_default();
+            let is_shared = copy == 1 && !is_users && standing.claims > 1;
+            let is_hidden = || standing.owners.iter().any(|&id| uses(graph, reached, id, *meaning));
+            if name.is_empty() || !(standing.is_taken || is_shared || is_hidden()) {
+                standing.is_taken = true;
+                break;
+            }
+            let qualified = [&qualifier(graph, *meaning), "_", spelling].concat();
+            name = if copy == 1 { qualified } else { format!("{qualified}_{copy}") }.into();
+        }
+        names.insert(*meaning, name);
     }
     names
+}
+
+/// What stands in the way of giving out a name.
+#[derive(Default)]
+struct Standing {
+    is_taken: bool,
+    /// How many things are spelled so.
+    claims: u32,
+    /// The functions that have a local of that name.
+    owners: Vec<Id>,
+}
+
+fn standings<'a>(
+    graph: &Graph<'a>,
+    reached: &Reached<'a>,
+    claims: &[Claim<'a>],
+) -> FxHashMap<Cow<'a, str>, Standing> {
+    let mut all = FxHashMap::<Cow<'_, str>, Standing>::default();
+    all.reserve(KEPT.len() + 2 * claims.len());
+    for &name in KEPT.iter().chain(&reached.built_ins) {
+        all.entry(name.into()).or_default().is_taken = true;
+    }
+    for claim in claims {
+        all.entry(claim.spelling.clone()).or_default().claims += 1;
+    }
+    for &id in &reached.order {
+        for &local in &reached.needed[&id].parts.locals {
+            let owners =
+                &mut all.entry(graph.declarations[id].text(local).into()).or_default().owners;
+            owners.extend((owners.last() != Some(&id)).then_some(id));
+        }
+    }
+    all
 }
 
 struct Claim<'a> {
     meaning: Meaning,
     spelling: Cow<'a, str>,
-    /// What to put before it, if need be.
-    module: &'a str,
     is_users: bool,
 }
 
 impl<'a> Claim<'a> {
-    fn of_declaration(graph: &'a Graph<'_>, id: Id) -> Self {
-        let (declaration, path) = (graph.declarations[id], &*graph.scope_of(id).path);
-        let file = declaration.fragment.package().and_then(|_| {
-            let stem = declaration.fragment.name().rsplit('/').next()?.strip_suffix(".wgsl")?;
-            Some(stem).filter(|stem| stem.chars().all(|c| c.is_ascii_alphabetic() || c == '_'))
-        });
+    fn of_declaration(graph: &Graph<'a>, id: Id) -> Self {
+        let declaration = graph.declarations[id];
         Self {
             meaning: Meaning::Declared(id),
             spelling: declaration.name().into(),
-            module: if path.is_empty() { file.unwrap_or("own") } else { path },
             is_users: declaration.fragment.is_users() || declaration.name().is_empty(),
         }
     }
 
-    fn of_accessor(graph: &'a Graph<'_>, index: usize) -> Self {
-        let module = &graph.accessors[index].argument.module;
-        Self {
-            meaning: Meaning::Accessor(index),
-            spelling: graph.accessors[index].spelling().into(),
-            module: if module.is_empty() { "call" } else { module },
-            is_users: false,
-        }
+    fn of_accessor(graph: &Graph<'_>, index: u32) -> Self {
+        let spelling = graph.accessors[index].spelling.clone().into();
+        Self { meaning: Meaning::Accessor(index), spelling, is_users: false }
     }
+}
+
+/// What goes before a name that cannot stay as it is: its module's, or else its file's.
+fn qualifier(graph: &Graph<'_>, meaning: Meaning) -> String {
+    let (module, otherwise) = match meaning {
+        Meaning::Accessor(index) => (&graph.accessors[index].argument.module, "call"),
+        Meaning::Declared(id) => {
+            let fragment = graph.declarations[id].fragment;
+            let file = fragment.package().and_then(|_| {
+                let stem = fragment.name().rsplit('/').next()?.strip_suffix(".wgsl")?;
+                Some(stem).filter(|stem| stem.chars().all(|c| c.is_ascii_alphabetic() || c == '_'))
+            });
+            (&graph.scope_of(id).path, file.unwrap_or("own"))
+        }
+    };
+    if module.is_empty() { otherwise.to_owned() } else { module.replace("::", "_") }
 }
 
 /// Whether `function` uses a thing, which its locals must then not hide. An alias may be written out
@@ -135,12 +149,12 @@ impl<'a> Claim<'a> {
 fn uses(graph: &Graph<'_>, reached: &Reached<'_>, function: Id, wanted: Meaning) -> bool {
     let (mut unread, mut aliases) = (vec![function], FxHashSet::default());
     while let Some(id) = unread.pop() {
-        for &meaning in reached.meanings[&id].iter().flatten() {
+        for &meaning in reached.needed[&id].meanings.iter().flatten() {
             if meaning == wanted {
                 return true;
             }
             if let Meaning::Declared(alias) = meaning
-                && matches!(graph.declarations[alias].item.form, Form::Alias(_))
+                && matches!(graph.declarations[alias].item.kind, Kind::Alias)
                 && aliases.insert(alias)
             {
                 unread.push(alias);
@@ -154,12 +168,11 @@ fn uses(graph: &Graph<'_>, reached: &Reached<'_>, function: Id, wanted: Meaning)
 /// the element's `Type` that fills that hook.
 fn usual_spellings<'a>(graph: &Graph<'a>, reached: &Reached<'_>) -> FxHashMap<Meaning, &'a str> {
     let mut counts = FxHashMap::<_, u32>::default();
-    for (&id, meanings) in &reached.meanings {
+    for (&id, Needed { parts, meanings }) in &reached.needed {
         let user = graph.declarations[id];
-        for (meaning, used) in meanings.iter().zip(&user.item.uses) {
-            let spelling = user.text(used.path);
-            if let Some(meaning) = meaning.filter(|_| !spelling.contains(':')) {
-                *counts.entry((meaning, spelling)).or_default() += 1;
+        for (meaning, used) in meanings.iter().zip(&parts.uses) {
+            if let Some(meaning) = meaning.filter(|_| !used.has_steps) {
+                *counts.entry((meaning, user.text(used.path))).or_default() += 1;
             }
         }
     }

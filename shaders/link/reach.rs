@@ -7,15 +7,15 @@ use super::graph::{Graph, Id, ModuleId, ROOT};
 use super::hooks::WideParameter;
 use super::resolve::Meaning;
 use crate::program::Role;
-use crate::syntax::{Form, Span};
+use crate::syntax::{Form, Kind, Parts, Span};
 
 #[derive(Default)]
 pub struct Reached<'a> {
     /// The needed declarations, module by module.
     pub order: Vec<Id>,
-    /// For each of those, the meaning of each of its uses.
-    pub meanings: FxHashMap<Id, Vec<Option<Meaning>>>,
-    pub accessors: FxHashSet<usize>,
+    pub needed: FxHashMap<Id, Needed<'a>>,
+    /// Indices into the graph's, in order.
+    pub accessors: Vec<u32>,
     /// The names that are used and that no module declares.
     pub built_ins: FxHashSet<&'a str>,
     /// By the names that the root gives them.
@@ -23,20 +23,27 @@ pub struct Reached<'a> {
     pub wide_parameters: Vec<WideParameter<Id>>,
 }
 
+pub struct Needed<'a> {
+    pub parts: &'a Parts,
+    /// One for each of its uses.
+    pub meanings: Vec<Option<Meaning>>,
+}
+
 impl<'a> Graph<'a> {
     pub fn reach(&mut self) -> Result<Reached<'a>> {
         let (mut reached, mut wanted, mut checked) = (Reached::default(), Vec::new(), 0);
-        reached.meanings.reserve(256);
         // Following a use may add a module.
         while checked < self.modules.len() || !wanted.is_empty() {
             if checked < self.modules.len() {
                 self.check_module(checked, &mut reached, &mut wanted)?;
                 checked += 1;
-            } else if let Some(id) = wanted.pop().filter(|id| !reached.meanings.contains_key(id)) {
+            } else if let Some(id) = wanted.pop().filter(|id| !reached.needed.contains_key(id)) {
                 self.take(id, &mut reached, &mut wanted)?;
             }
         }
         reached.order.sort_unstable();
+        reached.accessors.sort_unstable();
+        reached.accessors.dedup();
         self.check_groups(&reached.order)?;
         Ok(reached)
     }
@@ -47,14 +54,17 @@ impl<'a> Graph<'a> {
         reached: &mut Reached<'a>,
         wanted: &mut Vec<Id>,
     ) -> Result<()> {
-        if self.modules[module].is_prelude {
+        let scope = &self.scopes[self.modules[module].scope];
+        // Both sides of an element's or a workgroup's hooks are ours, so only what is used is looked up.
+        let is_sealed = scope.body == module && !matches!(scope.program.role, Role::Plain);
+        if self.modules[module].is_prelude || is_sealed {
             return Ok(());
         }
         let is_root = module == self.scopes[ROOT].body;
         for id in self.modules[module].ids.clone() {
             let declaration = self.declarations[id];
             let (item, name) = (declaration.item, declaration.name());
-            let is_kept = declaration.fragment.is_users() || matches!(item.form, Form::Other);
+            let is_kept = declaration.fragment.is_users() || matches!(item.kind, Kind::Nameless);
             let is_alone = declaration.namesake.is_none();
             if (item.is_code() && is_alone && !is_kept && !is_root) || !self.is_active(id)? {
                 continue;
@@ -64,7 +74,7 @@ impl<'a> Graph<'a> {
                 Some(filler) if item.marks.is_hook => {
                     reached.wide_parameters.extend(self.check_hook(id, filler)?);
                 }
-                Some(Meaning::Declared(named)) if is_root && self.is_entry_point(named) => {
+                Some(Meaning::Declared(named)) if is_root && self.is_entry_point(named)? => {
                     reached.entry_points.push((name, named));
                     wanted.push(named);
                 }
@@ -76,33 +86,37 @@ impl<'a> Graph<'a> {
 
     fn take(&mut self, id: Id, reached: &mut Reached<'a>, wanted: &mut Vec<Id>) -> Result<()> {
         let declaration = self.declarations[id];
-        let mut meanings = vec![None; declaration.item.uses.len()];
-        for index in declaration.item.uses_in(declaration.item.code) {
-            let used = &declaration.item.uses[index];
-            meanings[index] = self.meaning_of(id, used)?;
-            match meanings[index] {
+        let parts = declaration.parts()?;
+        let mut meanings = Vec::with_capacity(parts.uses.len());
+        for used in &parts.uses {
+            let meaning = self.meaning_of(id, used)?;
+            meanings.push(meaning);
+            match meaning {
                 Some(Meaning::Declared(other)) => wanted.push(other),
                 Some(Meaning::Accessor(accessor)) => {
-                    reached.accessors.insert(accessor);
+                    reached.accessors.push(accessor);
                     wanted.extend(self.accessors[accessor].params);
                 }
                 None => drop(reached.built_ins.insert(declaration.text(used.path))),
             }
         }
         reached.order.push(id);
-        reached.meanings.insert(id, meanings);
+        reached.needed.insert(id, Needed { parts, meanings });
         Ok(())
     }
 
-    fn is_entry_point(&self, id: Id) -> bool {
-        matches!(self.declarations[id].item.form, Form::Function { entry: Some(_), .. })
+    fn is_entry_point(&self, id: Id) -> Result<bool> {
+        let declaration = self.declarations[id];
+        // Without an attribute it is none, and its parts need not be read.
+        Ok(declaration.text(declaration.item.code).starts_with('@')
+            && matches!(declaration.form()?, Form::Function { entry: Some(_), .. }))
     }
 
     /// Each module has bind groups of its own, so that none need know another's bindings.
     fn check_groups(&mut self, order: &[Id]) -> Result<()> {
         let mut groups: Vec<(Id, u32)> = Vec::new();
         for &id in order {
-            if let Form::Variable { group: Some(group) } = self.declarations[id].item.form {
+            if let Form::Variable { group: Some(group) } = *self.declarations[id].form()? {
                 groups.extend(self.count(id, group, &[])?.map(|group| (id, group)));
             }
         }
@@ -138,7 +152,7 @@ impl<'a> Graph<'a> {
     pub fn subgroups_suit(&mut self, reached: &Reached<'_>) -> Result<bool> {
         for &id in &reached.order {
             let Form::Function { parameters, entry: Some(entry), .. } =
-                &self.declarations[id].item.form
+                self.declarations[id].form()?
             else {
                 continue;
             };

@@ -1,14 +1,25 @@
 //! What a name means in a module.
 
-use super::graph::{Declaration, Graph, Id, ModuleId, package_file, steps_of};
+use super::declaration::Declaration;
+use super::graph::{Graph, Id, ModuleId};
+use super::paths::{package_file, slashed, split_path};
 use super::{Diagnostic, Result};
-use crate::syntax::{Form, Use};
+use crate::syntax::{Kind, Use};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Meaning {
     Declared(Id),
     /// An index into the graph's accessors.
-    Accessor(usize),
+    Accessor(u32),
+}
+
+/// How far the search for a name's meaning has got.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Lookup {
+    #[default]
+    Unasked,
+    UnderWay,
+    Done(Option<Meaning>),
 }
 
 impl<'a> Graph<'a> {
@@ -17,8 +28,8 @@ impl<'a> Graph<'a> {
     pub fn meaning_of(&mut self, user: Id, used: &Use) -> Result<Option<Meaning>> {
         let declaration = self.declarations[user];
         let name = declaration.text(used.path);
-        if name.bytes().any(|byte| byte == b':') {
-            return self.follow(user, &steps_of(name), None).map(Some);
+        if used.has_steps {
+            return self.follow(user, &slashed(name), None).map(Some);
         }
         match self.lookup(declaration.module, name, None)? {
             None if declaration.fragment.package().is_none() => match self.offered(user, name)? {
@@ -34,21 +45,33 @@ impl<'a> Graph<'a> {
     pub fn lookup(
         &mut self,
         module: ModuleId,
-        name: &'a str,
+        name: &str,
         hook: Option<Id>,
     ) -> Result<Option<Meaning>> {
-        let Some(&first) = self.modules[module].by_name.get(name) else {
-            return Ok(None);
-        };
-        match self.modules[module].meanings.get(name) {
-            Some(Some(known)) => return Ok(*known),
-            Some(None) => {
-                let message = format!("`{name}` is defined by way of itself");
-                return Err(self.declarations[first].mistake(&message));
-            }
-            None => self.modules[module].meanings.insert(name, None),
-        };
+        match self.modules[module].by_name.get(name) {
+            Some(&first) => self.resolve(first, hook),
+            None => Ok(None),
+        }
+    }
 
+    /// The same, by the `first` item of that name.
+    #[inline]
+    pub fn resolve(&mut self, first: Id, hook: Option<Id>) -> Result<Option<Meaning>> {
+        match self.known[first].lookup {
+            Lookup::Done(meaning) => Ok(meaning),
+            Lookup::UnderWay => Err(self.circular(first)),
+            Lookup::Unasked => self.choose_among(first, hook),
+        }
+    }
+
+    #[cold]
+    fn circular(&self, id: Id) -> Diagnostic {
+        let declaration = self.declarations[id];
+        declaration.mistake(&format!("`{}` is defined by way of itself", declaration.name()))
+    }
+
+    fn choose_among(&mut self, first: Id, hook: Option<Id>) -> Result<Option<Meaning>> {
+        self.known[first].lookup = Lookup::UnderWay;
         let (mut found, mut own_hook) = (None, None);
         let mut next = Some(first);
         while let Some(id) = next {
@@ -57,15 +80,13 @@ impl<'a> Graph<'a> {
                 continue;
             }
             let declaration = self.declarations[id];
-            let meaning = match &declaration.item.form {
+            let meaning = match &declaration.item.kind {
                 _ if declaration.item.marks.is_hook => match own_hook.replace(id) {
                     Some(earlier) => return Err(self.doubled(earlier, id)),
                     None => continue,
                 },
-                Form::Import(path) => {
-                    let path: Vec<_> = path.iter().map(|&step| declaration.text(step)).collect();
-                    let own = self.hook_named(module, name);
-                    self.follow(id, &path, hook.or(own))?
+                Kind::Import(path) => {
+                    self.follow(id, path, hook.or_else(|| self.hook_among(first)))?
                 }
                 _ => Meaning::Declared(id),
             };
@@ -78,20 +99,25 @@ impl<'a> Graph<'a> {
             (None, Some(own_hook)) => Some(self.fill(own_hook)?),
             _ => found.map(|(_, meaning)| meaning),
         };
-        self.modules[module].meanings.insert(name, Some(meaning));
+        self.known[first].lookup = Lookup::Done(meaning);
         Ok(meaning)
     }
 
-    fn hook_named(&self, module: ModuleId, name: &str) -> Option<Id> {
-        self.named(module, name).find(|&id| self.declarations[id].item.marks.is_hook)
+    fn hook_among(&self, first: Id) -> Option<Id> {
+        self.namesakes(Some(first)).find(|&id| self.declarations[id].item.marks.is_hook)
     }
 
     fn fill(&mut self, hook: Id) -> Result<Meaning> {
         let (declaration, body) = (self.declarations[hook], self.scope_of(hook).body);
         let name = declaration.name();
+        // What is wrong with the hook itself comes first.
+        declaration.parts()?;
         // A body that imports the hook itself has not filled it.
-        let is_circular = self.modules[body].meanings.get(name) == Some(&None);
-        let filled = if is_circular { None } else { self.lookup(body, name, Some(hook))? };
+        let first = self.modules[body].by_name.get(name).copied();
+        let filled = match first.filter(|&id| self.known[id].lookup != Lookup::UnderWay) {
+            Some(first) => self.resolve(first, Some(hook))?,
+            None => None,
+        };
         filled.ok_or_else(|| {
             let message = format!(
                 "nothing fills the hook `{name}`; the program that links this file must declare or \
@@ -110,46 +136,46 @@ impl<'a> Graph<'a> {
         blamed.mistake(&format!("`{name}` is also declared at {place}; rename this one"))
     }
 
-    fn follow(&mut self, importer: Id, path: &[&'a str], hook: Option<Id>) -> Result<Meaning> {
-        let (from, (&name, steps)) =
-            (self.declarations[importer], path.split_last().expect("a path has steps"));
-        let refuse = |what: &str| from.mistake(&format!("`{}` {what}", steps.join("::")));
+    fn follow(&mut self, importer: Id, path: &str, hook: Option<Id>) -> Result<Meaning> {
+        let (from, (steps, name)) = (self.declarations[importer], split_path(path));
+        let refuse = |what: &str| from.mistake(&format!("`{}` {what}", steps.replace('/', "::")));
         let module = match steps {
-            ["linker"] => {
+            "linker" => {
                 let found = self.accessor(importer, name)?;
                 return found.ok_or_else(|| refuse(&format!("supplies no `{name}` here")));
             }
-            ["definition"] => {
+            "definition" => {
                 let found = self.element_struct(importer, name)?;
                 return found.ok_or_else(|| refuse(&format!("has no `{name}`")));
             }
-            _ => self.module_at(importer, steps)?.ok_or_else(|| match steps[0] {
-                "package" | "lanework" => refuse("is no file of that package"),
+            _ => self.module_at(importer, steps)?.ok_or_else(|| match steps.split('/').next() {
+                Some("package" | "lanework") => refuse("is no file of that package"),
                 _ => refuse("is not linked; add it with `Program::with_module`"),
             })?,
         };
-        let Some(meaning) = self.lookup(module, name, hook)? else {
+        let first = self.modules[module].by_name.get(name).copied();
+        let Some(Some(meaning)) = first.map(|first| self.resolve(first, hook)).transpose()? else {
             let unfilled = hook.map(|hook| self.unfilled(hook, module));
             return Err(unfilled.unwrap_or_else(|| refuse(&format!("has no `{name}`"))));
         };
-        match self.is_visible(module, name, from) {
+        match self.is_visible(first, from) {
             true => Ok(meaning),
             false => Err(refuse(&format!("keeps `{name}` to itself; it is not `public`"))),
         }
     }
 
-    fn module_at(&mut self, importer: Id, steps: &[&str]) -> Result<Option<ModuleId>> {
+    fn module_at(&mut self, importer: Id, steps: &str) -> Result<Option<ModuleId>> {
         let from = self.declarations[importer];
         let scope = self.modules[from.module].scope;
         if let Some(file) = package_file(from.fragment, steps) {
             return self.instance(scope, file).map(Some);
         }
-        let step = |scope: usize, (at, &name): (usize, &&str)| match name {
+        let step = |scope: usize, (at, name)| match name {
             "super" => self.scopes[scope].parent,
             _ if at == 0 => self.module_named(scope, name),
             _ => self.scopes[scope].child(name),
         };
-        Ok(steps.iter().enumerate().try_fold(scope, step).map(|scope| self.scopes[scope].body))
+        Ok(steps.split('/').enumerate().try_fold(scope, step).map(|scope| self.scopes[scope].body))
     }
 
     /// The user's WGSL that should have filled a hook is to blame, if there is any.
@@ -165,28 +191,32 @@ impl<'a> Graph<'a> {
         }
     }
 
-    fn is_visible(&self, module: ModuleId, name: &str, importer: Declaration<'_>) -> bool {
+    fn is_visible(&self, first: Option<Id>, importer: Declaration<'_>) -> bool {
         let place = |of: Declaration<'_>| of.fragment.package().map(std::ptr::from_ref);
-        let mut named = self.named(module, name).map(|id| self.declarations[id]);
+        let mut named = self.namesakes(first).map(|id| self.declarations[id]);
         named.any(|it| {
             it.item.marks.is_public || place(it).is_none() || place(it) == place(importer)
         })
     }
 
     /// What a fragment that is in no package may use with no import.
-    fn offered(&mut self, user: Id, name: &'a str) -> Result<Option<Meaning>> {
+    fn offered(&mut self, user: Id, name: &str) -> Result<Option<Meaning>> {
         if let Some(found) = self.lookup(self.scope_of(user).prelude, name, None)? {
             return Ok(Some(found));
         }
         if let Some(found) = self.element_struct(user, name)? {
             return Ok(Some(found));
         }
+        // What we generate names all that it needs.
+        if !self.declarations[user].fragment.is_users() {
+            return Ok(None);
+        }
         let standard = self.standard_prelude()?;
         self.lookup(standard, name, None)
     }
 
     /// `name` in the definitions of the elements of the nearest scope that has it.
-    fn element_struct(&mut self, user: Id, name: &'a str) -> Result<Option<Meaning>> {
+    fn element_struct(&mut self, user: Id, name: &str) -> Result<Option<Meaning>> {
         let declares_it = |definition: &&'a crate::Fragment| {
             let items = definition.parsed().map_or(&[][..], |file| &file.items);
             items.iter().any(|item| item.name.within(definition.text()) == name)

@@ -65,10 +65,9 @@ fn plain_conditions_come_to_what_naga_makes_of_them() {
     let terms = ["YES", "!YES", "!NO", "BOTH", "N == 2u", "N != 2u", "N < 2u", "N <= 2u", "N > 1u"];
     for (left, right) in terms.into_iter().flat_map(|left| terms.map(|right| (left, right))) {
         for joint in ["&&", "||"] {
-            // Brackets send it to naga.
-            let (plain, bracketed) =
-                (format!("{left} {joint} {right}"), format!("({left}) {joint} ({right})"));
-            assert_eq!(holds(&plain), holds(&bracketed), "{plain}");
+            let plain = format!("{left} {joint} {right}");
+            // A conversion sends it to naga.
+            assert_eq!(holds(&plain), holds(&format!("bool({plain})")), "{plain}");
         }
     }
 }
@@ -156,6 +155,9 @@ fn a_variable_has_one_instance_in_each_module() {
 fn programs_that_link_differently_have_different_contents() {
     let generated = Program::default().with_constant("N", 1);
     assert_ne!(Program::new("const N = 1u;").content(), generated.content());
+    let of_file = |path| Program::new(PACKAGE.file(path).unwrap().clone()).content();
+    assert_eq!(of_file("main"), of_file("main"));
+    assert_ne!(of_file("main"), of_file("twice"));
 }
 
 #[test]
@@ -173,6 +175,7 @@ fn an_error_is_on_its_own_line() {
     assert_refused(Program::new("const A = 1;").with_all(file("mine", unrolled)), "mine:6", "oops");
     let entry = "@compute @workgroup_size(1) fn main(\r\n group:\r\n Workgroup, // which\r\n) {\r\n oops(); }";
     assert_refused(entry, "wgsl:5", "oops");
+    assert_refused("\n@if(true fn f() {}", "wgsl:2", "has the form `@if(EXPRESSION)`");
     assert_refused("\nfn f() {\n if true { }", "wgsl:2", "this `{` is never closed");
     assert_refused(
         "\n@compute @workgroup_size(1) fn main(at: Invocation { f(at)); }",
@@ -182,6 +185,50 @@ fn an_error_is_on_its_own_line() {
     assert_refused("\n@if(false) enable f16;", "wgsl:2", "takes no mark");
     assert_refused("const A = 1;\n/* open", "wgsl:2", "this comment is never closed");
     assert_refused("const A = 1;\nconst B = 2", "wgsl:2", "expected `;`");
+}
+
+#[test]
+fn a_mistake_in_a_later_copy_is_on_its_own_line() {
+    let source = "fn f() {\n/* @unroll */ for (var i = 0u; i < 3u; i++) {
+        /* @unroll */ for (var k = 0u; k < 2u; k++) {\n_ = k;\n_ = array(1, 2, 3)[i + k];\n_ = i; } } }";
+    assert_refused(source, "wgsl:5", "index");
+}
+
+#[test]
+fn an_item_ends_at_its_own_brace_whatever_its_comments_hold() {
+    let long = "and so on ".repeat(4);
+    for comment in
+        ["/* } ; /* { */ */", "// };\n", "// é {long} }\r", "// {long} }\u{2028}", "/*/ } */"]
+    {
+        let comment = comment.replace("{long}", &long);
+        let source =
+            format!("const A = {comment} 4 / 2; @if(false) fn f() {{ {comment} }} const é = A;");
+        let text = linked(source);
+        assert!(text.ends_with("4 / 2; const é = A;"), "{text}");
+    }
+}
+
+#[test]
+fn only_what_is_used_of_a_package_is_read_in_full() {
+    static ODD: Package = Package::new(
+        "odd",
+        &[
+            ("loops", "\nfn unsound() {\n/* @unroll */ loop {} } fn sound() {}"),
+            (
+                "main",
+                "
+            import package::loops::{sound, unsound};
+            @hook const IS_SOUND: bool;
+            @if(IS_SOUND) @compute @workgroup_size(1) fn main() { sound(); }
+            @if(!IS_SOUND) @compute @workgroup_size(1) fn main() { unsound(); }",
+            ),
+        ],
+    );
+    let program =
+        |is_sound| Program::new(ODD.file("main").unwrap().clone()).with_flag("IS_SOUND", is_sound);
+    assert!(linked(program(true)).contains("fn sound()"));
+    assert_refused(program(false), "odd/loops.wgsl:3", "has the form");
+    assert_refused("@if(false) fn f() {\n/* @unroll */ loop {} }", "wgsl:2", "has the form");
 }
 
 #[test]

@@ -12,7 +12,7 @@
 
 use std::fmt::Write;
 
-use super::emit::{Style, Writer};
+use super::emit::{Stretch, Style, Writer};
 use super::evaluate::Local;
 use super::graph::Id;
 use super::{Diagnostic, Result};
@@ -28,7 +28,7 @@ const MOST_BYTES: usize = 16 << 20;
 impl Writer<'_, '_> {
     /// Copies a span of the declaration `id`, with any loops in it.
     pub fn code(&mut self, id: Id, mut span: Span) -> Result<()> {
-        let loops = &self.graph.declarations[id].item.loops;
+        let loops = &self.graph.declarations[id].parts()?.loops;
         loop {
             let next = loops.get(loops.partition_point(|it| it.whole.start < span.start));
             let Some(marked) = next.filter(|it| it.whole.end <= span.end) else {
@@ -82,17 +82,28 @@ impl Writer<'_, '_> {
     }
 
     fn unroll(&mut self, id: Id, marked: &MarkedLoop, copies: u32) -> Result<()> {
-        self.copies += copies as usize;
-        if self.copies > MOST_COPIES_IN_ALL {
-            let message = exceeded(MOST_COPIES_IN_ALL, "unrolled copies in a program");
-            return Err(self.refusal(id, marked, &message));
-        }
-        let counter = self.graph.declarations[id].text(marked.counter);
+        self.count_copies(id, marked, copies as usize)?;
+        let declaration = self.graph.declarations[id];
+        let opening = ["{ const ", declaration.text(marked.counter), " = "].concat();
+        let is_same_each_time = !shapes_inner_loops(marked, &declaration.parts()?.loops);
+        // The body as it was last written, and the copies of the loops in it.
+        let mut written: Option<(Stretch, usize)> = None;
         for value in 0..copies {
-            let _ = write!(self.out, "{{ const {counter} = {value}u;");
-            self.counters.push((marked.counter, value));
-            self.code(id, marked.body)?;
-            self.counters.pop();
+            self.out += &opening;
+            let _ = write!(self.out, "{value}u;");
+            match &written {
+                Some((body, inner_copies)) if is_same_each_time => {
+                    self.count_copies(id, marked, *inner_copies)?;
+                    self.repeat(body);
+                }
+                _ => {
+                    let (start, earlier_copies) = (self.place(), self.copies);
+                    self.counters.push((marked.counter, value));
+                    self.code(id, marked.body)?;
+                    self.counters.pop();
+                    written = Some((start..self.place(), self.copies - earlier_copies));
+                }
+            }
             self.out += "}";
             if self.out.len() > MOST_BYTES {
                 let message = exceeded(MOST_BYTES >> 20, "MiB once unrolled");
@@ -102,7 +113,24 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
+    fn count_copies(&mut self, id: Id, marked: &MarkedLoop, copies: usize) -> Result<()> {
+        self.copies += copies;
+        if self.copies > MOST_COPIES_IN_ALL {
+            let message = exceeded(MOST_COPIES_IN_ALL, "unrolled copies in a program");
+            return Err(self.refusal(id, marked, &message));
+        }
+        Ok(())
+    }
+
     fn refusal(&self, id: Id, marked: &MarkedLoop, message: &str) -> Diagnostic {
         Diagnostic::at(self.graph.declarations[id].fragment, marked.whole.start, message)
     }
+}
+
+/// Whether the bound of any loop within `outer` depends on its counter.
+fn shapes_inner_loops(outer: &MarkedLoop, loops: &[MarkedLoop]) -> bool {
+    let later = &loops[loops.partition_point(|it| it.whole.start < outer.body.start)..];
+    let inner = later.iter().take_while(|it| it.whole.end <= outer.body.end);
+    let mut constants = inner.flat_map(|it| it.constants.iter().flatten());
+    constants.any(|it| matches!(*it, LocalConstant::Counter(name) if name == outer.counter))
 }

@@ -1,17 +1,16 @@
 //! The parts of each kind of declaration.
 
-use super::Span;
 use super::token::{self, Token};
+use super::{Kind, Span};
 
 pub const HOOK_FORMS: &str =
     "a hook is `@hook fn name(..) -> Type;`, `@hook const NAME: Type;` or `@hook alias Name;`";
 
 pub enum Form {
-    Import(Vec<Span>),
     Function {
         parameters: Vec<Field>,
         result: Option<Span>,
-        entry: Option<EntryPoint>,
+        entry: Option<Box<EntryPoint>>,
     },
     Struct(Vec<Field>),
     Alias(Option<Span>),
@@ -19,11 +18,10 @@ pub enum Form {
         ty: Option<Span>,
         value: Option<Span>,
     },
-    Override,
     Variable {
         group: Option<Span>,
     },
-    /// An assertion, or what only the compiler can make sense of.
+    /// It has no part that linking needs, or it does not parse.
     Other,
 }
 
@@ -41,41 +39,33 @@ pub struct EntryPoint {
     pub sides: Vec<Span>,
     /// All that lies between its parentheses.
     pub parameter_list: Span,
-    pub after_brace: usize,
+    pub after_brace: u32,
 }
 
 impl Form {
-    /// The name and the form of a whole declaration.
-    pub fn parse(code: &[Token<'_>]) -> (Span, Self) {
-        let nameless = Span { start: code[0].start, end: code[0].start };
-        Self::named(code).unwrap_or((nameless, Self::Other))
+    /// That of a whole declaration.
+    pub fn parse(kind: &Kind, name: Span, code: &[Token<'_>]) -> Self {
+        let (head, rest) =
+            code.split_at(code.partition_point(|token| token.start < name.end as usize));
+        let inner = &rest[..rest.len().saturating_sub(1)];
+        match kind {
+            Kind::Function => Self::function(head, rest).unwrap_or(Self::Other),
+            Kind::Struct => Self::Struct(inner.get(1..).and_then(fields).unwrap_or_default()),
+            Kind::Alias => Self::Alias(after("=", inner)),
+            Kind::Constant => {
+                let typed = &inner[..token::position(inner, "=").unwrap_or(inner.len())];
+                Self::Constant { ty: after(":", typed), value: after("=", inner) }
+            }
+            Kind::Variable => {
+                Self::Variable { group: token::attribute(head, "group").and_then(argument) }
+            }
+            Kind::Import(_) | Kind::Override | Kind::Nameless => Self::Other,
+        }
     }
 
     pub fn can_be_hook(&self) -> bool {
         use Form::*;
         matches!(self, Function { .. } | Alias(None) | Constant { ty: Some(_), value: None })
-    }
-
-    fn named(code: &[Token<'_>]) -> Option<(Span, Self)> {
-        let is_keyword = |token: &Token<'_>| {
-            matches!(token.text, "fn" | "struct" | "alias" | "const" | "override" | "var")
-        };
-        let (attributes, declaration) = code.split_at(code.iter().position(is_keyword)?);
-        let space = token::enclosed(&declaration[1..], "<", ">").map_or(0, |space| space.len() + 2);
-        let (name, rest) = declaration[1 + space..].split_first()?;
-        let (_, inner) = rest.split_last().filter(|_| name.is_name())?;
-        let form = match declaration[0].text {
-            "fn" => Self::function(attributes, rest).unwrap_or(Self::Other),
-            "struct" => Self::Struct(fields(inner.get(1..)?).unwrap_or_default()),
-            "alias" => Self::Alias(after("=", inner)),
-            "const" => {
-                let typed = &inner[..token::position(inner, "=").unwrap_or(inner.len())];
-                Self::Constant { ty: after(":", typed), value: after("=", inner) }
-            }
-            "override" => Self::Override,
-            _ => Self::Variable { group: token::attribute(attributes, "group").and_then(argument) },
-        };
-        Some((name.into(), form))
     }
 
     /// `rest` begins with the parameters.
@@ -88,10 +78,10 @@ impl Form {
             sides: token::list(token::attribute(attributes, "workgroup_size").unwrap_or_default())
                 .filter_map(Span::of)
                 .collect(),
-            parameter_list: Span { start: rest[0].end(), end: rest[list.len() + 1].start },
-            after_brace: rest[end].end(),
+            parameter_list: Span::between(&rest[0], &rest[list.len() + 1]),
+            after_brace: Span::from(&rest[end]).end,
         });
-        Some(Self::Function { parameters: fields(list)?, result, entry })
+        Some(Self::Function { parameters: fields(list)?, result, entry: entry.map(Box::new) })
     }
 }
 
@@ -118,5 +108,9 @@ fn fields(list: &[Token<'_>]) -> Option<Vec<Field>> {
             builtin: token::attribute(tokens, "builtin").and_then(argument),
         })
     };
-    token::list(list).map(field).collect()
+    let mut fields = Vec::with_capacity(list.iter().filter(|token| token.text == ":").count());
+    for tokens in token::list(list) {
+        fields.push(field(tokens)?);
+    }
+    Some(fields)
 }

@@ -28,6 +28,11 @@ impl Expression {
 }
 
 pub fn check(tokens: &[Token<'_>]) -> Result<(), Mistake> {
+    // Most declarations have too few tokens and brackets to pass any limit.
+    let opens = |token: &&Token<'_>| matches!(token.text, "(" | "[" | "{");
+    if tokens.len() <= MOST_BRANCHES && tokens.iter().filter(opens).count() <= MOST_BRACES {
+        return Ok(());
+    }
     let (mut expression, mut outer_expressions) = (Expression::default(), Vec::new());
     // Each `else` is one level deeper than its `if`.
     let (mut branches, mut outer_branches) = (0, Vec::new());

@@ -1,48 +1,78 @@
-//! Reads a fragment as far as linking needs: its imports, hooks and declarations, and the names that
-//! each uses. Whatever else is wrong with it is left for the compiler to report.
+//! Reads a fragment as far as linking needs. Whatever else is wrong with it is left for the compiler to report.
+//!
+//! A program uses a small share of the files that it imports from, so they are read in two steps. `outline`
+//! finds each [`Item`]'s name, marks and extent. Its [`Parts`] are read when they are first asked for.
 
 mod forms;
 mod imports;
+mod lexer;
 pub mod limits;
+mod outline;
 mod scopes;
 pub mod token;
 
+use std::sync::OnceLock;
+
 pub use forms::{EntryPoint, Field, Form};
+pub use lexer::Lexer;
 pub use scopes::{LocalConstant, MarkedLoop, Use};
 use token::Token;
 
 /// A range of a fragment's bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
-    pub start: usize,
-    pub end: usize,
+    pub start: u32,
+    pub end: u32,
 }
 
 impl Span {
     pub fn of(tokens: &[Token<'_>]) -> Option<Self> {
-        Some(Self { start: tokens.first()?.start, end: tokens.last()?.end() })
+        Some(Self::from(tokens.first()?).to(tokens.last()?))
+    }
+
+    /// From the start of this to the end of `last`.
+    pub fn to(self, last: &Token<'_>) -> Self {
+        Self { end: Self::from(last).end, ..self }
+    }
+
+    /// What lies between two tokens.
+    fn between(before: &Token<'_>, after: &Token<'_>) -> Self {
+        Self { start: Self::from(before).end, end: Self::from(after).start }
     }
 
     pub fn within(self, text: &str) -> &str {
-        &text[self.start..self.end]
+        &text[self.start as usize..self.end as usize]
+    }
+
+    pub fn lexer(self, text: &str) -> Lexer<'_> {
+        Lexer::new(&text[..self.end as usize], self.start as usize)
+    }
+
+    fn tokens(self, text: &str) -> Vec<Token<'_>> {
+        let mut tokens = Vec::with_capacity((self.end - self.start) as usize / 3 + 4);
+        for token in self.lexer(text) {
+            tokens.push(token);
+        }
+        tokens
     }
 }
 
+/// `outline` refuses a fragment that is too long for this.
 impl From<&Token<'_>> for Span {
     fn from(token: &Token<'_>) -> Self {
-        Self { start: token.start, end: token.end() }
+        Self { start: token.start as u32, end: token.end() as u32 }
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Mistake {
-    pub offset: usize,
+    pub offset: u32,
     pub message: String,
 }
 
 impl Mistake {
     fn at(token: &Token<'_>, message: impl Into<String>) -> Self {
-        Self { offset: token.start, message: message.into() }
+        Self { offset: Span::from(token).start, message: message.into() }
     }
 }
 
@@ -59,17 +89,27 @@ pub struct File {
 pub struct Item {
     /// Empty if it has none.
     pub name: Span,
-    pub form: Form,
+    pub kind: Kind,
     pub marks: Marks,
     /// Its WGSL, which follows the marks.
     pub code: Span,
     /// What lies between it and the item before.
     pub comments: Span,
-    /// The module-scope names in its condition and its code, in order.
-    pub uses: Vec<Use>,
-    pub locals: Vec<Span>,
-    /// In the order of their beginnings.
-    pub loops: Vec<MarkedLoop>,
+    parts: OnceLock<Box<Result<Parts, Mistake>>>,
+}
+
+/// What an item's keyword says that it is.
+pub enum Kind {
+    /// With its path, as `package/engine/tiles/TILE`.
+    Import(Box<str>),
+    Function,
+    Struct,
+    Alias,
+    Constant,
+    Override,
+    Variable,
+    /// An assertion, or what only the compiler can make sense of.
+    Nameless,
 }
 
 /// What is said to the linker: `@if(..)`, `@hook` and `public`.
@@ -80,125 +120,61 @@ pub struct Marks {
     pub is_public: bool,
 }
 
-impl File {
-    pub fn parse(text: &str) -> Result<Self, Mistake> {
-        let tokens = token::tokens(text);
-        limits::check(&tokens)?;
-        check_ends(&tokens)?;
-        let (mut file, mut rest, mut last_end) = (Self::default(), &tokens[..], 0);
-        while let Some(first) = rest.first() {
-            let comments = Span { start: last_end, end: first.start };
-            let (marks, condition, unmarked) = Marks::parse(rest);
-            let (code, after) = unmarked.split_at(code_len(unmarked));
-            let whole = Span::of(code).ok_or_else(|| Mistake::at(first, "this marks nothing"))?;
-            (rest, last_end) = (after, whole.end);
+/// What is in an item's code.
+pub struct Parts {
+    pub form: Form,
+    /// The module-scope names, in order.
+    pub uses: Vec<Use>,
+    pub locals: Vec<Span>,
+    /// In the order of their beginnings.
+    pub loops: Vec<MarkedLoop>,
+}
 
-            let item = |name, form, code| -> Result<Item, Mistake> {
-                let scopes::Names { mut uses, locals, loops } = scopes::names_in(code)?;
-                uses.splice(..0, scopes::names_in(condition)?.uses);
-                Ok(Item { name, form, marks, code: whole, comments, uses, locals, loops })
-            };
-            match code[0].text {
-                ";" => {}
-                "enable" | "requires" | "diagnostic" if first.start != whole.start => {
-                    return Err(Mistake::at(
-                        first,
-                        "a directive holds for the whole program, and takes no mark",
-                    ));
-                }
-                "enable" => {
-                    file.extensions
-                        .extend(code[1..].iter().filter(|t| t.is_name()).map(Span::from));
-                }
-                "requires" | "diagnostic" => file.directives.push(whole),
-                "import" => {
-                    for (name, path) in imports::parse(code)? {
-                        file.items.push(item(name, Form::Import(path), &[])?);
-                    }
-                }
-                _ => {
-                    let (name, form) = Form::parse(code);
-                    if marks.is_hook
-                        && !(form.can_be_hook() && token::position(code, "{").is_none())
-                    {
-                        return Err(Mistake::at(first, forms::HOOK_FORMS));
-                    }
-                    file.items.push(item(name, form, code)?);
-                }
-            }
+impl File {
+    /// With the parts of every item, so that no mistake is left to be found.
+    pub fn parse_whole(text: &str) -> Result<Self, Mistake> {
+        let file = Self::outline(text)?;
+        for item in file.items.iter().filter(|item| !matches!(item.kind, Kind::Import(_))) {
+            item.parts(text).map_err(Mistake::clone)?;
         }
         Ok(file)
     }
 }
 
 impl Item {
+    /// `text` is that of its file.
+    pub fn parts(&self, text: &str) -> Result<&Parts, &Mistake> {
+        self.parts.get_or_init(|| Box::new(self.read_parts(text))).as_ref().as_ref()
+    }
+
+    fn read_parts(&self, text: &str) -> Result<Parts, Mistake> {
+        let code = self.code.tokens(text);
+        limits::check(&code)?;
+        let form = Form::parse(&self.kind, self.name, &code);
+        if self.marks.is_hook && !(form.can_be_hook() && token::position(&code, "{").is_none()) {
+            return Err(Mistake { offset: self.comments.end, message: forms::HOOK_FORMS.into() });
+        }
+        let scopes::Names { uses, locals, loops } = scopes::names_in(&code)?;
+        Ok(Parts { form, uses, locals, loops })
+    }
+
+    /// Whether it has WGSL of its own to link.
+    pub fn is_code(&self) -> bool {
+        !self.marks.is_hook && !matches!(self.kind, Kind::Import(_))
+    }
+}
+
+impl Parts {
     /// The indices of the `uses` that lie in `span`.
     pub fn uses_in(&self, span: Span) -> std::ops::Range<usize> {
         let before = |offset| self.uses.partition_point(|used| used.path.start < offset);
         before(span.start)..before(span.end)
     }
-
-    /// Whether it has WGSL of its own to link.
-    pub fn is_code(&self) -> bool {
-        !self.marks.is_hook && !matches!(self.form, Form::Import(_))
-    }
 }
 
-impl Marks {
-    /// Also gives the condition's tokens, and those that follow the marks.
-    fn parse<'a>(mut tokens: &'a [Token<'a>]) -> (Self, &'a [Token<'a>], &'a [Token<'a>]) {
-        let (mut marks, mut condition) = (Self::default(), &tokens[..0]);
-        loop {
-            let enclosed = || token::enclosed(&tokens[2..], "(", ")").filter(|it| !it.is_empty());
-            let len = match (token::text_at(tokens, 0), token::text_at(tokens, 1)) {
-                ("public", _) => {
-                    marks.is_public = true;
-                    1
-                }
-                ("@", "hook") => {
-                    marks.is_hook = true;
-                    2
-                }
-                ("@", "if") if condition.is_empty() && enclosed().is_some() => {
-                    condition = enclosed().unwrap_or_default();
-                    marks.condition = Span::of(condition);
-                    condition.len() + 4
-                }
-                _ => return (marks, condition, tokens),
-            };
-            tokens = &tokens[len..];
-        }
-    }
-}
-
-/// The tokens of the import or declaration that `tokens` begin with.
-fn code_len(tokens: &[Token<'_>]) -> usize {
-    let (ends_at_brace, mut depth) = (token::text_at(tokens, 0) != "import", 0);
-    let last = tokens.iter().position(|token| {
-        depth += i32::from(token.text == "{") - i32::from(token.text == "}");
-        depth == 0 && (token.text == ";" || (ends_at_brace && token.text == "}"))
-    });
-    last.map_or(tokens.len(), |last| last + 1)
-}
-
-/// A brace or comment left open would otherwise be blamed on whatever is linked next.
-fn check_ends(tokens: &[Token<'_>]) -> Result<(), Mistake> {
-    let mut open_braces = Vec::new();
-    for token in tokens {
-        match token.text {
-            "{" => open_braces.push(token),
-            "}" if open_braces.pop().is_none() => {
-                return Err(Mistake::at(token, "this `}` closes nothing"));
-            }
-            "/*" => return Err(Mistake::at(token, "this comment is never closed")),
-            _ => {}
-        }
-    }
-    match (open_braces.pop(), tokens.last()) {
-        (Some(open), _) => Err(Mistake::at(open, "this `{` is never closed")),
-        (_, Some(last)) if !matches!(last.text, ";" | "}") => {
-            Err(Mistake::at(last, "expected `;` or `}` to end a declaration"))
-        }
-        _ => Ok(()),
-    }
+/// The names in an `@if`, which has no locals.
+pub fn uses_in_condition(text: &str, condition: Span) -> Result<Vec<Use>, Mistake> {
+    let tokens = condition.tokens(text);
+    limits::check(&tokens)?;
+    Ok(scopes::names_in(&tokens)?.uses)
 }

@@ -13,8 +13,11 @@ pub struct Names {
 }
 
 /// A name or a path that no local declares.
+#[derive(Clone, Copy)]
 pub struct Use {
     pub path: Span,
+    /// Whether it is a path, such as `a::b`.
+    pub has_steps: bool,
     /// Whether `()` follows, as it does an accessor.
     pub is_bare_call: bool,
 }
@@ -46,11 +49,11 @@ struct Local<'a> {
 #[derive(Default)]
 struct Walk<'a> {
     names: Names,
-    visible: Vec<Local<'a>>,
-    /// How many of those have each name.
+    /// The first `in_scope` of them are visible. The rest are declared, and not yet in scope.
+    locals: Vec<Local<'a>>,
+    in_scope: usize,
+    /// How many visible ones have each name.
     shadowed: FxHashMap<&'a str, u32>,
-    /// Locals that are declared, and not yet in scope.
-    pending: Vec<Local<'a>>,
     /// How many were visible where each open block began, and whether it is a `for` statement.
     blocks: Vec<(usize, bool)>,
     is_struct: bool,
@@ -58,6 +61,12 @@ struct Walk<'a> {
 
 pub fn names_in<'a>(tokens: &'a [Token<'a>]) -> Result<Names, Mistake> {
     let (mut walk, mut rest) = (Walk::default(), tokens);
+    // About as many as there are, so that a function's lists need not grow.
+    let (uses, locals) = (tokens.len() / 10, tokens.len().min(512) / 20);
+    walk.names.uses.reserve_exact(uses);
+    walk.names.locals.reserve_exact(locals);
+    walk.locals.reserve(locals);
+    walk.shadowed.reserve(locals);
     while !rest.is_empty() {
         let taken = walk.step(rest)?;
         rest = &rest[taken.min(rest.len())..];
@@ -95,9 +104,9 @@ impl<'a> Walk<'a> {
                 }
                 return Ok(name_at + 1);
             }
-            "for" => self.blocks.push((self.visible.len(), true)),
+            "for" => self.blocks.push((self.in_scope, true)),
             "{" => {
-                self.blocks.push((self.visible.len(), false));
+                self.blocks.push((self.in_scope, false));
                 self.bring_into_scope();
             }
             "}" => self.close_block(),
@@ -118,9 +127,9 @@ impl<'a> Walk<'a> {
             len += 2;
         }
         if len > 1 || !self.is_local(tokens[0].text) {
-            let path = Span { start: tokens[0].start, end: tokens[len - 1].end() };
+            let path = Span::from(&tokens[0]).to(&tokens[len - 1]);
             let is_bare_call = [len, len + 1].map(|at| token::text_at(tokens, at)) == ["(", ")"];
-            self.names.uses.push(Use { path, is_bare_call });
+            self.names.uses.push(Use { path, has_steps: len > 1, is_bare_call });
         }
         len
     }
@@ -142,23 +151,25 @@ impl<'a> Walk<'a> {
             _ => is_counter.then_some((LocalConstant::Counter(name.into()), &statement[..0])),
         };
         self.names.locals.push(name.into());
-        self.pending.push(Local { name: name.text, constant });
+        self.locals.push(Local { name: name.text, constant });
     }
 
     fn bring_into_scope(&mut self) {
-        for local in self.pending.drain(..) {
+        for local in &self.locals[self.in_scope..] {
             *self.shadowed.entry(local.name).or_default() += 1;
-            self.visible.push(local);
         }
+        self.in_scope = self.locals.len();
     }
 
     /// A `for` statement ends with its body.
     fn close_block(&mut self) {
         let block = self.blocks.pop();
         let outer = self.blocks.pop_if(|(_, is_for)| *is_for).or(block);
-        for local in self.visible.drain(outer.map_or(0, |(visible, _)| visible)..) {
+        let still_visible = outer.map_or(0, |(visible, _)| visible);
+        for local in self.locals.drain(still_visible..self.in_scope) {
             self.shadowed.entry(local.name).and_modify(|count| *count -= 1);
         }
+        self.in_scope = still_visible;
     }
 
     fn add_loop(&mut self, tokens: &'a [Token<'a>]) -> Result<(), Mistake> {
@@ -172,10 +183,10 @@ impl<'a> Walk<'a> {
         let is_fixed = names_among(bound).all(|name| name != counter.text);
         let constants = self.constants_for(bound).filter(|_| is_fixed);
         self.names.loops.push(MarkedLoop {
-            whole: Span { start: tokens[0].start, end: close.end() },
+            whole: Span::from(&tokens[0]).to(close),
             counter: counter.into(),
             bound: Span::of(bound).unwrap_or_default(),
-            body: Span { start: body[0].end(), end: close.start },
+            body: Span::between(&body[0], close),
             is_for_speed: tokens[0].text == UNROLL_FOR_SPEED,
             constants,
         });
@@ -187,7 +198,7 @@ impl<'a> Walk<'a> {
         let locals_among = |tokens| names_among(tokens).filter(|name| self.is_local(name));
         let (mut wanted, mut found) =
             (FxHashSet::<_>::from_iter(locals_among(expression)), Vec::new());
-        for local in self.visible.iter().rev() {
+        for local in self.locals[..self.in_scope].iter().rev() {
             if wanted.is_empty() {
                 break;
             }

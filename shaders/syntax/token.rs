@@ -1,4 +1,6 @@
-//! Just enough of a WGSL lexer to find names, brackets and the unroll markers outside comments.
+//! Tokens, and ways to find things in a run of them.
+
+use super::Lexer;
 
 pub const UNROLL: &str = "/* @unroll */";
 /// Marks a loop that indexes no array in registers, and so may stay rolled.
@@ -18,67 +20,17 @@ impl Token<'_> {
     }
 
     pub fn is_name(&self) -> bool {
-        self.text.starts_with(is_word_char) && !self.is_number()
+        // The only tokens beyond ASCII are words.
+        matches!(self.text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..])
     }
 
     pub fn is_number(&self) -> bool {
-        self.text.starts_with(|c: char| c.is_ascii_digit())
+        matches!(self.text.as_bytes(), [b'0'..=b'9', ..])
     }
-}
-
-/// Outside comments, WGSL has nothing beyond ASCII but the letters of names, and spaces.
-fn is_word_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_' || !(c.is_ascii() || is_space(c))
-}
-
-fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}')
-}
-
-fn ends_line(c: char) -> bool {
-    matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
 pub fn tokens(source: &str) -> Vec<Token<'_>> {
-    let (mut found, mut start) = (Vec::with_capacity(source.len() / 4 + 4), 0);
-    while let Some(first) = source[start..].chars().next() {
-        let rest = &source[start..];
-        let (len, is_token) = match first {
-            _ if is_word_char(first) => {
-                (rest.find(|c| !is_word_char(c)).unwrap_or(rest.len()), true)
-            }
-            '/' if rest.starts_with(UNROLL) => (UNROLL.len(), true),
-            '/' if rest.starts_with(UNROLL_FOR_SPEED) => (UNROLL_FOR_SPEED.len(), true),
-            '/' if rest.starts_with("//") => (rest.find(ends_line).unwrap_or(rest.len()), false),
-            '/' if rest.starts_with("/*") => match block_comment_len(rest) {
-                Some(len) => (len, false),
-                None => {
-                    found.push(Token { text: &rest[..2], start });
-                    break;
-                }
-            },
-            ':' if rest.starts_with("::") => (2, true),
-            _ => (first.len_utf8(), !is_space(first)),
-        };
-        if is_token {
-            found.push(Token { text: &rest[..len], start });
-        }
-        start += len;
-    }
-    found
-}
-
-/// Block comments nest. One that never closes is left as the last token, `/*`.
-fn block_comment_len(text: &str) -> Option<usize> {
-    let (mut depth, mut at) = (0, 0);
-    loop {
-        match text.as_bytes().get(at..at + 2)? {
-            b"/*" => (depth, at) = (depth + 1, at + 2),
-            b"*/" if depth == 1 => return Some(at + 2),
-            b"*/" => (depth, at) = (depth - 1, at + 2),
-            _ => at += 1,
-        }
-    }
+    Lexer::new(source, 0).collect()
 }
 
 /// The text of token `at`, or nothing if there are too few.

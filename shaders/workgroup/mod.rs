@@ -117,13 +117,18 @@ impl Workgroup {
     fn module(&self) -> Program {
         let Self { threads, has_subgroups, fixed_lanes, .. } = *self;
         let portable = has_subgroups.then(|| self.without_subgroups().module().into());
+        let constants = format!(
+            "const THREADS = {threads}u;
+const HAS_SUBGROUPS = {has_subgroups};
+const FIXED_LANES = {fixed_lanes}u;
+const FIXED_LANE_BITS = {}u;
+const FIXED_SUBGROUPS = {}u;
+const MOST_SHUFFLED_WORDS = {MOST_SHUFFLED_WORDS}u;",
+            fixed_lanes.checked_ilog2().unwrap_or(0),
+            threads.checked_div(fixed_lanes).unwrap_or(0),
+        );
         let module = library::program("workgroup/thread")
-            .with_constant("THREADS", threads)
-            .with_flag("HAS_SUBGROUPS", has_subgroups)
-            .with_constant("FIXED_LANES", fixed_lanes)
-            .with_constant("FIXED_LANE_BITS", fixed_lanes.checked_ilog2().unwrap_or(0))
-            .with_constant("FIXED_SUBGROUPS", threads.checked_div(fixed_lanes).unwrap_or(0))
-            .with_constant("MOST_SHUFFLED_WORDS", MOST_SHUFFLED_WORDS);
+            .with(Fragment::generated("<constants>", &constants));
         Program { role: Role::Workgroup { threads, portable }, ..module }
     }
 }
