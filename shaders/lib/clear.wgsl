@@ -2,7 +2,8 @@
 // a GPU length for it.
 
 import linker::{clear_params, words_start};
-import package::lib::resolve_length::resolve;
+// With its entry point, so that one program serves for both.
+import package::lib::resolve_length::{resolve, resolve_length};
 
 struct ClearParams {
     len: u32,

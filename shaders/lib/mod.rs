@@ -59,12 +59,8 @@ pub fn names_in(file: &Fragment) -> impl Iterator<Item = &str> {
     file.parsed().into_iter().flat_map(|parsed| &parsed.items).map(|it| it.name.within(file.text()))
 }
 
-/// The kernel that copies a GPU length for another kernel to use.
-pub fn resolve_length() -> Program {
-    program("lib/resolve_length")
-}
-
-/// The kernel that zeroes words for another, and can do the same on the way.
-pub fn clear() -> Program {
+/// The kernels that may run before another. `resolve_length` copies a GPU length for it, and `clear` zeroes
+/// words, and can do the same on the way.
+pub fn preparers() -> Program {
     program("lib/clear")
 }

@@ -1,6 +1,6 @@
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use lanework_shaders::library;
 
@@ -41,6 +41,7 @@ struct Shared {
     modules: OnceMap<Source, Module>,
     pipelines: OnceMap<(Source, Options), Pipeline>,
     preparers: OnceMap<(), Preparers>,
+    has_begun_preparers: AtomicBool,
     hits: AtomicU64,
     misses: AtomicU64,
     #[cfg(not(target_family = "wasm"))]
@@ -175,18 +176,15 @@ impl KernelCache {
     pub fn kernel(&self, program: impl Into<Program>, entry: impl Into<Entry>) -> Result<Kernel> {
         let (shared, program, Entry { label, options }) =
             (&self.shared, program.into(), entry.into());
-        let source = program.content();
-        let mut counter = &shared.hits;
-        let pipeline = shared.pipelines.get((source.clone(), options.clone()), || {
-            counter = &shared.misses;
-            on_deep_stack(|| {
-                let module = shared.modules.get(source, || Module::new(&shared.gpu, &program))?;
-                shared.compile(module, &options)
-            })
-        })?;
-        counter.fetch_add(1, Ordering::Relaxed);
-        let preparers = Some(shared.preparers.get((), || shared.compile_preparers())?);
-        Ok(Kernel { label: label.unwrap_or(options.name).into(), pipeline, preparers })
+        let pipeline = || shared.pipeline(&program, &options);
+        let preparers = || shared.preparers.get((), || shared.compile_preparers());
+        // The first kernel would otherwise wait for two more compiles.
+        let (pipeline, preparers) = match shared.has_begun_preparers.swap(true, Ordering::Relaxed) {
+            false => self.side_by_side(pipeline, preparers)?,
+            true => (pipeline()?, preparers()?),
+        };
+        let label = label.unwrap_or(options.name).into();
+        Ok(Kernel { label, pipeline, preparers: Some(preparers) })
     }
 
     /// The workgroup scan and reduce of `operator`, to link into a kernel of your own with
@@ -265,11 +263,25 @@ impl Shared {
             modules: OnceMap::new(),
             pipelines: OnceMap::new(),
             preparers: OnceMap::new(),
+            has_begun_preparers: AtomicBool::new(false),
             hits: AtomicU64::new(0),
             misses: AtomicU64::new(0),
             #[cfg(not(target_family = "wasm"))]
             disk: None,
         }
+    }
+
+    fn pipeline(&self, program: &Program, options: &Options) -> Result<Arc<Pipeline>> {
+        let (source, mut counter) = (program.content(), &self.hits);
+        let pipeline = self.pipelines.get((source.clone(), options.clone()), || {
+            counter = &self.misses;
+            on_deep_stack(|| {
+                let module = self.modules.get(source, || Module::new(&self.gpu, program))?;
+                self.compile(module, options)
+            })
+        })?;
+        counter.fetch_add(1, Ordering::Relaxed);
+        Ok(pipeline)
     }
 
     fn compile(&self, module: Arc<Module>, options: &Options) -> Result<Pipeline> {
@@ -281,15 +293,16 @@ impl Shared {
     }
 
     fn compile_preparers(&self) -> Result<Preparers> {
-        let preparer = |program, name| -> Result<Kernel> {
-            let (module, options) = (Module::new(&self.gpu, &program)?, Entry::new(name).options);
-            let pipeline = Arc::new(self.compile(module.into(), &options)?);
+        let module = Arc::new(Module::new(&self.gpu, &library::preparers())?);
+        let preparer = |name| -> Result<Kernel> {
+            let options = Entry::new(name).options;
+            let pipeline = Arc::new(self.compile(module.clone(), &options)?);
             Ok(Kernel { label: options.name.into(), pipeline, preparers: None })
         };
         let uniform = self.gpu.buffer().usage(wgpu::BufferUsages::UNIFORM);
         Ok(Preparers {
-            resolve: preparer(library::resolve_length(), "resolve_length")?,
-            clear: preparer(library::clear(), "clear"),
+            resolve: preparer("resolve_length")?,
+            clear: preparer("clear"),
             no_lengths: uniform.zeroed(RESOLVED_ENTRIES)?,
         })
     }

@@ -130,8 +130,7 @@ pub fn programs_for(tuning: &Tuning) -> Vec<(String, Program)> {
         tuning,
         ElementType::of(U32).from_source(ItemSource::Index),
     ));
-    programs.push(("resolve_length".into(), library::resolve_length()));
-    programs.push(("clear".into(), library::clear()));
+    programs.extend(["resolve_length", "clear"].map(|entry| (entry.into(), library::preparers())));
     programs.push(("kernel with collectives".into(), users_kernel(tuning)));
     programs
 }

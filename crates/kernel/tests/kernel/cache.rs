@@ -1,7 +1,9 @@
-use lanework_kernel::{Bindings, Entry, Fragment, Grid, Kernel, KernelCache, Operator, Program};
+use lanework_kernel::{
+    Bindings, Entry, Error, Fragment, Grid, Kernel, KernelCache, Operator, Program,
+};
 
 use crate::device::gpu;
-use crate::{INCREMENT, KERNELS, applied_to_one, on_one_word};
+use crate::{INCREMENT, KERNELS, applied_to_one, on_one_word, read};
 
 const _: () = {
     const fn is_send_and_sync<T: Send + Sync>() {}
@@ -44,4 +46,17 @@ fn clearing_forgets_kernels_and_spares_those_handed_out() {
     kernels.clear();
     compile();
     assert_eq!((hits_and_misses(&kernels), applied_to_one(&double)), ((0, 2), 2));
+}
+
+#[test]
+fn a_cache_whose_first_kernel_is_refused_still_clears_and_resolves_lengths() {
+    let kernels = KernelCache::new(gpu());
+    assert_refused!(kernels.kernel(on_one_word("x = y;"), "main"), Error::Shader { .. });
+    let increment = kernels.kernel(INCREMENT, "main").unwrap();
+    let (data, count) = (gpu().upload(&[7u32; 3]).unwrap(), gpu().upload(&[2]).unwrap());
+    let counted = data.counted(&count).unwrap();
+    gpu().run(|rec| increment.record(rec, counted, Grid::over(counted))).unwrap();
+    assert_eq!(read(&data), [8, 8, 7]);
+    gpu().run(|rec| increment.clear_and_record(rec, &data, counted, Grid::over(counted))).unwrap();
+    assert_eq!(read(&data), [1, 1, 0]);
 }
