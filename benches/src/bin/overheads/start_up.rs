@@ -2,20 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use bytemuck::{Pod, Zeroable};
 use lanework_fft::{Complex, Fft, Plan};
 use lanework_primitives::{
     Compact, Element, Gpu, Iota, Keep, KernelCache, Operator, Prefix, Reduce, ReduceByKey, Scan,
     Sort, element,
 };
+use lanework_testkit::census;
 
 use crate::{idle, timed};
 
 pub fn run_all() -> Result<()> {
     let folder = tempfile::tempdir()?;
     // The second finds the disk cache of the first.
-    for job in ["usual", "usual", "ahead", "by-key", "largest", "fft"] {
+    for job in ["usual", "usual", "ahead", "by-key", "largest", "fft", "link"] {
         let mut again = std::process::Command::new(std::env::current_exe()?);
         again.arg(job).arg(folder.path());
         again.env("__GL_SHADER_DISK_CACHE", "0").env("MESA_SHADER_CACHE_DISABLE", "true");
@@ -31,6 +32,7 @@ pub fn run(gpu: &Gpu, job: &str, folder: &str) -> Result<()> {
         "by-key" => by_key(gpu),
         "largest" => largest_scan(gpu),
         "fft" => plan_ffts(gpu),
+        "link" => link_a_scan(gpu),
         _ => bail!("there is no job `{job}`"),
     }
 }
@@ -69,6 +71,18 @@ fn while_frames_go_on(gpu: &Gpu) -> Result<()> {
         "the same and their rarer pipelines, on a thread: {:.2?}, with frames of up to {longest:.1?}",
         start.elapsed()
     );
+    Ok(())
+}
+
+/// The first link also reads the library's files, and runs code that is in no cache.
+fn link_a_scan(gpu: &Gpu) -> Result<()> {
+    let programs = census::programs_for(KernelCache::new(gpu).tuning());
+    let (_, scan) =
+        programs.iter().find(|(name, _)| name.starts_with("scan")).context("no scan")?;
+    let link = |_| timed(|| Ok(scan.link(Default::default()).map(drop)?));
+    let mut times = (0..102).map(link).collect::<Result<Vec<_>>>()?;
+    times[1..].sort();
+    println!("linking a scan: {:.2?} at first, and then {:.2?}", times[0], times[51]);
     Ok(())
 }
 
