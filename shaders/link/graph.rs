@@ -12,7 +12,6 @@ use rustc_hash::FxHashMap;
 use super::accessors::Wanted;
 use super::declaration::{Declaration, parsed};
 use super::paths::{package_file, split_path};
-use super::plain::Plain;
 use super::resolve::Lookup;
 use super::table::Table;
 use super::{Diagnostic, Result};
@@ -76,7 +75,7 @@ pub struct Known {
     /// Whether its `@if` holds.
     pub is_active: Option<bool>,
     /// That of a plain constant.
-    pub value: Option<Plain>,
+    pub value: Option<naga::Literal>,
 }
 
 impl<'a> Graph<'a> {

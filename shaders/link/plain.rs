@@ -6,30 +6,12 @@
 use super::graph::{Graph, Id};
 use super::resolve::Meaning;
 use super::{Diagnostic, Result};
-use crate::naga::Literal;
+use crate::naga::Literal::{self, Bool, I32, U32};
 use crate::syntax::token::Token;
 use crate::syntax::{Kind, Lexer, Span, Use};
-use Plain::{Bool, I32, U32};
 
 /// Of operands within operands, through brackets, constants and conditions alike.
 const MOST_DEPTH: u32 = 64;
-
-#[derive(Clone, Copy, Debug)]
-pub enum Plain {
-    Bool(bool),
-    I32(i32),
-    U32(u32),
-}
-
-impl From<Plain> for Literal {
-    fn from(plain: Plain) -> Self {
-        match plain {
-            Bool(flag) => Self::Bool(flag),
-            I32(number) => Self::I32(number),
-            U32(number) => Self::U32(number),
-        }
-    }
-}
 
 impl Graph<'_> {
     /// The value of `expression`, which names no local of the declaration `id`, if it is plain.
@@ -37,7 +19,7 @@ impl Graph<'_> {
         let mut mistake = None;
         let mut reader = Reader::new(self, &mut mistake, id, expression);
         let value = reader.expression().filter(|_| reader.next.is_none());
-        mistake.map_or(Ok(value.map(Literal::from)), Err)
+        mistake.map_or(Ok(value), Err)
     }
 }
 
@@ -76,11 +58,11 @@ impl<'r, 'a> Reader<'r, 'a> {
         is_next
     }
 
-    fn until(&mut self, end: &[u8; 1]) -> Option<Plain> {
+    fn until(&mut self, end: &[u8; 1]) -> Option<Literal> {
         self.expression().filter(|_| self.takes(end))
     }
 
-    fn expression(&mut self) -> Option<Plain> {
+    fn expression(&mut self) -> Option<Literal> {
         let mut value = self.comparison()?;
         // WGSL does not mix the two.
         let needs_all = self.next.is_some_and(|next| next.text == "&");
@@ -91,7 +73,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         Some(value)
     }
 
-    fn comparison(&mut self) -> Option<Plain> {
+    fn comparison(&mut self) -> Option<Literal> {
         let left = self.sum_or_shift()?;
         let holds: fn(&u32, &u32) -> bool = match () {
             _ if self.takes(b"==") => u32::eq,
@@ -105,7 +87,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         Some(Bool(holds(&number(left)?, &number(self.sum_or_shift()?)?)))
     }
 
-    fn sum_or_shift(&mut self) -> Option<Plain> {
+    fn sum_or_shift(&mut self) -> Option<Literal> {
         let first = self.operand()?;
         if self.takes(b"<<") {
             let factor = 2u32.checked_pow(number(self.operand()?)?)?;
@@ -119,14 +101,14 @@ impl<'r, 'a> Reader<'r, 'a> {
         Some(sum)
     }
 
-    fn product_from(&mut self, mut product: Plain) -> Option<Plain> {
+    fn product_from(&mut self, mut product: Literal) -> Option<Literal> {
         while let Some(Token { text: "*" | "/" | "%", .. }) = self.next {
             product = arithmetic(product, self.take()?.text, self.operand()?)?;
         }
         Some(product)
     }
 
-    fn operand(&mut self) -> Option<Plain> {
+    fn operand(&mut self) -> Option<Literal> {
         let first = self.take().filter(|_| self.graph.plain_depth < MOST_DEPTH)?;
         self.graph.plain_depth += 1;
         let value = match first.text {
@@ -145,7 +127,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         value
     }
 
-    fn named(&mut self, first: Token<'a>) -> Option<Plain> {
+    fn named(&mut self, first: Token<'a>) -> Option<Literal> {
         let mut path = Span::from(&first);
         while let Some(Token { text: "::", .. }) = self.next {
             self.take();
@@ -162,7 +144,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
     }
 
-    fn constant(&mut self, id: Id) -> Option<Plain> {
+    fn constant(&mut self, id: Id) -> Option<Literal> {
         let item = self.graph.declarations[id].item;
         if let (None, Kind::Constant) = (self.graph.known[id].value, &item.kind) {
             let rest = Span { start: item.name.end, ..item.code };
@@ -172,7 +154,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         self.graph.known[id].value
     }
 
-    fn built_in(&mut self, name: &str) -> Option<Plain> {
+    fn built_in(&mut self, name: &str) -> Option<Literal> {
         // Comparisons are left out, since `a < b, c > d` is a template list.
         let mut argument = |end| self.sum_or_shift().filter(|_| self.takes(end));
         let first = number(argument(b",")?)?;
@@ -185,7 +167,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 }
 
-fn arithmetic(left: Plain, operator: &str, right: Plain) -> Option<Plain> {
+fn arithmetic(left: Literal, operator: &str, right: Literal) -> Option<Literal> {
     let apply = match operator {
         "+" => u32::checked_add,
         "-" => u32::checked_sub,
@@ -196,11 +178,11 @@ fn arithmetic(left: Plain, operator: &str, right: Plain) -> Option<Plain> {
     apply(number(left)?, number(right)?).map(U32)
 }
 
-fn number(value: Plain) -> Option<u32> {
+fn number(value: Literal) -> Option<u32> {
     if let U32(number) = value { Some(number) } else { None }
 }
 
-fn flag(value: Plain) -> Option<bool> {
+fn flag(value: Literal) -> Option<bool> {
     if let Bool(flag) = value { Some(flag) } else { None }
 }
 

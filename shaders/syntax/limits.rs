@@ -28,7 +28,8 @@ impl Expression {
 }
 
 pub fn check(tokens: &[Token<'_>]) -> Result<(), Mistake> {
-    // Most declarations have too few tokens and brackets to pass any limit.
+    // Most declarations have too few tokens and brackets to exceed any limit.
+    const { assert!(MOST_BRANCHES <= MOST_OPERATORS && MOST_BRACES <= MOST_BRACKETS) };
     let opens = |token: &&Token<'_>| matches!(token.text, "(" | "[" | "{");
     if tokens.len() <= MOST_BRANCHES && tokens.iter().filter(opens).count() <= MOST_BRACES {
         return Ok(());

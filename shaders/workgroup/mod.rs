@@ -117,6 +117,7 @@ impl Workgroup {
     fn module(&self) -> Program {
         let Self { threads, has_subgroups, fixed_lanes, .. } = *self;
         let portable = has_subgroups.then(|| self.without_subgroups().module().into());
+        // One fragment links faster than six, and every primitive has this module.
         let constants = format!(
             "const THREADS = {threads}u;
 const HAS_SUBGROUPS = {has_subgroups};
