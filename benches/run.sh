@@ -45,10 +45,11 @@ case $task in
 test)
     status=0
     for program in "$here"/tests/*; do
-        # The profiler's close many devices, and NVIDIA's driver can deadlock if another thread ends meanwhile.
-        threads=${RUST_TEST_THREADS:-$(nproc)}
-        [[ $program != */profiler ]] || threads=1
-        RUST_TEST_THREADS=$threads watch_tests "$program" --include-ignored "$@" || status=1
+        (
+            # These tests close many devices, and NVIDIA's driver can deadlock if another thread ends meanwhile.
+            [[ $program != */profiler ]] || export RUST_TEST_THREADS=1
+            watch_tests "$program" --include-ignored "$@"
+        ) || status=1
     done
     exit $status
     ;;
